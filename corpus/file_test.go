@@ -1,0 +1,77 @@
+package corpus
+
+import (
+	"bytes"
+	"strings"
+	"testing"
+
+	"github.com/google/go-cmp/cmp"
+
+	"github.com/darn/darn/edit"
+)
+
+func TestWrittenCasesReadBack(t *testing.T) {
+	cases := []Case{
+		{ID: "latin1", Path: "a.txt", File: "caf\xe9 1\n", Old: "1", New: "2", Want: WantApply, Expected: "caf\xe9 2\n"},
+		{ID: "emptied", Path: "a.txt", File: "x", Old: "x", Want: WantApply, Formatter: Formatter{Name: "black", Width: 60}},
+		{ID: "empty file", Path: "a.txt", New: "x", Want: WantApply, Expected: "x"},
+		{ID: "real", Path: "d/a.py", File: "a\n", Old: "b", Label: Unknown, StaleLines: Lines{1, 1}},
+		{ID: "patch", Patch: "p", Files: map[string]string{"a": "1"}, Want: WantApply, ExpectedFiles: map[string]string{"b": "1"}},
+	}
+	var file bytes.Buffer
+	for i := range cases {
+		if err := Write(&file, &cases[i]); err != nil {
+			t.Fatal(err)
+		}
+	}
+	got, err := Read("cases.jsonl", &file)
+	if diff := cmp.Diff(cases, got); err != nil || diff != "" {
+		t.Errorf("error %v, difference:\n%s", err, diff)
+	}
+}
+
+func TestImplicitAnswers(t *testing.T) {
+	for fields, want := range map[string]string{
+		`"want":"refuse"`:                                 "a b a",
+		`"want":"apply","meant":["b","c"]`:                "a c a",
+		`"label":"retry","retry_old":"a","retry_new":"z"`: "z b z",
+		`"label":"absent","license":"MIT"`:                "",
+	} {
+		got, err := Read("c.jsonl", strings.NewReader(`{"id":"x","path":"p","file":"a b a",`+fields+`}`))
+		if err != nil || got[0].Expected != want {
+			t.Errorf("%s: got %+v, %v; want the answer %q", fields, got, err, want)
+		}
+	}
+}
+
+func TestCaseNamedByBlobIsUnfilled(t *testing.T) {
+	got, err := Read("c.jsonl", strings.NewReader(`{"id":"x","path":"p","blob":"8201a5f","changes":[[1,2,["a"]]],"label":"absent"}`))
+	if err != nil || !got[0].Unfilled {
+		t.Errorf("got %+v, %v", got, err)
+	}
+}
+
+func TestFaultsAreNamed(t *testing.T) {
+	const start = "\n" + `{"id":"x","want":"refuse","file":"a",`
+	for _, test := range []struct{ name, text, want string }{
+		{"c.jsonl", "\nnonsense", "line 2: not a case in JSON"},
+		{"c.jsonl", start + `"path":"../up"}`, "must be relative"},
+		{"c.jsonl", start + `"path":"/etc/x"}`, "must be relative"},
+		{"c.jsonl", start + `"path":"a\\..\\..\\b"}`, "must be relative"},
+		{"c.jsonl", start + `"patch":"p","files":{"sub/.GIT/config":""}}`, "would configure"},
+		{"c.jsonl", start + `"path":"darn.toml"}`, "would configure"},
+		{"c.jsonl", start + `"path":"a","formatter":{"name":"sh"}}`, "must be gofmt, prettier or black"},
+		{"c.jsonl", start + `"path":"a","label":"retry"}`, "either want or label"},
+		{"c.jsonl", start + `"path":"a","meant":["b","c"]}`, "in the file once"},
+		{"c.jsonl", `{"id":"x","want":"apply","file":"a","path":"a"}`, "needs expected"},
+		{"c.jsonl", `{"id":"x","want":"apply","path":"a"}`, "needs file"},
+		{"c.toml", "[[case]]\nid = 'x'\nwnat = 'apply'\n", "line 3: unknown field case.wnat"},
+		{"c.toml", "[[case]]\nid = 'x\n", "line 2"},
+		{"c.toml", "[[case]]\nid = 'x'\nwant = 'maybe'\n", "case 1 (x): want is"},
+	} {
+		_, err := Read(test.name, strings.NewReader(test.text))
+		if refusals := edit.Refusals(err); len(refusals) != 1 || refusals[0].Code != edit.Malformed || !strings.Contains(err.Error(), test.want) {
+			t.Errorf("%s: got %v, want malformed with %q", test.text, err, test.want)
+		}
+	}
+}
