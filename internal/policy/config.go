@@ -71,15 +71,17 @@ type Derived struct {
 	File string `toml:"file"`
 }
 
-// A Server is a language server.
+// A Server is a language server. With the name of a built-in one, it changes only the fields that it sets.
 type Server struct {
-	Name        string         `toml:"name"`
-	Extensions  []string       `toml:"extensions"`
-	Run         []string       `toml:"run"`
-	LanguageID  string         `toml:"language_id"`
-	Settings    map[string]any `toml:"settings"`
-	InitOptions map[string]any `toml:"init_options"`
-	Disabled    bool           `toml:"disabled"`
+	Name        string            `toml:"name"`
+	Extensions  []string          `toml:"extensions"`
+	Run         []string          `toml:"run"`
+	LanguageID  string            `toml:"language_id"`
+	Settings    map[string]any    `toml:"settings"`
+	InitOptions map[string]any    `toml:"init_options"`
+	Env         map[string]string `toml:"env"`
+	Timeout     Duration          `toml:"timeout"`
+	Disabled    bool              `toml:"disabled"`
 }
 
 // A Duration is written as "90s" or "2m", or as a number of seconds.

@@ -35,6 +35,8 @@ type Options struct {
 	AllowWrite []string
 	// AuditLog is a file that no edit may write.
 	AuditLog string
+	// NoFiles leaves out the user's own file and the repositories'.
+	NoFiles bool
 }
 
 // A Source is one set of rules: a file, or the command line.
@@ -86,11 +88,14 @@ func Load(opts Options) *Policy {
 	p.own, p.ruled = sync.OnceValue(p.findOwn), sync.OnceValue(p.findRuled)
 
 	p.Err = p.addFlags()
-	if dir := configDir(); dir != "" {
+	if dir := configDir(); dir != "" && !opts.NoFiles {
 		p.addFile(&Source{Path: filepath.Join(dir, "config.toml"), roots: opts.Roots}, false)
 	}
 	if opts.Config != "" {
 		p.addFile(&Source{Path: opts.Config, roots: opts.Roots}, true)
+	}
+	if opts.NoFiles {
+		return p
 	}
 	for _, root := range opts.Roots {
 		p.addFile(&Source{Path: filepath.Join(root, FileName), Repository: true, roots: []string{root}}, false)
