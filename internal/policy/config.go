@@ -1,7 +1,6 @@
 package policy
 
 import (
-	"bytes"
 	"cmp"
 	"errors"
 	"fmt"
@@ -10,9 +9,6 @@ import (
 	"strconv"
 	"strings"
 	"time"
-
-	"github.com/pelletier/go-toml/v2"
-	"github.com/pelletier/go-toml/v2/unstable"
 
 	"github.com/darn/darn/internal/gate"
 )
@@ -43,8 +39,8 @@ type Rules struct {
 	// Allow makes exceptions to Ask; in a file of the user's, also to the default one.
 	Allow Globs `toml:"allow"`
 	// AllowWrite, unless nil, is all that may be written.
-	AllowWrite *Globs `toml:"allow_write"`
-	ReadOnly   bool   `toml:"read_only"`
+	AllowWrite Globs `toml:"allow_write"`
+	ReadOnly   bool  `toml:"read_only"`
 }
 
 // A Step is something that runs when a write touches one of its paths.
@@ -54,7 +50,7 @@ type Step struct {
 	Run     []string `toml:"run"`
 	Timeout Duration `toml:"timeout"`
 	// Source is the file that defines the step.
-	Source *Source `toml:"-"`
+	Source *Source
 }
 
 // A Gate checks a write. Without Run it is the built-in gate of its name.
@@ -87,51 +83,16 @@ type Server struct {
 // A Duration is written as "90s" or "2m", or as a number of seconds.
 type Duration struct{ time.Duration }
 
-// UnmarshalText reads a positive duration.
-func (d *Duration) UnmarshalText(text []byte) (err error) {
-	spelled := string(text)
-	if _, err := strconv.ParseFloat(spelled, 64); err == nil {
-		spelled += "s"
+func parseDuration(text string) (Duration, error) {
+	unit := ""
+	if _, err := strconv.ParseFloat(text, 64); err == nil {
+		unit = "s"
 	}
-	if d.Duration, err = time.ParseDuration(spelled); err != nil || d.Duration <= 0 {
-		return fmt.Errorf("%q is not a timeout: write, for example, \"30s\" or \"2m\"", text)
+	d, err := time.ParseDuration(text + unit)
+	if err != nil || d <= 0 {
+		return Duration{}, fmt.Errorf(`%q is not a timeout: write, for example, "30s" or "2m"`, text)
 	}
-	return nil
-}
-
-// parse reads a configuration, or says on which line it is wrong. An unknown
-// key is an error: a misspelt "deny" must not pass for no rule.
-func parse(data []byte) (c Config, line int, err error) {
-	data = bytes.TrimPrefix(data, []byte("\uFEFF"))
-	err = toml.NewDecoder(bytes.NewReader(data)).DisallowUnknownFields().Decode(&c)
-	var unknown *toml.StrictMissingError
-	var wrong *toml.DecodeError
-	switch {
-	case errors.As(err, &unknown):
-		line, _ = unknown.Errors[0].Position()
-		return c, line, fmt.Errorf("unknown key %q", strings.Join(unknown.Errors[0].Key(), "."))
-	case errors.As(err, &wrong):
-		line, _ = wrong.Position()
-		return c, line, errors.New(strings.TrimPrefix(wrong.Error(), "toml: "))
-	case err != nil:
-		return c, 1, err
-	}
-	for i := range c.Gates {
-		if err := c.Gates[i].complete(); err != nil {
-			return c, tableLine(data, "gate", i), fmt.Errorf("[[gate]] %w", err)
-		}
-	}
-	for i := range c.Derived {
-		if err := c.Derived[i].complete(); err != nil {
-			return c, tableLine(data, "derived", i), fmt.Errorf("[[derived]] %w", err)
-		}
-	}
-	for i, s := range c.Servers {
-		if s.Name == "" && (len(s.Run) == 0 || len(s.Extensions) == 0) {
-			return c, tableLine(data, "server", i), errors.New("[[server]] needs run and extensions, or the name of a built-in server")
-		}
-	}
-	return c, 0, nil
+	return Duration{d}, nil
 }
 
 // complete checks the step and fills in its defaults.
@@ -159,7 +120,7 @@ func (g *Gate) complete() error {
 	case len(g.Run) > 0:
 		g.Name = cmp.Or(g.Name, g.Run[0])
 	case g.Name != SyntaxGate && g.Name != LSPGate:
-		return fmt.Errorf("%q needs run: only %q and %q are built in", g.Name, SyntaxGate, LSPGate)
+		return fmt.Errorf("gate %q needs run: only %q and %q are built in", g.Name, SyntaxGate, LSPGate)
 	}
 	if g.Each && !slices.Contains(g.Run, gate.Files) {
 		return fmt.Errorf("each needs %s in run", gate.Files)
@@ -169,7 +130,7 @@ func (g *Gate) complete() error {
 
 func (d *Derived) complete() error {
 	if d.File == "" || len(d.Run) == 0 {
-		return errors.New("needs file and run")
+		return errors.New("a derived file needs file and run")
 	}
 	if !filepath.IsLocal(d.File) {
 		return fmt.Errorf("file %q must be a relative path inside the root", d.File)
@@ -178,17 +139,9 @@ func (d *Derived) complete() error {
 	return d.Step.complete()
 }
 
-// tableLine returns the line of the nth [[name]] header, or of the key that
-// holds those tables inline.
-func tableLine(data []byte, name string, n int) int {
-	var p unstable.Parser
-	line := 1
-	for p.Reset(data); n >= 0 && p.NextExpression(); {
-		key := p.Expression().Key()
-		if key.Next() && key.IsLast() && strings.EqualFold(string(key.Node().Data), name) {
-			line = p.Shape(key.Node().Raw).Start.Line
-			n--
-		}
+func (s *Server) complete() error {
+	if s.Name == "" && (len(s.Run) == 0 || len(s.Extensions) == 0) {
+		return errors.New("a server needs run and extensions, or the name of a built-in one")
 	}
-	return line
+	return nil
 }

@@ -55,12 +55,6 @@ func ParseGlob(text string) (Glob, error) {
 // String returns the pattern as it was written.
 func (g Glob) String() string { return g.text }
 
-// UnmarshalText reads a pattern as [ParseGlob] does.
-func (g *Glob) UnmarshalText(text []byte) (err error) {
-	*g, err = ParseGlob(string(text))
-	return err
-}
-
 // fold maps the spellings that some filesystem takes for one name to the same string.
 func fold(name string) string { return strings.ToLower(strings.ToUpper(norm.NFC.String(name))) }
 

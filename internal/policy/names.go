@@ -18,15 +18,17 @@ func (p *Policy) names(abs string, write bool) []string {
 	} else if !slices.ContainsFunc(p.Sources, func(s *Source) bool { return len(s.Rules.Deny) > 0 }) {
 		return names
 	}
-	for _, l := range links() {
-		if rest, ok := under(l.target, abs); ok {
-			names = append(names, l.name+rest)
-		}
-	}
 	if info, err := os.Stat(abs); err == nil && info.Mode().IsRegular() && hardLinked(abs, info) {
 		for _, f := range p.ruled() {
 			if os.SameFile(info, f.info) {
 				names = append(names, f.path)
+			}
+		}
+	}
+	for _, name := range names {
+		for _, l := range links() {
+			if rest, ok := under(l.target, name); ok {
+				names = append(names, l.name+rest)
 			}
 		}
 	}

@@ -106,15 +106,14 @@ func Load(opts Options) *Policy {
 func (p *Policy) addFlags() error {
 	s := &Source{Trusted: true, roots: p.opts.Roots}
 	s.Rules.ReadOnly = p.opts.ReadOnly
-	var writable Globs
 	for _, text := range p.opts.AllowWrite {
 		g, err := ParseGlob(text)
 		if err != nil {
 			return edit.Refuse(edit.Malformed, "--allow-write: %v", err)
 		}
-		writable, s.Rules.AllowWrite = append(writable, g), &writable
+		s.Rules.AllowWrite = append(s.Rules.AllowWrite, g)
 	}
-	if s.Rules.ReadOnly || writable != nil {
+	if s.Rules.ReadOnly || s.Rules.AllowWrite != nil {
 		p.Sources = append(p.Sources, s)
 	}
 	return nil

@@ -148,7 +148,7 @@ func TestErrorsNameTheirLineAndAllowNothing(t *testing.T) {
 		says string
 	}{
 		{"[policy]\n\ndeny = [\".env\"\nask = []", 4, ""},
-		{"[policy]\ndeney = ['a']", 2, `unknown key "policy.deney"`},
+		{"[policy]\ndeney = ['a']", 2, `unknown key "deney"`},
 		{"\n[polcy]\ndeny = ['a']", 2, "unknown key"},
 		{"deny = ['a']", 1, "unknown key"},
 		{"[policy]\ndeny = '.env'", 2, ""},
@@ -163,7 +163,7 @@ func TestErrorsNameTheirLineAndAllowNothing(t *testing.T) {
 		{"[policy]\nask = ['']", 2, "empty"},
 		{"[[gate]]\nname = 'syntax'\n\n[[gate]]\nname = 'vet'", 4, "needs run"},
 		{"[[gate]]\nrun = 'go vet'", 2, ""},
-		{"\n[gate]\nrun = ['a']", 2, ""},
+		{"\n[gate]\nrun = ['a']", 2, "[[gate]]"},
 		{"[[gate]]\nrun = ['a']\ntimeout = 'soon'", 3, "not a timeout"},
 		{"[[gate]]\nrun = ['a']\ntimeout = -1", 3, "not a timeout"},
 		{"\n[[gate]]\nrun = ['sh', '-c', 'cat {files}']", 2, "whole argument"},
