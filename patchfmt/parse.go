@@ -1,0 +1,139 @@
+package patchfmt
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/darn/darn/edit"
+)
+
+// Parse detects the format of text and reads it. Prose, fences and a heredoc
+// around the patch are skipped. The path, which may be empty, stands in where
+// the patch names no file; a fenced pair needs it.
+//
+// The error is an [*edit.Refusal] with the line of the patch. Text that holds
+// no patch, or one that was cut off, is [edit.Malformed].
+func Parse(text, path string) (*Patch, error) {
+	if len(text) > edit.MaxRequestBytes {
+		return nil, edit.Refuse(edit.TooLarge, "the patch is %d bytes; the limit is %d MiB", len(text), edit.MaxRequestBytes>>20)
+	}
+	p := &parser{scanner: newScanner(text), path: path}
+	if err := p.parse(); err != nil {
+		return nil, err
+	}
+	if !slices.ContainsFunc(p.Files, changes) {
+		return nil, malformed(p.Files[0].Line, "the patch changes nothing; expected a line to add or remove")
+	}
+	return &p.Patch, nil
+}
+
+func changes(f File) bool {
+	return f.Action != Update || f.Mode != "" || slices.ContainsFunc(f.Hunks, func(h Hunk) bool { return h.Changes() })
+}
+
+// A parser collects the operations of one text.
+type parser struct {
+	scanner
+	Patch
+	// path is the file of a hunk or block that names none.
+	path string
+	// commit counts the commits seen, and inMessage says that the last one's diff has not begun.
+	commit    int
+	inMessage bool
+	// fence is the line of the fence that is open, or zero.
+	fence int
+}
+
+func (p *parser) parse() error {
+	for format := p.seek(); format != ""; format = p.seek() {
+		if p.Format != "" && format != p.Format {
+			return p.unexpected("more of the " + string(p.Format) + " patch: formats cannot be mixed")
+		}
+		p.Format = format
+		p.dedent()
+		if err := p.parsePart(); err != nil {
+			return err
+		}
+		if len(p.Files) > edit.MaxOperations {
+			return edit.Refuse(edit.TooLarge, "the patch has more than %d operations", edit.MaxOperations)
+		}
+	}
+	switch {
+	case len(p.Files) > 0:
+		return nil
+	case p.path != "":
+		return p.parsePair()
+	}
+	r := malformed(1, `no patch found; expected "*** Begin Patch", "diff --git", "--- " above "+++ ", or "<<<<<<< SEARCH"`)
+	r.Next = "Send a patch in one of these formats, or give the path of the file with a fenced old/new pair."
+	return r
+}
+
+func (p *parser) parsePart() error {
+	switch p.Format {
+	case V4A:
+		return p.parseEnvelope()
+	case SearchReplace:
+		return p.parseBlock()
+	}
+	return p.parseDiff()
+}
+
+// seek skips prose up to the next line that belongs to a patch and returns its
+// format, or "" at the end of the text.
+func (p *parser) seek() Format {
+	for ; !p.done(); p.at++ {
+		switch line := p.line(); {
+		case startsCommit(line):
+			p.commit++
+			p.inMessage = true
+		case p.inMessage: // a message may quote anything
+			if strings.HasPrefix(line, "diff --git ") || isCombinedDiff(line) {
+				p.inMessage = false
+				return Unified
+			}
+		case isFence(line) && p.fence == 0:
+			p.fence = p.number()
+		case isFence(line):
+			p.fence = 0
+		default:
+			if format := p.marker(); format != "" {
+				return format
+			}
+		}
+	}
+	return ""
+}
+
+// marker returns the format that the current line gives away. The inner markers
+// of a format count too, so that a part whose start is missing is not skipped.
+func (p *parser) marker() Format {
+	line := strings.TrimSpace(p.line())
+	switch _, _, isOperation := cutOperation(line); {
+	case isOperation, isMarker(line, beginPatch):
+		return V4A
+	case searchWidth(line) > 0, isReplace(line):
+		return SearchReplace
+	case startsDiff(line), isFileHeader(line, strings.TrimSpace(p.peek(1))):
+		return Unified
+	case strings.HasPrefix(p.line(), "@@") && p.Format == Unified:
+		return Unified
+	case strings.HasPrefix(p.line(), "@@") && p.Format == "" && (isBodyLine(p.peek(1)) || p.peek(1) == ""):
+		return Unified
+	}
+	return ""
+}
+
+// startsCommit recognizes the first line of a commit as format-patch, show and log print it.
+func startsCommit(line string) bool {
+	const shortestID = 40
+	word, rest, _ := strings.Cut(line, " ")
+	return (word == "From" || word == "commit") && len(rest) >= shortestID && isHex(rest[:shortestID])
+}
+
+func isHex(s string) bool { return s != "" && strings.Trim(s, "0123456789abcdef") == "" }
+
+func isFence(line string) bool {
+	line = strings.TrimSpace(line)
+	return (strings.HasPrefix(line, "```") || strings.HasPrefix(line, "~~~")) && !strings.Contains(strings.TrimLeft(line, "`"), "`")
+}
