@@ -1,16 +1,11 @@
 // Package syntax checks that a text parses, and lists the symbols it declares.
 // A path only tells the language; it is never opened. Lines count from 1 and
-// end at LF, CRLF or a lone CR.
+// end at LF, CRLF or a lone CR. Nothing is kept between calls.
 package syntax
 
 import (
-	"encoding/json"
 	"errors"
-	"go/parser"
-	"go/scanner"
-	"go/token"
-	"path/filepath"
-	"strings"
+	"fmt"
 )
 
 // A Problem is a syntax error.
@@ -25,37 +20,107 @@ type Verdict struct {
 	// Problem is the first error that the change introduced.
 	Problem *Problem
 	// Skipped is a warning for the user: the language is one that darn checks,
-	// but this text was not checked, for the reason given.
+	// but the check could not decide, for the reason given.
 	Skipped string
 }
 
-// Check says whether changing before into after breaks the file's syntax.
-func Check(path, before, after string) Verdict {
-	if found := Problems(path, after); len(found) > 0 && len(Problems(path, before)) == 0 {
-		return Verdict{Problem: &found[0]}
+// A checker is one test that a text must pass. Each of a language's checkers
+// judges a change on its own, so one that has always failed on a file does not
+// blind the others.
+type checker struct {
+	// limit is the size of the largest text that is given to parse.
+	limit int
+	// parse lists the errors of a prepared text. Its error says why it gave up.
+	parse func(text string) ([]Problem, error)
+	// worsens judges a change to a text that already had errors. It may be nil.
+	worsens func(c change, was, now []Problem) Verdict
+}
+
+func (c checker) run(text string) ([]Problem, error) {
+	if len(text) > c.limit {
+		return nil, fmt.Errorf("the file is larger than %d MiB", c.limit>>20)
 	}
-	return Verdict{}
+	return c.parse(prepare(text))
+}
+
+// judge parses before only if after has errors, which is the rare case.
+func (c checker) judge(before, after string) (Verdict, error) {
+	now, err := c.run(after)
+	if err != nil || len(now) == 0 {
+		return Verdict{}, err
+	}
+	was, err := c.run(before)
+	switch {
+	case err != nil:
+		return Verdict{}, err
+	case len(was) == 0:
+		return Verdict{Problem: &now[0]}, nil
+	case c.worsens == nil:
+		return Verdict{}, nil
+	}
+	return c.worsens(compare(prepare(before), prepare(after)), was, now), nil
+}
+
+// Check says whether changing before into after breaks the file's syntax:
+// before parsed and after does not, or after has an error that is surely new.
+func Check(path, before, after string) Verdict {
+	lang := detect(path, after)
+	if lang.name == "" || before == after || lang.name == "Go" && keepsGoWhole(compare(before, after)) {
+		return Verdict{}
+	}
+	var open Verdict
+	for _, c := range lang.checkers {
+		v, err := c.judge(before, after)
+		switch {
+		case v.Problem != nil:
+			return v
+		case err != nil:
+			open.Skipped = fmt.Sprintf("the %s syntax was not checked in full: %v", lang.name, err)
+		case v.Skipped != "":
+			open = v
+		}
+	}
+	return open
 }
 
 // Breaks returns the first error that the change introduced, or nil.
 func Breaks(path, before, after string) *Problem { return Check(path, before, after).Problem }
 
-// Languages names the languages that this build checks.
-func Languages() []string { return []string{"Go", "JSON"} }
-
-// Problems lists the syntax errors of text, in order.
+// Problems lists the syntax errors of text. It finds none in a text that this
+// build cannot check, or that is beyond the limits.
 func Problems(path, text string) []Problem {
-	switch filepath.Ext(path) {
-	case ".go":
-		_, err := parser.ParseFile(token.NewFileSet(), "", text, parser.SkipObjectResolution)
-		if list, ok := errors.AsType[scanner.ErrorList](err); ok {
-			return []Problem{{list[0].Pos.Line, list[0].Msg}}
-		}
-	case ".json":
-		var raw json.RawMessage
-		if err, ok := errors.AsType[*json.SyntaxError](json.Unmarshal([]byte(text), &raw)); ok {
-			return []Problem{{1 + strings.Count(text[:err.Offset], "\n"), err.Error()}}
+	for _, c := range detect(path, text).checkers {
+		if found, _ := c.run(text); len(found) > 0 {
+			return found
 		}
 	}
 	return nil
+}
+
+var errTooDeep = errors.New("the file is nested too deeply")
+
+// inStretch returns a judge for a parser that makes no mistakes of its own. An
+// error is new if the top-level paragraphs around the change parsed by
+// themselves and no longer do. Errors elsewhere cannot leak into that test.
+// The header, which has no line ending, makes a file of later paragraphs.
+func inStretch(parse func(string) ([]Problem, error), header string) func(change, []Problem, []Problem) Verdict {
+	return func(c change, was, now []Problem) Verdict {
+		if len(now) < len(was) {
+			return Verdict{} // a repair of one error may well unbalance its own paragraph
+		}
+		start, tail := c.paragraphs()
+		head := header
+		if start == 0 {
+			head = ""
+		}
+		if found, err := parse(head + c.before[start:len(c.before)-tail]); err != nil || len(found) > 0 {
+			return Verdict{}
+		}
+		found, _ := parse(head + c.after[start:len(c.after)-tail])
+		if len(found) == 0 || c.mayRepair(was[0], now[0]) {
+			return Verdict{}
+		}
+		found[0].Line += lineAt(c.after, start) - 1
+		return Verdict{Problem: &found[0]}
+	}
 }

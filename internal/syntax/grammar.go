@@ -1,0 +1,213 @@
+//go:build cgo
+
+package syntax
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+	"time"
+
+	sitter "github.com/smacker/go-tree-sitter"
+	"github.com/smacker/go-tree-sitter/c"
+	"github.com/smacker/go-tree-sitter/cpp"
+	"github.com/smacker/go-tree-sitter/java"
+	"github.com/smacker/go-tree-sitter/javascript"
+	"github.com/smacker/go-tree-sitter/python"
+	"github.com/smacker/go-tree-sitter/ruby"
+	"github.com/smacker/go-tree-sitter/rust"
+	"github.com/smacker/go-tree-sitter/typescript/tsx"
+	"github.com/smacker/go-tree-sitter/typescript/typescript"
+)
+
+const (
+	// maxGrammar is below maxParsed because tree-sitter's tree is up to 100 times its text.
+	maxGrammar = 2 << 20
+	// grammarTimeout is many times what maxGrammar of real code takes. Error recovery can be quadratic.
+	grammarTimeout = 5 * time.Second
+)
+
+// A grammar is the tree-sitter grammars that may read a language, in the order to try them.
+type grammar struct {
+	name     string
+	dialects []func() *sitter.Language
+}
+
+func withGrammar(name string) language {
+	g, comment := grammar{name: name}, "//"
+	use := func(dialects ...func() *sitter.Language) { g.dialects = dialects }
+	switch name {
+	case "Python":
+		use(python.GetLanguage)
+	case "JavaScript":
+		use(javascript.GetLanguage)
+	case "TypeScript":
+		use(typescript.GetLanguage)
+	case "TSX":
+		use(tsx.GetLanguage)
+	case "Rust":
+		use(rust.GetLanguage)
+	case "Java":
+		use(java.GetLanguage)
+	case "C":
+		use(c.GetLanguage)
+	case "C++":
+		use(cpp.GetLanguage)
+	case "C or C++":
+		use(cpp.GetLanguage, c.GetLanguage)
+	case "Ruby":
+		use(ruby.GetLanguage)
+		comment = "#"
+	}
+	return language{name, []checker{{maxGrammar, g.problems, g.worsens}}, g.outline, comment}
+}
+
+// withTree calls use with the tree of the first dialect that finds no error,
+// or else of the first. All C memory is freed before it returns.
+func (g grammar) withTree(text string, use func(root *sitter.Node)) error {
+	if g.name == "Ruby" && overflowsRubyScanner(text) {
+		return errors.New("the parser cannot hold its heredoc delimiters")
+	}
+	parser := sitter.NewParser()
+	defer parser.Close()
+	parser.SetOperationLimit(int(grammarTimeout.Microseconds()))
+	// Several grammars want the last line ended, as after "#endif".
+	source := append(append(make([]byte, 0, len(text)+1), text...), '\n')
+	var best *sitter.Node
+	for _, dialect := range g.dialects {
+		parser.SetLanguage(dialect())
+		tree, err := parser.ParseCtx(context.Background(), nil, source)
+		if err != nil {
+			return fmt.Errorf("the parser did not finish in %v", grammarTimeout)
+		}
+		defer tree.Close()
+		if root := tree.RootNode(); !root.HasError() {
+			best = root
+			break
+		} else if best == nil {
+			best = root
+		}
+	}
+	use(best)
+	return nil
+}
+
+// walk visits the nodes in order, and the children of those for which visit returns true.
+func walk(root *sitter.Node, visit func(*sitter.Node) bool) {
+	cursor := sitter.NewTreeCursor(root)
+	defer cursor.Close()
+	for {
+		if visit(cursor.CurrentNode()) && cursor.GoToFirstChild() {
+			continue
+		}
+		for !cursor.GoToNextSibling() {
+			if !cursor.GoToParent() {
+				return
+			}
+		}
+	}
+}
+
+func (g grammar) problems(text string) (found []Problem, err error) {
+	err = g.withTree(text, func(root *sitter.Node) {
+		var innermost *sitter.Node
+		walk(root, func(n *sitter.Node) bool {
+			if len(found) >= maxProblems || !n.HasError() {
+				return false
+			}
+			innermost = n
+			switch start := min(int(n.StartByte()), len(text)); {
+			case n.IsMissing():
+				found = append(found, problemAt(text, start, fmt.Sprintf("missing %q", n.Type()))...)
+			case n.IsError():
+				line, _, _ := strings.Cut(text[start:], "\n")
+				found = append(found, problemAt(text, start, fmt.Sprintf("cannot parse from %.60q", strings.TrimSpace(line)))...)
+			default:
+				return true
+			}
+			return false
+		})
+		if found == nil && innermost != nil { // the missing token is one that the tree hides
+			found = problemAt(text, int(innermost.StartByte()), "incomplete "+strings.ReplaceAll(innermost.Type(), "_", " "))
+		}
+	})
+	return found, err
+}
+
+// worsens judges a change to a text in which the grammar already saw errors.
+// Those are often the grammar's own, and then it may fault valid new code as
+// well. So a new error is certain only if the change also unbalanced the
+// brackets; any other is worth a warning.
+func (g grammar) worsens(c change, was, now []Problem) Verdict {
+	first, last := c.lines()
+	culprit := Problem{first, "the change leaves its brackets unbalanced"}
+	if c.shiftsBrackets() && g.balanced(c.before) && !g.balanced(c.after) {
+		return Verdict{Problem: &culprit}
+	}
+	i := slices.IndexFunc(now, func(p Problem) bool { return first <= p.Line && p.Line <= last })
+	if i < 0 || len(now) <= len(was) {
+		return Verdict{}
+	}
+	return Verdict{Skipped: fmt.Sprintf("the file did not parse as %s before, and the change may add an error at line %d: %s", g.name, now[i].Line, now[i].Message)}
+}
+
+// shiftsBrackets reports whether the change adds or removes a bracket without its partner, be it in a string.
+func (c change) shiftsBrackets() bool {
+	removed, added := c.before[c.head:len(c.before)-c.tail], c.after[c.head:len(c.after)-c.tail]
+	return slices.ContainsFunc([]string{"()", "[]", "{}"}, func(pair string) bool {
+		return strings.Count(removed, pair[:1])-strings.Count(removed, pair[1:]) != strings.Count(added, pair[:1])-strings.Count(added, pair[1:])
+	})
+}
+
+// balanced reports whether the tokens of text close as many brackets as they open.
+func (g grammar) balanced(text string) bool {
+	var open [3]int
+	err := g.withTree(text, func(root *sitter.Node) {
+		walk(root, func(n *sitter.Node) bool {
+			if n.IsNamed() || n.IsMissing() {
+				return true
+			}
+			token := n.Type()
+			for i, pair := range [...]string{"()", "[]", "{}"} {
+				open[i] += strings.Count(token, pair[:1]) - strings.Count(token, pair[1:])
+			}
+			return true
+		})
+	})
+	return err != nil || open == [3]int{}
+}
+
+// What the C scanner of the Ruby grammar can hold: beyond either, it aborts the process.
+const (
+	maxHeredocWord  = 255 // the length of a delimiter is stored in a byte
+	maxHeredocBytes = 512 // all open delimiters share a buffer of 1,024 bytes with the open literals
+)
+
+// overflowsRubyScanner reports whether text might open heredocs beyond those limits.
+func overflowsRubyScanner(text string) bool {
+	open := map[string]int{}
+	size := 0
+	for at, line := range linesOf(text) {
+		if word := strings.TrimSpace(line); open[word] > 0 {
+			open[word]--
+			size -= len(word) + 4
+		}
+		for from := 0; strings.Contains(line[from:], "<<"); {
+			from = skipPast(line, from, "<<")
+			rest := strings.TrimLeft(text[at+from:], "-~")
+			word := wordAt(rest, 0)
+			if rest != "" && strings.Contains("'\"`", rest[:1]) {
+				word, _, _ = strings.Cut(rest[1:], rest[:1])
+			} else if word == "" {
+				continue
+			}
+			open[word]++
+			if size += len(word) + 4; len(word) > maxHeredocWord || size > maxHeredocBytes {
+				return true
+			}
+		}
+	}
+	return false
+}
