@@ -1,0 +1,288 @@
+package txn
+
+import (
+	"bytes"
+	"errors"
+	"fmt"
+	"io/fs"
+	"path/filepath"
+	"slices"
+
+	"github.com/darn/darn/edit"
+	"github.com/darn/darn/internal/textfile"
+	"github.com/darn/darn/ladder"
+)
+
+// Options are the caller's part in a [Draft]. Each may be left out.
+type Options struct {
+	// Strict allows only exact matches, and makes every expected hash binding.
+	Strict bool
+	// StateDir is the real, absolute path of a folder that no request may touch.
+	StateDir string
+	// Guard may refuse an absolute path. It sees each path as it was spelled,
+	// before the disk is asked about it, and again where it led.
+	Guard func(abs string, access Access) error
+	// Scope turns an edit's Within and Anchor into lines of f.
+	Scope func(f *File, e edit.Edit) (ladder.Scope, error)
+	// Explain may add to the refusal of e, whose candidates are lines of f.
+	Explain func(d *Draft, f *File, e edit.Edit, r *edit.Refusal)
+}
+
+// A Draft is the tree as it would be after some operations. It reads each file
+// once, writes nothing, and is not safe for concurrent use.
+//
+// A path is absolute or relative to the main root. An error is, or joins, an
+// [*edit.Refusal].
+type Draft struct {
+	tree *Tree
+	opts Options
+
+	entries map[string]*entry // by real, absolute path
+	order   []*entry          // those opened for writing
+	nodes   map[inode]*node
+	folders map[string]bool // the paths that are known to be folders on disk
+	// pruned are folders to remove if they end up empty, and restored are
+	// folders to make even if they do.
+	pruned, restored map[string]fs.FileMode
+
+	warnings  []string
+	explained int
+}
+
+// An entry is one real path.
+type entry struct {
+	place
+	sighting
+	path        string
+	named       []string
+	origin, now *node // nil for no file
+	targeted    bool
+	derived     bool
+}
+
+// A node is one file's content, shared by all its names.
+type node struct {
+	home     *entry // where it was first read; nil for a new file
+	data     []byte
+	mode     fs.FileMode
+	owner    *owner
+	encoding string
+	file     *File // data, decoded; nil until needed
+
+	placed []Placed
+	steps  []step
+	// healed says that some edit was not exact and not forced.
+	healed bool
+}
+
+// A File is a text file as a draft holds it at one moment. Its fields are not to be changed.
+type File struct {
+	// Path is where the path led, spelled as [Tree.Rel] does; Abs is its absolute form.
+	Path, Abs string
+	Data      []byte
+	Mode      fs.FileMode
+	// Text is Data decoded: it has no byte order mark and keeps its line endings.
+	Text     string
+	Encoding string
+
+	decoded *textfile.File
+	digest  edit.Digest
+	ladder  *ladder.Text
+}
+
+// SHA256 returns the digest of f.Data.
+func (f *File) SHA256() edit.Digest {
+	if f.digest == "" {
+		f.digest = edit.Sum(f.Data)
+	}
+	return f.digest
+}
+
+// Ladder returns f.Text prepared for searching.
+func (f *File) Ladder() *ladder.Text {
+	if f.ladder == nil {
+		f.ladder = ladder.NewText(f.Path, f.Text)
+	}
+	return f.ladder
+}
+
+// Draft returns a draft that so far changes nothing.
+func (t *Tree) Draft(opts Options) *Draft {
+	d := &Draft{
+		tree: t, opts: opts,
+		entries: map[string]*entry{}, nodes: map[inode]*node{}, folders: map[string]bool{},
+		pruned: map[string]fs.FileMode{}, restored: map[string]fs.FileMode{},
+	}
+	for _, r := range t.roots {
+		for dir := r.dir; !d.folders[dir]; dir = filepath.Dir(dir) {
+			d.folders[dir] = true
+		}
+	}
+	return d
+}
+
+// Read returns the text file at path. An empty encoding is the one last stated
+// for that file, or is detected.
+func (d *Draft) Read(path, encoding string) (*File, error) {
+	e, err := d.existing(path, Read, true)
+	if err != nil {
+		return nil, err
+	}
+	return e.text(encoding)
+}
+
+// Stat returns the file at path whether or not it is text, and the zero Image if there is none.
+func (d *Draft) Stat(path string) (Image, error) {
+	e, err := d.open(path, Read, true)
+	switch {
+	case err != nil || (e.now == nil && !e.folder):
+		return Image{}, err
+	case e.now == nil:
+		return Image{}, e.missing()
+	}
+	return e.now.image(), nil
+}
+
+// Warn adds a warning to the plan.
+func (d *Draft) Warn(format string, args ...any) {
+	d.warnings = append(d.warnings, fmt.Sprintf(format, args...))
+}
+
+func (d *Draft) open(path string, access Access, follow bool) (*entry, error) {
+	p, err := d.locate(path, access, follow)
+	if err != nil {
+		return nil, err
+	}
+	e := d.entries[p.abs]
+	if e == nil {
+		if e, err = d.load(p); err != nil {
+			return nil, at(d.tree.Rel(p.abs), err)
+		}
+	}
+	if access == Read {
+		return e, nil
+	}
+	if named := d.tree.Rel(d.tree.Abs(path)); named != e.path && !slices.Contains(e.named, named) {
+		e.named = append(e.named, named)
+	}
+	if !e.targeted {
+		e.targeted, d.order = true, append(d.order, e)
+	}
+	if e.exists && e.sighting.mode != linkMode && (e.sighting.mode&0o200 == 0 || !mayWrite(e.abs)) {
+		return nil, withNext(refuse(edit.ReadOnly, e.path, "the file is read-only (mode %04o)", e.sighting.mode.Perm()),
+			"If it is meant to change, make it writable first.")
+	}
+	return e, nil
+}
+
+func (d *Draft) existing(path string, access Access, follow bool) (*entry, error) {
+	e, err := d.open(path, access, follow)
+	if err == nil && e.now == nil {
+		return nil, e.missing()
+	}
+	return e, err
+}
+
+func (d *Draft) load(p place) (e *entry, err error) {
+	e = &entry{place: p, path: d.tree.Rel(p.abs)}
+	if !d.underNoFolder(p.abs) {
+		if e.sighting, err = p.look(); err != nil {
+			return nil, err
+		}
+	}
+	if e.exists {
+		e.origin = d.nodes[e.inode]
+		// An inode number is given out again once its file is gone, so the content must agree too.
+		if e.origin == nil || e.inode == (inode{}) || !bytes.Equal(e.origin.home.data, e.data) {
+			e.origin = &node{home: e, data: e.data, mode: e.sighting.mode, owner: e.sighting.owner}
+			if e.linked || foldsCase {
+				d.nodes[e.inode] = e.origin
+			}
+		}
+		e.now = e.origin
+	}
+	d.entries[p.abs] = e
+	return e, nil
+}
+
+func (e *entry) missing() error {
+	if e.folder {
+		return refuse(edit.NotAFile, e.path, "a folder, not a file")
+	}
+	if e.exists {
+		return refuse(edit.NotFound, e.path, "an earlier operation moved or deleted the file")
+	}
+	return refuse(edit.NotFound, e.path, "no such file")
+}
+
+func (e *entry) text(encoding string) (*File, error) {
+	n := e.now
+	if encoding == "" {
+		encoding = n.encoding
+	}
+	if n.file == nil || n.file.Abs != e.abs || n.file.Mode != n.mode || encoding != n.encoding {
+		decoded, err := textfile.Decode(n.data, encoding)
+		if err != nil {
+			return nil, at(e.path, err)
+		}
+		n.encoding = encoding
+		n.file = &File{Path: e.path, Abs: e.abs, Data: n.data, Mode: n.mode, Text: decoded.Text, Encoding: decoded.Encoding, decoded: decoded}
+	}
+	return n.file, nil
+}
+
+func (n *node) image() Image {
+	image := Image{Data: n.data, Mode: n.mode, owner: n.owner}
+	if n.file != nil {
+		image.SHA256 = n.file.SHA256()
+	} else {
+		image.SHA256 = edit.Sum(n.data)
+	}
+	return image
+}
+
+func (n *node) set(data []byte) { n.data, n.file = data, nil }
+
+// Apply makes one operation, and returns every refusal that it meets.
+func (d *Draft) Apply(op edit.Op) error {
+	switch op.Kind {
+	case edit.OpEdit, "":
+		return d.edit(op)
+	case edit.OpCreate, edit.OpWrite:
+		return d.write(op)
+	case edit.OpMove:
+		if err := d.expect(op); err != nil {
+			return err
+		}
+		return d.Move(op.Path, op.To)
+	case edit.OpDelete:
+		if err := d.expect(op); err != nil {
+			return err
+		}
+		return d.Delete(op.Path)
+	}
+	return refuse(edit.Malformed, op.Path, "%q is not an op; the ops are edit, create, write, move and delete", op.Kind)
+}
+
+// ApplyAll makes the operations in order, and returns every refusal that they meet.
+func (d *Draft) ApplyAll(ops []edit.Op) error {
+	count, size := 0, 0
+	for _, op := range ops {
+		count, size = count+max(1, len(op.Edits)), size+len(op.Content)
+		for _, e := range op.Edits {
+			size += len(e.Old) + len(e.New)
+		}
+	}
+	switch {
+	case count > edit.MaxOperations:
+		return withNext(edit.Refuse(edit.TooLarge, "the request has %d operations; the limit is %d", count, edit.MaxOperations),
+			"Split it into several transactions.")
+	case size > edit.MaxRequestBytes:
+		return edit.Refuse(edit.TooLarge, "the request holds %d bytes of text; the limit is %d MiB", size, edit.MaxRequestBytes>>20)
+	}
+	errs := make([]error, len(ops))
+	for i, op := range ops {
+		errs[i] = d.Apply(op)
+	}
+	return errors.Join(errs...)
+}

@@ -1,0 +1,29 @@
+package workspace
+
+import (
+	"context"
+
+	"github.com/darn/darn/edit"
+	"github.com/darn/darn/txn"
+)
+
+// An ApplyRequest is one transaction over many files.
+type ApplyRequest struct {
+	WriteOptions
+	// Strict allows only exact matches, and makes every expected hash binding.
+	Strict bool `json:"strict,omitempty"`
+	// Files are the operations, in order. Each sees the ones before it.
+	Files []edit.Op `json:"files"`
+}
+
+// Apply makes all of the operations or none. Its error joins every refusal.
+func (w *Workspace) Apply(ctx context.Context, req ApplyRequest) (*Result, error) {
+	return w.write(ctx, &writeMeta{WriteOptions: req.WriteOptions, verb: "apply", request: req, strict: req.Strict}, req.build)
+}
+
+func (req ApplyRequest) build(d *txn.Draft) error {
+	if len(req.Files) == 0 {
+		return edit.Refuse(edit.Malformed, "files: the request has no operation")
+	}
+	return d.ApplyAll(req.Files)
+}

@@ -1,0 +1,157 @@
+package workspace
+
+import (
+	"bytes"
+	"cmp"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"maps"
+	"reflect"
+	"slices"
+	"strings"
+	"unicode/utf8"
+
+	"github.com/darn/darn/edit"
+)
+
+// ParseApplyRequest reads a request from JSON. Anything that would have to be
+// guessed is [edit.Malformed], and the message names the place: bad syntax, an
+// unknown or misplaced field, a missing new_string or content, text after the end.
+func ParseApplyRequest(data []byte) (ApplyRequest, error) {
+	var req ApplyRequest
+	if len(data) > edit.MaxRequestBytes {
+		return req, edit.Refuse(edit.TooLarge, "the request is more than %d MiB", edit.MaxRequestBytes>>20)
+	}
+	data = bytes.TrimPrefix(data, []byte("\ufeff"))
+	if !utf8.Valid(data) {
+		return req, edit.Refuse(edit.Malformed, "the request is not UTF-8")
+	}
+	top, err := decodeFields(data, "", &req, "files")
+	if err != nil {
+		return req, err
+	}
+	ops, err := decodeList(top["files"], "files")
+	errs := []error{err}
+	req.Files = make([]edit.Op, len(ops))
+	for i, raw := range ops {
+		errs = append(errs, decodeOp(raw, fmt.Sprintf("files[%d]", i), &req.Files[i]))
+	}
+	return req, errors.Join(errs...)
+}
+
+func decodeOp(data []byte, place string, op *edit.Op) error {
+	given, err := decodeFields(data, place, op, "edits")
+	if err != nil {
+		return err
+	}
+	var needed string
+	switch op.Kind {
+	case edit.OpEdit, "":
+		needed = "edits"
+	case edit.OpCreate, edit.OpWrite:
+		needed = "content"
+	case edit.OpMove:
+		needed = "to"
+	case edit.OpDelete:
+		needed = "path"
+	default:
+		return malformed(place+".op", "%q is not an op; the ops are edit, create, write, move and delete", op.Kind)
+	}
+	for _, name := range []string{"edits", "content", "to"} {
+		// Clients that must send every field send the unused ones empty.
+		if value := string(given[name]); name != needed && value != "" && value != `""` && value != "[]" {
+			return malformed(place+"."+name, "the op %q does not take this field", cmp.Or(op.Kind, edit.OpEdit))
+		}
+	}
+	if err := require(given, place, "path", needed); err != nil || needed != "edits" {
+		return err
+	}
+	edits, err := decodeList(given["edits"], place+".edits")
+	op.Edits = make([]edit.Edit, len(edits))
+	for i := 0; i < len(edits) && err == nil; i++ {
+		inner := fmt.Sprintf("%s.edits[%d]", place, i)
+		if given, err = decodeFields(edits[i], inner, &op.Edits[i], ""); err == nil {
+			err = require(given, inner, "old_string", "new_string")
+		}
+	}
+	return err
+}
+
+// decodeFields fills the struct that into points to, but for the field named
+// skip, and returns the fields that were given and not null.
+func decodeFields(data []byte, place string, into any, skip string) (map[string]json.RawMessage, error) {
+	var given map[string]json.RawMessage
+	var syntax *json.SyntaxError
+	if err := json.Unmarshal(data, &given); errors.As(err, &syntax) {
+		read := data[:max(syntax.Offset-1, 0)]
+		line, column := 1+bytes.Count(read, []byte("\n")), 1+utf8.RuneCount(read[bytes.LastIndexByte(read, '\n')+1:])
+		r := malformed(fmt.Sprintf("line %d, column %d", line, column), "%v", err)
+		r.Line = line
+		return nil, r
+	} else if err != nil || given == nil {
+		return nil, malformed(place, "expected a JSON object")
+	}
+	fields := map[string]reflect.Value{}
+	target := reflect.ValueOf(into).Elem()
+	for _, f := range reflect.VisibleFields(target.Type()) {
+		if name, _, _ := strings.Cut(f.Tag.Get("json"), ","); name != "" {
+			fields[name] = target.FieldByIndex(f.Index)
+		}
+	}
+	for _, name := range slices.Sorted(maps.Keys(given)) {
+		field, known := fields[name]
+		switch {
+		case !known:
+			return nil, malformed(place, "unknown field %.60q; the fields are %s", name, strings.Join(slices.Sorted(maps.Keys(fields)), ", "))
+		case string(given[name]) == "null":
+			delete(given, name)
+		case name != skip:
+			if err := json.Unmarshal(given[name], field.Addr().Interface()); err != nil {
+				return nil, malformed(strings.TrimPrefix(place+"."+name, "."), "%s", describeMismatch(err, field.Type()))
+			}
+		}
+	}
+	return given, nil
+}
+
+func describeMismatch(err error, want reflect.Type) string {
+	var mismatch *json.UnmarshalTypeError
+	if !errors.As(err, &mismatch) {
+		return Failure(err).Message
+	}
+	expected := "a whole number"
+	if want.Kind() == reflect.Bool {
+		expected = "true or false"
+	} else if want.Kind() == reflect.String || want == reflect.TypeFor[edit.Rung]() {
+		expected = "a string"
+	}
+	return fmt.Sprintf("expected %s, found %.40s", expected, mismatch.Value)
+}
+
+func decodeList(data []byte, place string) ([]json.RawMessage, error) {
+	var items []json.RawMessage
+	if json.Unmarshal(data, &items) != nil || len(items) == 0 {
+		return nil, malformed(place, "expected a list of at least one object")
+	}
+	if len(items) > edit.MaxOperations {
+		return nil, edit.Refuse(edit.TooLarge, "%s: %d operations; the limit is %d", place, len(items), edit.MaxOperations)
+	}
+	return items, nil
+}
+
+func require(given map[string]json.RawMessage, place string, names ...string) error {
+	for _, name := range names {
+		if given[name] == nil {
+			return malformed(place, "the field %q is missing", name)
+		}
+	}
+	return nil
+}
+
+func malformed(place, format string, args ...any) *edit.Refusal {
+	if place == "" {
+		place = "the request"
+	}
+	return edit.Refuse(edit.Malformed, "%s: %s", place, fmt.Sprintf(format, args...))
+}

@@ -1,0 +1,5 @@
+package workspace
+
+type serverState struct{}
+
+func (w *Workspace) closeServers() error { return nil }

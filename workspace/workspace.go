@@ -1,0 +1,115 @@
+// Package workspace is darn as a library: [Open] a root, then call one method per verb.
+//
+// Requests and results carry the same JSON names as the command line and the
+// MCP server. An error is, or joins, an [*edit.Refusal] whose code says what
+// went wrong; [Failure] turns it into a result. A refused write changes no file.
+package workspace
+
+import (
+	"context"
+	"errors"
+	"os"
+	"path/filepath"
+
+	"github.com/darn/darn/edit"
+	"github.com/darn/darn/ladder"
+	"github.com/darn/darn/txn"
+)
+
+// A Workspace is a root folder and darn's state for it. It is safe for
+// concurrent use, also beside other processes.
+type Workspace struct {
+	root, stateDir string // real and absolute once Open has returned
+	further        []string
+	tree           *txn.Tree
+
+	policyState
+	scopeState
+	serverState
+}
+
+// An Option changes how [Open] sets a workspace up.
+type Option func(*Workspace)
+
+// WithRoots allows paths in further folders.
+func WithRoots(dirs ...string) Option {
+	return func(w *Workspace) { w.further = append(w.further, dirs...) }
+}
+
+// WithStateDir keeps the state in dir, whatever DARN_STATE_DIR says. The empty
+// dir is ".darn" at the root.
+func WithStateDir(dir string) Option { return func(w *Workspace) { w.stateDir = dir } }
+
+// Open returns the workspace at root. It creates nothing.
+func Open(root string, opts ...Option) (*Workspace, error) {
+	w := &Workspace{stateDir: os.Getenv("DARN_STATE_DIR")}
+	for _, opt := range opts {
+		opt(w)
+	}
+	var err error
+	if w.tree, err = txn.OpenTree(root, w.further...); err != nil {
+		return nil, err
+	}
+	w.root = w.tree.Roots()[0]
+	if w.stateDir == "" {
+		w.stateDir = filepath.Join(w.root, ".darn")
+	} else {
+		w.stateDir, err = realPath(w.stateDir)
+	}
+	if err == nil {
+		err = w.loadPolicy()
+	}
+	if err != nil {
+		return nil, errors.Join(err, w.tree.Close())
+	}
+	return w, nil
+}
+
+// realPath makes path absolute, and resolves the links in the part of it that exists.
+func realPath(path string) (string, error) {
+	abs, err := filepath.Abs(path)
+	if err != nil {
+		return "", err
+	}
+	if resolved, err := filepath.EvalSymlinks(abs); err == nil || filepath.Dir(abs) == abs {
+		return resolved, err
+	}
+	parent, err := realPath(filepath.Dir(abs))
+	return filepath.Join(parent, filepath.Base(abs)), err
+}
+
+// Root returns the real, absolute path of the root.
+func (w *Workspace) Root() string { return w.root }
+
+// Close stops the language servers and releases the state.
+func (w *Workspace) Close() error {
+	return errors.Join(w.closeServers(), w.tree.Close())
+}
+
+// view returns a draft to read from: the workspace after recovery or, given a
+// plan's id, as that stored plan would leave it.
+func (w *Workspace) view(ctx context.Context, plan string) (*txn.Draft, error) {
+	d := w.newDraft(ctx, false)
+	if plan == "" {
+		return d, nil
+	}
+	return d, w.overlay(ctx, d, plan)
+}
+
+func (w *Workspace) newDraft(ctx context.Context, strict bool) *txn.Draft {
+	return w.tree.Draft(txn.Options{
+		Strict:   strict,
+		StateDir: w.stateDir,
+		Guard:    w.guard,
+		Scope:    func(f *txn.File, e edit.Edit) (ladder.Scope, error) { return w.scope(ctx, f, e) },
+		Explain: func(_ *txn.Draft, f *txn.File, e edit.Edit, r *edit.Refusal) {
+			w.nameCandidates(f, r)
+			if r.Code == edit.NoMatch {
+				w.lookElsewhere(ctx, f, e, r)
+			}
+		},
+	})
+}
+
+// remember keeps f's content, as far as the state allows, so that its hash can be given to Delta.
+func (w *Workspace) remember(_ context.Context, _ *txn.File) {}
