@@ -35,8 +35,12 @@ type Refusal struct {
 
 // A Candidate is a place in a file, with its real text.
 type Candidate struct {
-	StartLine int `json:"start_line"`
-	EndLine   int `json:"end_line"`
+	// Path is set when the candidates of one refusal may lie in several files.
+	Path      string `json:"path,omitempty"`
+	StartLine int    `json:"start_line"`
+	EndLine   int    `json:"end_line"`
+	// Column, in code points from 1, is set for a name.
+	Column int `json:"column,omitempty"`
 	// Symbol is the enclosing function, type, heading or key.
 	Symbol string `json:"symbol,omitempty"`
 	// Text is the lines as they stand in the file, spelled with "\n".
