@@ -1,27 +1,103 @@
 package workspace
 
 import (
-	"context"
+	"errors"
+	"path/filepath"
+	"sync"
+	"sync/atomic"
+	"time"
 
 	"github.com/darn/darn/edit"
+	"github.com/darn/darn/internal/policy"
 	"github.com/darn/darn/txn"
 )
 
-type policyState struct{}
+type policyState struct {
+	policyOptions policy.Options
+	latestPolicy  atomic.Pointer[policy.Policy]
+	approver      Approver
+	// now is the clock by which tokens expire.
+	now func() time.Time
+}
+
+// WithConfig reads one more configuration file. It counts as the user's own: it needs no trust.
+func WithConfig(file string) Option { return func(w *Workspace) { w.policyOptions.Config = file } }
+
+// WithoutConfig reads neither the user's configuration nor the repository's darn.toml.
+func WithoutConfig() Option { return func(w *Workspace) { w.policyOptions.NoFiles = true } }
+
+// WithReadOnly denies every write.
+func WithReadOnly() Option { return func(w *Workspace) { w.policyOptions.ReadOnly = true } }
+
+// WithAllowWrite denies every write but to the paths that match one of the
+// globs, which start at the root. It lifts no other rule.
+func WithAllowWrite(globs ...string) Option {
+	return func(w *Workspace) { w.policyOptions.AllowWrite = append(w.policyOptions.AllowWrite, globs...) }
+}
+
+// WithAuditLog appends each decision to file as a line of JSON. A write that cannot be logged is not made.
+func WithAuditLog(file string) Option { return func(w *Workspace) { w.policyOptions.AuditLog = file } }
+
+// WithApprover says how to ask a person. Without one, a write that needs
+// approval is refused with [edit.ApprovalUnavailable].
+func WithApprover(a Approver) Option { return func(w *Workspace) { w.approver = a } }
 
 // loadPolicy runs at the end of Open, when the options are set and the roots are known.
-func (w *Workspace) loadPolicy() error { return nil }
+func (w *Workspace) loadPolicy() (err error) {
+	w.now, w.policyOptions.Roots = time.Now, w.tree.Roots()
+	for _, path := range []*string{&w.policyOptions.Config, &w.policyOptions.AuditLog} {
+		if *path != "" && err == nil {
+			*path, err = filepath.Abs(*path)
+		}
+	}
+	for _, glob := range w.policyOptions.AllowWrite {
+		if _, err := policy.ParseGlob(glob); err != nil {
+			return edit.Refuse(edit.Malformed, "--allow-write: %v", err)
+		}
+	}
+	return errors.Join(err, w.appendAudit(nil))
+}
 
-// guard is asked about every absolute path, as spelled and where it led.
-func (w *Workspace) guard(_ string, _ txn.Access) error { return nil }
+// reloadPolicy reads the configuration afresh, as each verb does: a server that
+// runs for days obeys a rule from the moment that it is saved.
+func (w *Workspace) reloadPolicy() *policy.Policy {
+	p := policy.Load(w.policyOptions)
+	w.latestPolicy.Store(p)
+	return p
+}
 
-// approve is asked before each plan that would really be written.
-func (w *Workspace) approve(context.Context, *writeMeta, *txn.Plan) error { return nil }
+// policy returns the configuration as the latest verb read it.
+func (w *Workspace) policy() *policy.Policy {
+	if p := w.latestPolicy.Load(); p != nil {
+		return p
+	}
+	return w.reloadPolicy()
+}
 
-// audit is told how each write ended: with a result or with an error.
-func (w *Workspace) audit(context.Context, *writeMeta, *Result, error) {}
+// guard says whether an absolute path may be shown, or written. It logs nothing.
+func (w *Workspace) guard(abs string, access txn.Access) error {
+	return checkAccess(w.policy(), abs, access)
+}
 
-// overlay lays the stored plan with the given id over d.
-func (w *Workspace) overlay(_ context.Context, _ *txn.Draft, plan string) error {
-	return edit.Refuse(edit.NotFound, "there is no plan %q", plan)
+// newGuard returns the guard of one draft. It logs a denied read; a denied
+// write is logged with the rest of that write's outcome.
+func (w *Workspace) newGuard() func(string, txn.Access) error {
+	p := w.reloadPolicy()
+	var logged sync.Map
+	return func(abs string, access txn.Access) error {
+		err := checkAccess(p, abs, access)
+		if err != nil && access == txn.Read {
+			if _, again := logged.LoadOrStore(abs, true); !again {
+				_ = w.appendAudit(refusalDecision("read", err)) // the read is refused either way
+			}
+		}
+		return err
+	}
+}
+
+func checkAccess(p *policy.Policy, abs string, access txn.Access) error {
+	if access == txn.Derive {
+		return p.CheckDerived(abs)
+	}
+	return p.Check(abs, access == txn.Write)
 }

@@ -6,7 +6,7 @@ import (
 	"strings"
 	"sync"
 
-	"github.com/aymanbagabas/go-udiff/lcs"
+	"github.com/darn/darn/internal/linediff"
 )
 
 // A Finding is one error that a check reported. Path and Line are zero where
@@ -126,7 +126,7 @@ const oldSide, newSide = 0, 1
 type shift struct {
 	Change
 	lines [2][]string
-	hunks []lcs.Diff
+	hunks []linediff.Hunk
 }
 
 // place names a line alike on both sides: an untouched line by its number
@@ -136,24 +136,27 @@ func (s *shift) place(side, line int) int {
 		for i, text := range []string{s.Before, s.After} {
 			s.lines[i] = strings.Split(strings.TrimSuffix(text, "\n"), "\n")
 		}
-		s.hunks = lcs.DiffLines(s.lines[oldSide], s.lines[newSide])
+		s.hunks = linediff.Hunks(s.Before, linediff.Diff(s.Before, s.After))
 	}
-	span := func(i int) (start, end int) {
+	span := func(i, side int) (first, next int) {
+		h := s.hunks[i]
 		if side == oldSide {
-			return s.hunks[i].Start, s.hunks[i].End
+			return h.OldLine, h.OldLine + h.Removed
 		}
-		return s.hunks[i].ReplStart, s.hunks[i].ReplEnd
+		return h.NewLine, h.NewLine + h.Added
 	}
-	passed := sort.Search(len(s.hunks), func(i int) bool { _, end := span(i); return end >= line })
+	passed := sort.Search(len(s.hunks), func(i int) bool { _, next := span(i, side); return next > line })
 	if passed < len(s.hunks) {
-		if start, _ := span(passed); start < line {
+		if first, _ := span(passed, side); first <= line {
 			return -passed - 1
 		}
 	}
 	if side == newSide || passed == 0 {
 		return line
 	}
-	return line + s.hunks[passed-1].ReplEnd - s.hunks[passed-1].End
+	_, oldNext := span(passed-1, oldSide)
+	_, newNext := span(passed-1, newSide)
+	return line + newNext - oldNext
 }
 
 func (s *shift) text(side, line int) string {

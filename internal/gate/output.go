@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 	"regexp"
+	"slices"
 	"strconv"
 	"strings"
 	"sync"
@@ -38,17 +39,44 @@ var shapes = sync.OnceValue(func() grammar {
 	}
 })
 
-// Findings reads the errors out of an outcome: none if the command passed, and
-// at least one if it failed. locate turns a name in the output into the path of
-// a file, or into "" if there is no such file.
+// A Report is what one run of a check found.
+type Report struct {
+	// Findings is empty if and only if the check passed.
+	Findings []Finding
+	// Context is the rest of the output, line by line.
+	Context []Finding
+}
+
+// Since returns the findings that the changes introduced and those that they
+// resolved, given the report from before them. The likeliest causes come first.
+func (r Report) Since(baseline Report, changes []Change) (introduced, resolved []Finding) {
+	added, gone := Compare(slices.Concat(baseline.Findings, baseline.Context), r.Findings, changes)
+	var chatter []Finding
+	for _, i := range added {
+		if f := r.Findings[i]; f.Path != "" || shapes().alarm.MatchString(f.Message) {
+			introduced = append(introduced, f)
+		} else {
+			chatter = append(chatter, f)
+		}
+	}
+	for _, i := range gone {
+		if i < len(baseline.Findings) {
+			resolved = append(resolved, baseline.Findings[i])
+		}
+	}
+	return append(introduced, chatter...), resolved
+}
+
+// Report reads the errors out of an outcome. locate turns a name in the output
+// into the path of a file, or into "" if there is no such file.
 //
 // Where no line has a location, each line is a finding. Otherwise the lines
 // without one are context, unless they announce an error themselves.
-func (o Outcome) Findings(locate func(name string) string) []Finding {
+func (o Outcome) Report(locate func(name string) string) Report {
 	if o.Exit == 0 {
-		return nil
+		return Report{}
 	}
-	var located, alarms, plain []Finding
+	var located, alarms, context, plain []Finding
 	var previous string // the last line that was not indented
 	unexplained := 0    // how many findings at the end of located still lack their message
 	for line := range strings.Lines(o.Output) {
@@ -75,10 +103,13 @@ func (o Outcome) Findings(locate func(name string) string) []Finding {
 		}
 		plain = append(plain, Finding{Message: text})
 		if shapes().excerpt.MatchString(line) {
+			context = append(context, Finding{Message: text})
 			continue
 		}
 		if previous = text; unexplained == 0 && shapes().alarm.MatchString(text) {
 			alarms = append(alarms, Finding{Message: text})
+		} else {
+			context = append(context, Finding{Message: text})
 		}
 		for ; unexplained > 0; unexplained-- {
 			located[len(located)-unexplained].Message = text
@@ -86,13 +117,13 @@ func (o Outcome) Findings(locate func(name string) string) []Finding {
 	}
 	switch {
 	case len(located) > 0:
-		return append(located, alarms...)
+		return Report{append(located, alarms...), context}
 	case len(plain) > 0:
-		return plain
+		return Report{Findings: plain}
 	}
 	// A bare count is all that there is to compare.
 	summary := strings.Join(strings.Fields(o.Output[:min(len(o.Output), maxLine)]), " ")
-	return []Finding{{Message: cmp.Or(summary, fmt.Sprintf("exit status %d, with no output", o.Exit))}}
+	return Report{Findings: []Finding{{Message: cmp.Or(summary, fmt.Sprintf("exit status %d, with no output", o.Exit))}}}
 }
 
 // parseLocation finds the first "path:line" in text whose path is a file. A

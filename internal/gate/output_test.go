@@ -27,12 +27,22 @@ func TestFindings(t *testing.T) {
 		"3 errors\n":                                                                                   {{Message: "3 errors"}},
 		"":                                                                                             {{Message: "exit status 1, with no output"}},
 	} {
-		if diff := cmp.Diff(want, Outcome{Exit: 1, Output: output}.Findings(locate)); diff != "" {
+		if diff := cmp.Diff(want, Outcome{Exit: 1, Output: output}.Report(locate).Findings); diff != "" {
 			t.Errorf("%q:\n%s", output, diff)
 		}
-		if got := (Outcome{Output: output}).Findings(locate); got != nil {
+		if got := (Outcome{Output: output}).Report(locate).Findings; got != nil {
 			t.Errorf("%q: a command that passed has findings %v", output, got)
 		}
+	}
+}
+
+func TestContextDoesNotBecomeAnError(t *testing.T) {
+	report := func(output string) Report {
+		return Outcome{Exit: 1, Output: output}.Report(func(name string) string { return name })
+	}
+	introduced, resolved := report("checking\nnot done\n").Since(report("checking\na.go:1: old\nnot done\n"), nil)
+	if len(introduced) != 0 || len(resolved) != 1 {
+		t.Errorf("introduced %v, resolved %v", introduced, resolved)
 	}
 }
 

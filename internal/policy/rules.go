@@ -32,7 +32,15 @@ var DefaultAsk = sync.OnceValue(func() Globs {
 // Check returns nil if the file at the absolute path may be read, or written.
 // The file need not exist. Callers check both the path as it was named and the
 // path that it resolves to; Check finds the other names itself.
-func (p *Policy) Check(abs string, write bool) error {
+func (p *Policy) Check(abs string, write bool) error { return p.check(abs, write, false) }
+
+// CheckDerived is Check for a write that refreshes or restores a derived file.
+// That is part of the write to its sources, so it need not be on a list of what may be written.
+func (p *Policy) CheckDerived(abs string) error {
+	return p.check(abs, true, slices.ContainsFunc(p.Derived(), func(d Derived) bool { return d.Source.Trusted && d.Is(abs) }))
+}
+
+func (p *Policy) check(abs string, write, derived bool) error {
 	if p.Err != nil {
 		return p.Err
 	}
@@ -52,16 +60,23 @@ func (p *Policy) Check(abs string, write bool) error {
 		if s.Rules.ReadOnly {
 			return p.deny(abs, "darn is in read-only mode, set by %s", p.Name(s))
 		}
-		if only := s.Rules.AllowWrite; only != nil {
+		if only := s.Rules.AllowWrite; only != nil && !derived {
 			if _, ok := only.match(s.roots, abs, narrow); !ok {
 				return p.deny(abs, "%s allows writing only to %q", p.Name(s), only.Strings())
 			}
 		}
 	}
+	for _, d := range p.Derived() {
+		if !derived && d.Is(abs) {
+			r := p.deny(abs, "it is a derived file, which %q refreshes", d.Run)
+			r.Next = fmt.Sprintf("Edit the files that it is made from: %s.", strings.Join(d.Paths.Strings(), ", "))
+			return r
+		}
+	}
 	return nil
 }
 
-func (p *Policy) deny(abs, format string, args ...any) error {
+func (p *Policy) deny(abs, format string, args ...any) *edit.Refusal {
 	r := edit.Refuse(edit.Denied, format, args...)
 	r.Path, r.Next = p.Show(abs), "Leave this file alone, or ask the user to make the change."
 	return r

@@ -1,0 +1,156 @@
+package workspace
+
+import (
+	"context"
+	"errors"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/darn/darn/edit"
+	"github.com/darn/darn/internal/gate"
+	"github.com/darn/darn/internal/policy"
+	"github.com/darn/darn/txn"
+)
+
+// steps are the derived files and the gates that one plan sets off.
+type steps struct {
+	w       *Workspace
+	meta    *writeMeta
+	plan    *txn.Plan
+	derived []step
+	gates   []step
+	redact  func(abs, message string) string
+}
+
+// A step is a configured gate or derived file, with the files of the plan that it covers.
+type step struct {
+	policy.Step
+	each bool
+	// file is the absolute path of a derived file.
+	file   string
+	covers map[string]bool // by absolute path
+}
+
+func (w *Workspace) stepsOf(meta *writeMeta, plan *txn.Plan) *steps {
+	s := &steps{w: w, meta: meta, plan: plan, redact: meta.rules.Redactor()}
+	var touched [][]string // the names of each file, the real one first
+	for _, c := range plan.Changes {
+		if c.Changed() {
+			touched = append(touched, w.namesOf(meta, c))
+		}
+	}
+	covered := func(by policy.Step) map[string]bool {
+		covers := map[string]bool{}
+		for _, names := range touched {
+			if slices.ContainsFunc(names, func(name string) bool { return meta.rules.Covers(by, name) }) {
+				covers[names[0]] = true
+			}
+		}
+		return covers
+	}
+	for _, d := range meta.rules.Derived() {
+		// An undo brings the derived file's earlier content with it.
+		restored := slices.ContainsFunc(plan.Changes, func(c txn.Change) bool { return c.Derived && c.Changed() && d.Is(c.Abs) })
+		if covers := covered(d.Step); len(covers) > 0 && !restored {
+			s.derived = append(s.derived, step{Step: d.Step, file: d.Path(), covers: covers})
+			touched = append(touched, []string{d.Path()})
+		}
+	}
+	for _, g := range meta.rules.Gates() {
+		if covers := covered(g.Step); len(covers) > 0 {
+			s.gates = append(s.gates, step{Step: g.Step, each: g.Each, covers: covers})
+		}
+	}
+	return s
+}
+
+// untrusted refuses a write whose gate or derived file may not run: to write
+// without it would be to skip a check in silence.
+func (s *steps) untrusted() error {
+	var errs []error
+	for _, step := range slices.Concat(s.derived, s.gates) {
+		if !step.Source.Trusted && step.StartsCommand() {
+			r := edit.Refuse(edit.Untrusted, "the change sets off %q, which starts a command, and this content of the file is not trusted", step.Name)
+			r.Path, r.Gate, r.Next = s.meta.rules.Name(step.Source), step.Name, "Ask the user to run `darn trust` at a terminal."
+			errs = append(errs, r)
+		}
+	}
+	return errors.Join(errs...)
+}
+
+// checks returns what is to run inside the commit of plan, which approve has allowed.
+func (w *Workspace) checks(_ context.Context, meta *writeMeta, plan *txn.Plan) (txn.Checks, error) {
+	var checks txn.Checks
+	s := w.stepsOf(meta, plan)
+	for _, d := range s.derived {
+		checks.Derived, checks.Derive = append(checks.Derived, d.file), s.derive
+	}
+	if len(s.gates) > 0 {
+		baselines := make([]gateRun, len(s.gates))
+		checks.Before = func(ctx context.Context) error { return s.runBefore(ctx, baselines) }
+		checks.After = func(ctx context.Context) error { return s.runAfter(ctx, baselines) }
+	}
+	return checks, s.untrusted()
+}
+
+// A phase picks the image that is on disk while a step runs.
+type phase func(txn.Change) txn.Image
+
+func beforeWrite(c txn.Change) txn.Image { return c.Before }
+func afterWrite(c txn.Change) txn.Image  { return c.After }
+
+// changesOf returns the changes that the step covers.
+func (s *steps) changesOf(st step) []txn.Change {
+	return slices.DeleteFunc(slices.Clone(s.plan.Changes), func(c txn.Change) bool { return !st.covers[c.Abs] })
+}
+
+// run runs the step's command on the covered files that exist in the phase.
+func (s *steps) run(ctx context.Context, st step, image phase) (gate.Outcome, error) {
+	var files []string
+	for _, c := range s.changesOf(st) {
+		if !image(c).Exists() {
+			continue
+		}
+		name, err := filepath.Rel(st.Source.Dir(), c.Abs)
+		if err != nil || !filepath.IsLocal(name) {
+			name = c.Abs
+		}
+		files = append(files, name)
+	}
+	return gate.Command{Argv: st.Run, Dir: st.Source.Dir(), Each: st.each, Timeout: st.Timeout.Duration}.Run(ctx, files)
+}
+
+func (s *steps) derive(ctx context.Context) error {
+	for _, d := range s.derived {
+		outcome, err := s.run(ctx, d, afterWrite)
+		if err != nil {
+			return s.unavailable(ctx, d, outcome, err)
+		}
+		if outcome.Exit != 0 {
+			r := edit.Refuse(edit.GateFailed, "the command that refreshes it ended with exit status %d%s", outcome.Exit, s.lastWords(outcome))
+			r.Path, r.Gate, r.Next = s.w.tree.Rel(d.file), d.Name, "The files are as they were. Correct the change and send it again."
+			return r
+		}
+	}
+	return nil
+}
+
+// unavailable reports a step that gave no verdict.
+func (s *steps) unavailable(ctx context.Context, st step, outcome gate.Outcome, err error) *edit.Refusal {
+	if ctx.Err() != nil {
+		return edit.Refuse(edit.Canceled, "gave up while %q was running", st.Name)
+	}
+	r := edit.Refuse(edit.GateUnavailable, "%q could not run: %s%s", st.Name, s.redact("", Failure(err).Message), s.lastWords(outcome))
+	r.Gate, r.Next = st.Name, "No file is changed. Ask the user to look at it in "+s.meta.rules.Name(st.Source)+"."
+	return r
+}
+
+// lastWords returns the last line of a command's output, to end a message with.
+func (s *steps) lastWords(outcome gate.Outcome) string {
+	output := strings.TrimSpace(outcome.Output)
+	if output == "" {
+		return ""
+	}
+	return ": " + clipMessage(s.redact("", output[strings.LastIndexByte(output, '\n')+1:]))
+}
