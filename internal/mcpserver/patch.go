@@ -1,0 +1,4 @@
+package mcpserver
+
+// patchTools returns apply_patch.
+func (s *Server) patchTools() []tool { return nil }

@@ -1,0 +1,149 @@
+package mcpserver
+
+import (
+	"encoding/json"
+	"fmt"
+	"maps"
+	"math"
+	"slices"
+	"strings"
+
+	"github.com/darn/darn/edit"
+)
+
+// A param is one argument of a tool. It gives both the schema that the model
+// sees and the check of what the model sends. Schemas keep to what every client
+// accepts: one type each, no $ref, no oneOf.
+type param struct {
+	name, kind, about string
+	needed            bool
+	values            []string
+	item              *param
+	fields            []param
+}
+
+// The constructors take the argument's name and what it is for, which may be empty.
+
+func stringParam(name, about string) param  { return param{name: name, kind: "string", about: about} }
+func booleanParam(name, about string) param { return param{name: name, kind: "boolean", about: about} }
+
+// integerParam takes whole numbers from zero up.
+func integerParam(name, about string) param { return param{name: name, kind: "integer", about: about} }
+
+func enumParam(name, about string, values ...string) param {
+	return param{name: name, kind: "string", about: about, values: values}
+}
+
+func stringsParam(name, about string) param {
+	return param{name: name, kind: "array", about: about, item: &param{kind: "string"}}
+}
+
+func objectsParam(name, about string, fields ...param) param {
+	return param{name: name, kind: "array", about: about, item: &param{kind: "object", fields: fields}}
+}
+
+func (p param) required() param {
+	p.needed = true
+	return p
+}
+
+type schema struct {
+	Type        string            `json:"type"`
+	Description string            `json:"description,omitempty"`
+	Enum        []string          `json:"enum,omitempty"`
+	Items       *schema           `json:"items,omitempty"`
+	Properties  map[string]schema `json:"properties,omitzero"`
+	Required    []string          `json:"required,omitempty"`
+}
+
+func (p param) schema() schema {
+	s := schema{Type: p.kind, Description: p.about, Enum: p.values}
+	if p.item != nil {
+		s.Items = new(p.item.schema())
+	}
+	if p.kind == "object" {
+		s.Properties = map[string]schema{}
+	}
+	for _, field := range p.fields {
+		s.Properties[field.name] = field.schema()
+		if field.needed {
+			s.Required = append(s.Required, field.name)
+		}
+	}
+	return s
+}
+
+func (s schema) raw() json.RawMessage {
+	data, _ := json.Marshal(s) // strings, slices and maps cannot fail
+	return data
+}
+
+// check validates a decoded JSON value, which messages call at.
+func (p param) check(at string, value any) error {
+	switch v := value.(type) {
+	case string:
+		if p.values != nil && !slices.Contains(p.values, v) {
+			return edit.Refuse(edit.Malformed, "%s must be one of %s", at, strings.Join(p.values, ", "))
+		}
+		if p.kind == "string" {
+			return nil
+		}
+	case bool:
+		if p.kind == "boolean" {
+			return nil
+		}
+	case float64:
+		if p.kind == "integer" && v == math.Trunc(v) && v >= 0 && v <= math.MaxInt32 {
+			return nil
+		}
+	case []any:
+		if p.kind == "array" {
+			return p.item.checkEach(at, v)
+		}
+	case map[string]any:
+		if p.kind == "object" {
+			return p.checkFields(at, v)
+		}
+	}
+	wanted := map[string]string{
+		"string": "a string", "boolean": "true or false", "integer": "a whole number, not negative",
+		"array": "an array", "object": "an object",
+	}
+	return edit.Refuse(edit.Malformed, "%s must be %s", at, wanted[p.kind])
+}
+
+func (p param) checkEach(at string, items []any) error {
+	for i, item := range items {
+		if err := p.check(fmt.Sprintf("%s[%d]", at, i), item); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// checkFields takes null for "not given", as clients that must fill in every field send it.
+// An unknown field is an error: a misspelled dry_run must not write.
+func (p param) checkFields(at string, object map[string]any) error {
+	if at != "" {
+		at += "."
+	}
+	var known []string
+	for _, field := range p.fields {
+		known = append(known, field.name)
+	}
+	for _, name := range slices.Sorted(maps.Keys(object)) {
+		if !slices.Contains(known, name) {
+			return edit.Refuse(edit.Malformed, "unknown argument %.60q; expected %s", at+name, strings.Join(known, ", "))
+		}
+	}
+	for _, field := range p.fields {
+		if value := object[field.name]; value != nil {
+			if err := field.check(at+field.name, value); err != nil {
+				return err
+			}
+		} else if field.needed {
+			return edit.Refuse(edit.Malformed, "%s is required", at+field.name)
+		}
+	}
+	return nil
+}

@@ -1,0 +1,81 @@
+// Package mcpserver offers the workspace's verbs as MCP tools to one client, over
+// standard input and output. A tool turns its arguments into a request, and the
+// result into compact text.
+package mcpserver
+
+import (
+	"context"
+	"io"
+	"path/filepath"
+	"slices"
+
+	"github.com/mark3labs/mcp-go/server"
+
+	"github.com/darn/darn/workspace"
+)
+
+// Options say what a server offers.
+type Options struct {
+	// Profile is one of [Profiles]. Empty is "default".
+	Profile string
+	// Structured adds output schemas, and each result as JSON.
+	Structured bool
+	Version    string
+}
+
+// A Server serves one client.
+type Server struct {
+	w       *workspace.Workspace
+	options Options
+	tools   []tool
+	session *session
+	memory  memory
+}
+
+// New returns a server with the tools of a profile.
+func New(w *workspace.Workspace, options Options) (*Server, error) {
+	offered, err := offers(options.Profile)
+	if err != nil {
+		return nil, err
+	}
+	s := &Server{w: w, options: options, memory: newMemory()}
+	all := slices.Concat(s.readTools(), s.editTools(), s.journalTools(), s.patchTools(), s.structureTools(), s.navigateTools(), s.reviewTools())
+	s.tools = slices.DeleteFunc(all, func(t tool) bool { return !offered(t.name) })
+	return s, nil
+}
+
+// Serve returns when in has ended and every call is answered, or when ctx ends.
+func (s *Server) Serve(ctx context.Context, in io.Reader, out io.Writer) error {
+	s.session = newSession(out)
+	protocol := server.NewMCPServer("darn", s.options.Version,
+		server.WithToolCapabilities(false), server.WithInstructions(s.instructions()), server.WithRecovery())
+	for _, t := range s.tools {
+		protocol.AddTool(t.definition(s.options.Structured), s.reviewed(s.handle(t)))
+	}
+	t := &transport{protocol: protocol, session: s.session, classify: s.classify}
+	return t.serve(ctx, in)
+}
+
+func (s *Server) tool(name string) (tool, bool) {
+	if i := slices.IndexFunc(s.tools, func(t tool) bool { return t.name == name }); i >= 0 {
+		return s.tools[i], true
+	}
+	return tool{}, false
+}
+
+func (s *Server) has(name string) bool {
+	_, ok := s.tool(name)
+	return ok
+}
+
+// classify returns what a call does, and the one file that it concerns if that is plain.
+func (s *Server) classify(name, filePath string) (effect, string) {
+	t, _ := s.tool(name)
+	if filePath == "" || t.effect == asksServer || (t.effect == writes && name != "edit" && name != "write") {
+		return t.effect, ""
+	}
+	if !filepath.IsAbs(filePath) {
+		filePath = s.w.Root() + string(filepath.Separator) + filePath
+	}
+	return t.effect, filePath
+}
