@@ -175,13 +175,7 @@ func (s *steps) probe(ctx context.Context, g step, image phase) (run gateRun, er
 			}
 		}
 	default:
-		var paths []string
-		for _, c := range s.changesOf(g) {
-			paths = append(paths, c.Abs)
-		}
-		ctx, cancel := context.WithTimeout(ctx, g.Timeout.Duration)
-		defer cancel()
-		run.Findings, err = s.w.lspErrors(ctx, paths)
+		err = errors.New("no language server serves these files")
 	}
 	return run, err
 }
