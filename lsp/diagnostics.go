@@ -10,8 +10,12 @@ import (
 	"github.com/darn/darn/edit"
 )
 
-// maxChecked files of a folder are checked; more would take minutes.
-const maxChecked = 1000
+const (
+	// maxChecked files of a folder are checked; more would take minutes.
+	maxChecked = 1000
+	// maxRelated files are checked beside the ones that were named; more would take many seconds.
+	maxRelated = 100
+)
 
 // The severities of a [Diagnostic]. A server's hints are left out.
 const (
@@ -33,6 +37,10 @@ type Diagnostic struct {
 type Check struct {
 	// Paths are files and folders. None means every root.
 	Paths []string
+	// Related, if set, picks further source files in the languages of Paths, by
+	// absolute path and text: those that a change to Paths may have broken. The
+	// first 100 are checked. A path may then name a file that is gone.
+	Related func(path, text string) bool
 	// Overlay holds, by path, texts that stand in for those on disk during this check.
 	Overlay map[string]string
 	// WarmOnly leaves out the servers that are not running.
@@ -63,7 +71,7 @@ func (p *Pool) Diagnostics(ctx context.Context, check Check) (*Report, error) {
 		}
 	}
 	report := new(Report)
-	docs, err := r.toCheck(check.Paths, report)
+	docs, err := r.toCheck(check, report)
 	if err != nil {
 		return nil, err
 	}
@@ -91,30 +99,32 @@ func (s *slot) among(docs []*document) []*document {
 	return slices.DeleteFunc(slices.Clone(docs), func(doc *document) bool { return !s.Serves(doc.path) })
 }
 
-// toCheck returns the documents that paths name and that have a server.
-func (r *request) toCheck(paths []string, report *Report) ([]*document, error) {
+// toCheck returns the documents that a check is about and that have a server.
+func (r *request) toCheck(check Check, report *Report) ([]*document, error) {
+	paths := check.Paths
 	if len(paths) == 0 {
 		paths = r.pool.config.Roots
 	}
 	var docs []*document
+	var served []string
 	var lacking []error
 	for _, path := range paths {
 		named, err := r.named(r.absolute(path), report)
-		if err != nil {
+		if err != nil && (check.Related == nil || !hasCode(err, edit.NotFound)) {
 			return nil, err
 		}
-		for _, doc := range named {
-			if slices.ContainsFunc(r.pool.slots, func(s *slot) bool { return s.Serves(doc.path) && r.atHand(s) }) {
-				docs = append(docs, doc)
-			} else {
-				lacking = append(lacking, r.unavailable(doc.path))
+		for _, path := range named {
+			if !slices.ContainsFunc(r.pool.slots, func(s *slot) bool { return s.Serves(path) && r.atHand(s) }) {
+				lacking = append(lacking, r.unavailable(path))
+			} else if served = append(served, path); err == nil {
+				docs = append(docs, r.documents[path])
 			}
 		}
 	}
 	switch {
-	case len(docs) == 0 && len(lacking) > 0:
+	case len(served) == 0 && len(lacking) > 0:
 		return nil, lacking[0]
-	case len(docs) == 0:
+	case len(served) == 0:
 		return nil, r.noServer(r.absolute(paths[0]), nil)
 	}
 	for _, refusal := range edit.Refusals(errors.Join(lacking...)) {
@@ -122,23 +132,36 @@ func (r *request) toCheck(paths []string, report *Report) ([]*document, error) {
 			report.Unchecked = append(report.Unchecked, note)
 		}
 	}
-	return docs, nil
+	return append(docs, r.related(served, check.Related)...), nil
 }
 
-// named returns the file at path, or the source files under it.
-func (r *request) named(path string, report *Report) ([]*document, error) {
+// named returns path if it is a file, or else the readable source files under it.
+func (r *request) named(path string, report *Report) ([]string, error) {
 	if !r.pool.contains(path) || !isDir(path) {
-		doc, err := r.document(path)
-		return []*document{doc}, err
+		_, err := r.document(path)
+		return []string{path}, err
 	}
-	sources := slices.DeleteFunc(r.sources(path), func(path string) bool {
-		return !slices.ContainsFunc(r.pool.slots, func(s *slot) bool { return s.Serves(path) })
-	})
+	sources := r.sources(path)
 	if len(sources) > maxChecked {
 		report.Unchecked = append(report.Unchecked, fmt.Sprintf("the files after the first %d: name a smaller folder", maxChecked))
 		sources = sources[:maxChecked]
 	}
-	return r.holding(sources, func(*document) bool { return true }), nil
+	return slices.DeleteFunc(sources, func(path string) bool {
+		_, err := r.document(path)
+		return err != nil
+	}), nil
+}
+
+func (r *request) related(named []string, picks func(path, text string) bool) []*document {
+	if picks == nil {
+		return nil
+	}
+	slots := slices.DeleteFunc(slices.Clone(r.pool.slots), func(s *slot) bool { return !slices.ContainsFunc(named, s.Serves) })
+	others := slices.DeleteFunc(r.sources(""), func(path string) bool {
+		return !slices.ContainsFunc(slots, func(s *slot) bool { return s.Serves(path) }) || slices.Contains(named, path)
+	})
+	docs := r.holding(others, func(doc *document) bool { return picks(doc.path, doc.text) })
+	return docs[:min(len(docs), maxRelated)]
 }
 
 func (s session) check(ctx context.Context, docs []*document, report *Report) error {

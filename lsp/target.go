@@ -51,9 +51,7 @@ type group struct {
 // byNavigator groups the source files under dir for which holds is true, and
 // returns one that has no server, if there is any. It fails if none has one.
 func (r *request) byNavigator(dir string, holds func(*document) bool) (groups []group, unserved string, err error) {
-	sources := slices.DeleteFunc(r.sources(dir), func(path string) bool {
-		return !slices.ContainsFunc(r.pool.slots, func(s *slot) bool { return s.Serves(path) })
-	})
+	sources := r.sources(dir)
 	for _, doc := range r.holding(sources, holds) {
 		slot := r.navigator(doc.path)
 		switch i := slices.IndexFunc(groups, func(g group) bool { return g.slot == slot }); {
@@ -271,7 +269,7 @@ func (r *request) ambiguous(n name, sites []site) error {
 	for _, d := range sites[:min(len(sites), maxCandidates)] {
 		l := r.locationAt(d.doc, d.offset)
 		refusal.Candidates = append(refusal.Candidates, edit.Candidate{
-			StartLine: l.Line, EndLine: l.Line, Symbol: d.name.String(), Text: l.Text})
+			Path: l.Path, StartLine: l.Line, EndLine: l.Line, Column: l.Column, Symbol: d.name.String(), Text: l.Text})
 	}
 	return refusal
 }

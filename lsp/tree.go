@@ -108,7 +108,7 @@ func (r *request) changesSince(old tree, s Server) []string {
 	return paths
 }
 
-// sources lists, in order, the project's own files under dir, or under every
+// sources lists, in order, the project's own source files under dir, or under every
 // root if dir is empty: those that are not ignored, vendored or test data.
 // Where there are none, as inside a vendor folder, it lists all.
 func (r *request) sources(dir string) []string {
@@ -122,7 +122,7 @@ func (r *request) sources(dir string) []string {
 		}
 	}
 	all := slices.DeleteFunc(slices.Sorted(maps.Keys(r.tree)), func(path string) bool {
-		return dir != "" && !inside(dir, path)
+		return dir != "" && !inside(dir, path) || !slices.ContainsFunc(r.pool.slots, func(s *slot) bool { return s.Serves(path) })
 	})
 	if !slices.ContainsFunc(all, func(path string) bool { return r.own[path] }) {
 		return all
