@@ -42,7 +42,9 @@ func explain(explained bool, params ...param) []param {
 	return params
 }
 
-func encodingParam() param { return stringParam("encoding", "Only for a non-Unicode file, e.g. latin1") }
+func encodingParam() param {
+	return stringParam("encoding", "Only for a non-Unicode file, e.g. latin1")
+}
 
 // writeParams are the JSON names of [workspace.WriteOptions].
 func writeParams() []param {

@@ -2,6 +2,7 @@ package mcpserver
 
 import (
 	"container/list"
+	"slices"
 	"sync"
 
 	"github.com/darn/darn/edit"
@@ -24,17 +25,23 @@ type memory struct {
 	seen *recent[edit.Digest]
 	// refused are the edits that can be retried, by id.
 	refused *recent[refusedEdit]
-	// txns are the client's own transactions, oldest first. Only tools that write use it, and they run one at a time.
+
+	mu sync.Mutex
+	// txns are the client's own transactions that it has not undone, oldest first.
 	txns []string
 }
 
-func newMemory() memory {
-	return memory{seen: newRecent[edit.Digest](maxSeenFiles), refused: newRecent[refusedEdit](maxRefusedBytes)}
+func newMemory() *memory {
+	return &memory{seen: newRecent[edit.Digest](maxSeenFiles), refused: newRecent[refusedEdit](maxRefusedBytes)}
 }
 
 // wrote notes a write. The client knows a changed file only if it knew it before.
 func (m *memory) wrote(res *workspace.Result) {
-	if res.Txn != "" && res.Reverts == "" && !res.IdempotentReplay {
+	m.mu.Lock()
+	defer m.mu.Unlock()
+	if res.Reverts != "" {
+		m.txns = slices.DeleteFunc(m.txns, func(txn string) bool { return txn == res.Reverts })
+	} else if res.Txn != "" && !res.IdempotentReplay {
 		m.txns = append(m.txns[max(0, len(m.txns)+1-maxOwnTxns):], res.Txn)
 	}
 	for _, f := range res.Files {
@@ -46,6 +53,16 @@ func (m *memory) wrote(res *workspace.Result) {
 			m.seen.put(f.Path, f.SHA256, 1)
 		}
 	}
+}
+
+// lastTxn returns the client's latest transaction that it has not undone, or "".
+func (m *memory) lastTxn() string {
+	m.mu.Lock()
+	defer m.mu.Unlock()
+	if len(m.txns) == 0 {
+		return ""
+	}
+	return m.txns[len(m.txns)-1]
 }
 
 // A recent is a map that forgets its oldest entries when their costs pass a budget.

@@ -29,7 +29,7 @@ type Server struct {
 	options Options
 	tools   []tool
 	session *session
-	memory  memory
+	memory  *memory
 }
 
 // New returns a server with the tools of a profile.
@@ -68,14 +68,23 @@ func (s *Server) has(name string) bool {
 	return ok
 }
 
-// classify returns what a call does, and the one file that it concerns if that is plain.
-func (s *Server) classify(name, filePath string) (effect, string) {
+// classify returns what a call does and, where its arguments say it all, the files that it concerns.
+func (s *Server) classify(name string, arguments named) (effect, []string) {
 	t, _ := s.tool(name)
-	if filePath == "" || t.effect == asksServer || (t.effect == writes && name != "edit" && name != "write") {
-		return t.effect, ""
+	var paths []string
+	switch {
+	case t.effect == reads || name == "edit" || name == "write":
+		paths = []string{arguments.FilePath}
+	case name == "apply_many":
+		for _, op := range arguments.Files {
+			paths = append(paths, op.Path, op.To)
+		}
 	}
-	if !filepath.IsAbs(filePath) {
-		filePath = s.w.Root() + string(filepath.Separator) + filePath
+	paths = slices.DeleteFunc(paths, func(path string) bool { return path == "" })
+	for i, path := range paths {
+		if !filepath.IsAbs(path) {
+			paths[i] = s.w.Root() + string(filepath.Separator) + path
+		}
 	}
-	return t.effect, filePath
+	return t.effect, paths
 }

@@ -34,10 +34,14 @@ type message struct {
 	Params struct {
 		Name      string        `json:"name"`
 		RequestID mcp.RequestId `json:"requestId"`
-		Arguments struct {
-			FilePath string `json:"file_path"`
-		} `json:"arguments"`
+		Arguments named         `json:"arguments"`
 	} `json:"params"`
+}
+
+// named are the arguments by which a call names its files.
+type named struct {
+	FilePath string                      `json:"file_path"`
+	Files    []struct{ Path, To string } `json:"files"`
 }
 
 // A transport carries one client's messages to the protocol server. It stands in
@@ -45,8 +49,8 @@ type message struct {
 type transport struct {
 	protocol *server.MCPServer
 	session  *session
-	// classify tells what a call does, and to which file.
-	classify func(tool, filePath string) (effect, string)
+	// classify tells what a call does, and to which files.
+	classify func(tool string, arguments named) (effect, []string)
 
 	queue       queue
 	queuedBytes atomic.Int64
@@ -153,7 +157,7 @@ func (t *transport) call(ctx context.Context, msg message, line []byte) {
 		return
 	}
 	t.queuedBytes.Add(size)
-	turn := t.queue.join(t.classify(msg.Params.Name, msg.Params.Arguments.FilePath))
+	turn := t.queue.join(t.classify(msg.Params.Name, msg.Params.Arguments))
 	ctx, cancel := context.WithCancel(context.WithValue(ctx, turnKey{}, turn))
 	t.cancels.Store(msg.ID.String(), cancel)
 	t.calls.Go(func() {

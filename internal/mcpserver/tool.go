@@ -8,7 +8,6 @@ import (
 
 	"github.com/darn/darn/edit"
 	"github.com/darn/darn/internal/render"
-	"github.com/darn/darn/workspace"
 )
 
 // An effect is what a tool does to the workspace. It decides the tool's
@@ -25,6 +24,8 @@ const (
 	// writes changes files.
 	writes
 )
+
+func (e effect) changes() bool { return e >= records }
 
 // A tool is one entry of the tool list. Which profiles offer it is in profile.go.
 type tool struct {
@@ -92,7 +93,7 @@ func (t tool) definition(structured bool) mcp.Tool {
 		Description:    t.description,
 		RawInputSchema: t.arguments().schema().raw(),
 		Annotations: mcp.ToolAnnotation{
-			ReadOnlyHint:    new(t.effect < records),
+			ReadOnlyHint:    new(!t.effect.changes()),
 			DestructiveHint: new(t.effect == writes),
 			OpenWorldHint:   new(false),
 		},

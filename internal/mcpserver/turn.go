@@ -5,52 +5,48 @@ import (
 	"os"
 	"slices"
 	"sync"
+	"time"
 )
 
 // A turn is a call's place in the order of arrival. Pipelined calls give the
-// results that they would give one after another, and wait no more than that takes:
+// files that they would give one after another, and wait no more than that takes:
 //
-//   - a write waits for every earlier write and read;
+//   - a write waits for every earlier write and read, unless that one is stalled and concerns other files;
 //   - a read waits for the earlier writes that may touch its file;
 //   - nothing waits for a question to a language server.
 type turn struct {
 	effect effect
-	// path is the one file that the call concerns, or "" if it may concern any.
-	path  string
-	after []*turn
-	done  chan struct{}
-	end   func()
+	// paths are the files that the call concerns. None means that it may concern any.
+	paths   []string
+	earlier []*turn
+	// overtook says that an earlier call may still be running. It is read only after done.
+	overtook bool
+
+	done, stalled chan struct{}
+	end, stall    func()
 }
 
-// maxOvertaken is how many writes a read tries to overtake. Each costs a stat,
-// and a longer queue is a batch of quick writes, not one slow gate.
-const maxOvertaken = 16
+const (
+	// patience is far longer than a write takes by itself. One that runs this long waits for a gate or a person.
+	patience = 250 * time.Millisecond
+	// maxCompared bounds the files of a call, and the writes that a read overtakes at once. Each costs a stat.
+	maxCompared = 16
+)
 
 // A queue hands out turns. Only the reader of the input uses it.
-type queue struct {
-	writes []*turn // unfinished, in order
-	reads  []*turn // since the last write
-}
+type queue struct{ pending []*turn }
 
-func (q *queue) join(e effect, path string) *turn {
-	t := &turn{effect: e, path: path, done: make(chan struct{})}
-	t.end = sync.OnceFunc(func() { close(t.done) })
-	for len(q.writes) > 0 && q.writes[0].ended() {
-		q.writes = q.writes[1:]
+func (q *queue) join(e effect, paths []string) *turn {
+	for len(q.pending) > 0 && q.pending[0].ended() {
+		q.pending = q.pending[1:]
 	}
-	t.after = slices.Clone(q.writes[max(0, len(q.writes)-maxOvertaken):])
-	if len(q.writes) > maxOvertaken {
-		t.path = ""
+	t := &turn{effect: e, earlier: q.pending, done: make(chan struct{}), stalled: make(chan struct{})}
+	t.end, t.stall = sync.OnceFunc(func() { close(t.done) }), sync.OnceFunc(func() { close(t.stalled) })
+	if len(paths) <= maxCompared {
+		t.paths = paths
 	}
-	switch e {
-	case writes, records:
-		t.after = append(t.after, q.reads...)
-		q.writes, q.reads = append(q.writes, t), nil
-	case reads:
-		for len(q.reads) > 0 && q.reads[0].ended() {
-			q.reads = q.reads[1:]
-		}
-		q.reads = append(q.reads, t)
+	if e != asksServer {
+		q.pending = append(q.pending, t)
 	}
 	return t
 }
@@ -67,21 +63,65 @@ func (t *turn) ended() bool {
 // wait returns when the call may run. A canceled call waits too, so that the
 // calls behind it keep their order.
 func (t *turn) wait() {
-	for _, earlier := range t.after {
-		if t.effect >= records || earlier.ended() || !differentFiles(t.path, earlier.path) {
-			<-earlier.done
+	compared := 0
+	for _, earlier := range slices.Backward(t.earlier) {
+		if !t.effect.changes() && !earlier.effect.changes() {
+			continue
+		}
+		if !t.effect.changes() && !earlier.ended() && compared < maxCompared {
+			if compared++; t.apart(earlier) {
+				continue
+			}
+		}
+		if !t.follow(earlier) {
+			t.overtook = true
+		} else if earlier.effect.changes() && !earlier.overtook {
+			break // it has waited for all the rest
 		}
 	}
-	t.after = nil
+	t.earlier = nil
+	time.AfterFunc(patience, t.stall)
 }
 
+// follow waits for earlier to end, or reports false if it stalls and can be overtaken.
+func (t *turn) follow(earlier *turn) bool {
+	select {
+	case <-earlier.done:
+	case <-earlier.stalled:
+		if !earlier.ended() {
+			if t.apart(earlier) {
+				return false
+			}
+			t.stall()
+		}
+		<-earlier.done
+	}
+	return true
+}
+
+// apart reports whether the two calls surely concern different files.
+func (t *turn) apart(other *turn) bool {
+	for _, a := range t.paths {
+		if slices.ContainsFunc(other.paths, func(b string) bool { return !differentFiles(a, b) }) {
+			return false
+		}
+	}
+	return len(t.paths) > 0 && len(other.paths) > 0
+}
+
+// differentFiles takes two names for the same file while neither exists.
 func differentFiles(a, b string) bool {
-	first, err := os.Stat(a)
-	if err != nil {
+	if a == b {
 		return false
 	}
-	second, err := os.Stat(b)
-	return err == nil && !os.SameFile(first, second)
+	first, errFirst := os.Stat(a)
+	second, errSecond := os.Stat(b)
+	if errFirst == nil && errSecond == nil {
+		return !os.SameFile(first, second)
+	}
+	// The running call may have created the file between the two looks.
+	_, errAgain := os.Stat(a)
+	return (errFirst == nil) != (errSecond == nil) && (errAgain == nil) == (errFirst == nil)
 }
 
 type turnKey struct{}

@@ -85,7 +85,7 @@ func refusal(r *edit.Refusal, which string) string {
 		candidates[i] = fit(candidateHeading(i+1, c))
 	}
 	var difference, suggestion string
-	if len(r.Candidates) > 0 {
+	if len(r.Candidates) > 0 && r.Candidates[0].Text != "" {
 		candidates[0] += fit(fenced(Clip(r.Candidates[0].Text, maxBest)))
 	}
 	if r.Difference != "" {
@@ -95,7 +95,7 @@ func refusal(r *edit.Refusal, which string) string {
 		suggestion = fit("Suggestion, to check before sending:\n" + Pair(*r.Suggestion))
 	}
 	for i := 1; i < len(r.Candidates); i++ {
-		if candidates[i] != "" {
+		if candidates[i] != "" && r.Candidates[i].Text != "" {
 			candidates[i] += fit(fenced(Clip(r.Candidates[i].Text, maxOther)))
 		}
 	}
@@ -103,7 +103,14 @@ func refusal(r *edit.Refusal, which string) string {
 }
 
 func candidateHeading(number int, c edit.Candidate) string {
-	heading := fmt.Sprintf("Candidate %d, %s", number, lineRange(c.StartLine, c.EndLine))
+	heading := fmt.Sprintf("Candidate %d, ", number)
+	if c.Path != "" {
+		heading += oneLine(c.Path) + ", "
+	}
+	heading += lineRange(c.StartLine, c.EndLine)
+	if c.Column > 0 {
+		heading += fmt.Sprintf(", column %d", c.Column)
+	}
 	if c.Symbol != "" {
 		heading += ", in " + oneLine(c.Symbol)
 	}
