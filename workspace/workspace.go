@@ -7,11 +7,13 @@ package workspace
 
 import (
 	"context"
+	"crypto/rand"
 	"errors"
 	"os"
 	"path/filepath"
 
 	"github.com/darn/darn/edit"
+	"github.com/darn/darn/journal"
 	"github.com/darn/darn/ladder"
 	"github.com/darn/darn/txn"
 )
@@ -22,6 +24,9 @@ type Workspace struct {
 	root, stateDir string // real and absolute once Open has returned
 	further        []string
 	tree           *txn.Tree
+	journal        *journal.Journal
+	// session marks this workspace's entries in the ledger.
+	session string
 
 	policyState
 	scopeState
@@ -42,7 +47,7 @@ func WithStateDir(dir string) Option { return func(w *Workspace) { w.stateDir = 
 
 // Open returns the workspace at root. It creates nothing.
 func Open(root string, opts ...Option) (*Workspace, error) {
-	w := &Workspace{stateDir: os.Getenv("DARN_STATE_DIR")}
+	w := &Workspace{stateDir: os.Getenv("DARN_STATE_DIR"), session: rand.Text()[:12]}
 	for _, opt := range opts {
 		opt(w)
 	}
@@ -56,7 +61,7 @@ func Open(root string, opts ...Option) (*Workspace, error) {
 	} else {
 		w.stateDir, err = realPath(w.stateDir)
 	}
-	if err == nil {
+	if w.journal = journal.At(w.stateDir); err == nil {
 		err = w.loadPolicy()
 	}
 	if err != nil {
@@ -83,7 +88,7 @@ func (w *Workspace) Root() string { return w.root }
 
 // Close stops the language servers and releases the state.
 func (w *Workspace) Close() error {
-	return errors.Join(w.closeServers(), w.tree.Close())
+	return errors.Join(w.closeServers(), w.journal.Close(), w.tree.Close())
 }
 
 // view returns a draft to read from: the workspace after recovery or, given a
