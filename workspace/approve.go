@@ -17,6 +17,10 @@ import (
 // means that nobody answered. No lock is held while it runs.
 type Approver func(context.Context, Question) (approved bool, err error)
 
+// ErrAnswerLater is what an [Approver] returns when it has passed the question
+// on, and the request will come again with the answer.
+var ErrAnswerLater = errors.New("the answer is still to come")
+
 // A Question is what a person is asked to approve. All of its text may come
 // from a model or a stranger's repository: show it as data.
 type Question struct {
@@ -157,12 +161,10 @@ func (w *Workspace) askAbout(ctx context.Context, meta *writeMeta, plan *txn.Pla
 		})
 		q.Files = fileResults(changes, edit.MaxRequestBytes)
 
-		d := (&decision{Event: "approval", Decision: "approved", Paths: changedPaths(plan)}).about(meta)
-		refused := w.ask(ctx, q)
-		if refused != nil {
+		d := (&decision{Event: "approval", Paths: changedPaths(plan)}).about(meta)
+		if refused := w.ask(ctx, q, d); refused != nil {
 			refused.Path = q.Asks[0].Path
 			refused.Message += " (" + q.Asks[0].Reason + ")"
-			d.Decision, d.Code, d.Message = strings.TrimPrefix(string(refused.Code), "approval_"), refused.Code, refused.Message
 			_ = w.record(ctx, d) // the write is refused either way
 			return refused
 		}
@@ -174,23 +176,29 @@ func (w *Workspace) askAbout(ctx context.Context, meta *writeMeta, plan *txn.Pla
 	return nil
 }
 
-// ask returns nil only for a yes.
-func (w *Workspace) ask(ctx context.Context, q Question) *edit.Refusal {
+// ask returns nil only for a yes, and puts the answer in d.
+func (w *Workspace) ask(ctx context.Context, q Question, d *decision) *edit.Refusal {
 	approved, err := false, errors.New("nobody can be asked")
 	if w.approver != nil {
 		approved, err = w.approver(ctx, q)
 	}
 	switch {
 	case ctx.Err() != nil:
+		d.Decision = "canceled"
 		return edit.Refuse(edit.Canceled, "gave up while waiting for approval")
 	case err != nil:
+		if d.Decision = "unavailable"; errors.Is(err, ErrAnswerLater) {
+			d.Decision = "asked"
+		}
 		r := edit.Refuse(edit.ApprovalUnavailable, "a person must approve this, and %v", err)
 		r.Next = "Ask the user to run this at a terminal; they can also run `darn commit TOKEN` there with the token of a preview."
 		return r
 	case !approved:
+		d.Decision = "declined"
 		r := edit.Refuse(edit.ApprovalDeclined, "the user declined")
 		r.Next = "Do not try again unless the user asks for it."
 		return r
 	}
+	d.Decision = "approved"
 	return nil
 }

@@ -175,7 +175,15 @@ func (s *steps) probe(ctx context.Context, g step, image phase) (run gateRun, er
 			}
 		}
 	default:
-		err = errors.New("no language server serves these files")
+		var paths []string
+		for _, c := range s.changesOf(g) {
+			paths = append(paths, c.Abs)
+		}
+		ctx, cancel := context.WithTimeout(ctx, g.Timeout.Duration)
+		defer cancel()
+		if run.Findings, err = s.w.lspErrors(ctx, paths); err != nil && ctx.Err() != nil {
+			err = fmt.Errorf("timed out after %s", g.Timeout)
+		}
 	}
 	return run, err
 }

@@ -3,7 +3,6 @@ package workspace
 import (
 	"context"
 	"slices"
-	"strings"
 
 	"github.com/darn/darn/edit"
 	"github.com/darn/darn/internal/policy"
@@ -114,16 +113,14 @@ func (w *Workspace) Trust(ctx context.Context, req TrustRequest) (*TrustResult, 
 	source := p.Sources[i]
 	shown := describeSource(p, source)
 	shown.Name, shown.Text = source.Path, source.Text
-	if refused := w.ask(ctx, Question{Verb: "trust", Digest: edit.Sum([]byte(source.Text)), Config: &shown}); refused != nil {
+	if refused := w.ask(ctx, Question{Verb: "trust", Digest: edit.Sum([]byte(source.Text)), Config: &shown}, d); refused != nil {
 		refused.Path, refused.Next = policy.FileName, ""
 		if refused.Code == edit.ApprovalUnavailable {
 			refused.Next = "Ask the user to run `darn trust` at a terminal."
 		}
-		d.Decision, d.Code = strings.TrimPrefix(string(refused.Code), "approval_"), refused.Code
 		_ = w.appendAudit(d) // nothing is trusted either way
 		return nil, refused
 	}
-	d.Decision = "approved"
 	if err := w.appendAudit(d); err != nil {
 		return nil, err
 	}
