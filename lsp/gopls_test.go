@@ -85,7 +85,7 @@ func TestGoplsFindsByName(t *testing.T) {
 	same(t, places(references), []string{"cart/cart.go:4:6", "main.go:5:38"})
 
 	text, _, err := p.Hover(t.Context(), Target{Name: "Total"})
-	if err != nil || !strings.Contains(text, "func Total(a, b int) int") || !strings.Contains(text, "adds the prices") {
+	if err != nil || !strings.Contains(text, "func Total(a int, b int) int") || !strings.Contains(text, "adds the prices") {
 		t.Errorf("hover: %q, %v", text, err)
 	}
 	symbols, err := p.Symbols(t.Context(), "tota")

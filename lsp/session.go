@@ -17,7 +17,7 @@ const (
 	// keptOpen documents stay open between requests: enough to keep a project
 	// loaded, few enough that checking them all again is cheap.
 	keptOpen = 16
-	// maxCatchUp changed files are opened one by one; after more, as on a change of branch, a restart is quicker.
+	// maxCatchUp changed files are taken in one by one; after more, as on a change of branch, a restart is quicker.
 	maxCatchUp = 100
 	// progressWait bounds the wait for announced work, since some servers never end theirs.
 	progressWait = 10 * time.Second
@@ -76,7 +76,11 @@ func (r *request) begin(ctx context.Context, slot *slot) (s session, err error) 
 	if s.startErr != nil {
 		return s, s.startErr
 	}
-	s.catchUp(changes)
+	s.announce(changes)
+	if err := s.catchUp(ctx, changes); err != nil {
+		return s, err
+	}
+	s.seen = r.tree
 	return s, nil
 }
 
@@ -90,10 +94,11 @@ func (s session) canCatchUp(changes []string) bool {
 			return false
 		}
 	}
-	return s.synchronous || len(changes) <= maxCatchUp
+	return len(changes) <= maxCatchUp
 }
 
-func (s session) catchUp(changes []string) {
+// announce tells the server of the changes, and of the new text of each open document.
+func (s session) announce(changes []string) {
 	var events []protocol.FileEvent
 	for _, path := range changes {
 		kind := protocol.Changed
@@ -111,13 +116,28 @@ func (s session) catchUp(changes []string) {
 			s.open(doc)
 		}
 	}
-	if s.seen = s.tree; len(events) > 0 {
+	if len(events) > 0 {
 		s.notify("workspace/didChangeWatchedFiles", protocol.DidChangeWatchedFilesParams{Changes: events})
 	}
+}
+
+// catchUp makes the server take in each changed file now. It may act on an
+// event much later, but an open document counts at once.
+func (s session) catchUp(ctx context.Context, changes []string) error {
 	if !s.synchronous {
-		// A server may act on an event later, but an open document counts at once.
-		s.open(s.holding(changes, func(*document) bool { return true })...)
+		s.open(s.holding(changes, func(doc *document) bool { return s.Serves(doc.path) })...)
+		return nil
 	}
+	// gopls leaves a new package out of its searches until it is asked about it.
+	for _, path := range changes {
+		if _, exists := s.tree[path]; exists && s.Serves(path) {
+			err := s.call(ctx, "textDocument/definition", protocol.TextDocumentPositionParams{TextDocument: identify(path)}, new(any))
+			if err := tolerate(err); err != nil {
+				return err
+			}
+		}
+	}
+	return nil
 }
 
 // open makes the server see exactly these texts, whatever is on disk.

@@ -2,7 +2,6 @@ package workspace
 
 import (
 	"cmp"
-	"context"
 	"errors"
 	"maps"
 	"reflect"
@@ -12,6 +11,7 @@ import (
 	"github.com/darn/darn/edit"
 	"github.com/darn/darn/internal/policy"
 	"github.com/darn/darn/lsp"
+	"github.com/darn/darn/txn"
 )
 
 type serverState struct {
@@ -90,8 +90,13 @@ func (w *Workspace) pool() *lsp.Pool {
 	return w.serverPool
 }
 
+// quietDraft obeys the path rules but logs no denial, since nobody asked for the files that a search passes over.
+func (w *Workspace) quietDraft() *txn.Draft {
+	return w.tree.Draft(txn.Options{StateDir: w.stateDir, Guard: w.guard})
+}
+
 func (w *Workspace) textForServer(path string) (string, error) {
-	f, err := w.newDraft(context.Background(), false).Read(path, "")
+	f, err := w.quietDraft().Read(path, "")
 	if err != nil {
 		return "", err
 	}
@@ -99,7 +104,7 @@ func (w *Workspace) textForServer(path string) (string, error) {
 }
 
 func (w *Workspace) deniedToServer(path string) bool {
-	_, err := w.newDraft(context.Background(), false).Resolve(path)
+	_, err := w.quietDraft().Resolve(path)
 	refusal, ok := errors.AsType[*edit.Refusal](err)
 	return ok && (refusal.Code == edit.Denied || refusal.Code == edit.BadConfig)
 }
