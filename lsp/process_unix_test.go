@@ -63,7 +63,7 @@ func TestAServerThatHangsIsReplaced(t *testing.T) {
 	// This is more than a pipe holds, and the server is not reading.
 	p.write("cart/cart.go", shop()["cart/cart.go"]+strings.Repeat("// padding\n", 50_000))
 	_, err := p.Definition(t.Context(), Target{Name: "Total"})
-	same(t, refused(t, err, edit.LSPFailed).Message, "gopls did not answer textDocument/documentSymbol within 1s, and was stopped")
+	same(t, refused(t, err, edit.LSPFailed).Message, "gopls did not answer textDocument/definition within 1s, and was stopped")
 	if syscall.Kill(pid, 0) == nil {
 		t.Error("the hung server still runs")
 	}
