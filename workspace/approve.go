@@ -73,7 +73,7 @@ func planDigest(plan *txn.Plan) edit.Digest {
 	var lines []string
 	for _, c := range plan.Changes {
 		if c.Changed() {
-			lines = append(lines, fmt.Sprintf("%q %q %s %o %s %o\n", c.Path, c.From, c.Before.SHA256, c.Before.Mode, c.After.SHA256, c.After.Mode))
+			lines = append(lines, fmt.Sprintf("%q %s %o %s %o\n", c.Path, c.Before.SHA256, c.Before.Mode, c.After.SHA256, c.After.Mode))
 		}
 	}
 	slices.Sort(lines)
@@ -94,6 +94,10 @@ func (w *Workspace) namesOf(meta *writeMeta, c txn.Change) []string {
 func (w *Workspace) approve(ctx context.Context, meta *writeMeta, plan *txn.Plan) error {
 	if meta.rules = w.policy(); meta.rules.Err != nil {
 		return meta.rules.Err
+	}
+	// The hashes of a stored plan's files were checked when it was laid over the draft. This adds their modes.
+	if meta.review.Plan != "" && meta.review.Plan != planID(plan) {
+		return &edit.Refusal{Code: edit.Stale, Message: "a file's mode has changed since the plan was made", Next: "Preview the change again."}
 	}
 	meta.review.Asks, meta.review.Approved = w.asks(meta, plan), false
 	steps := w.stepsOf(meta, plan)

@@ -11,6 +11,7 @@ import (
 	"unicode"
 
 	"github.com/darn/darn/edit"
+	"github.com/darn/darn/journal"
 )
 
 // A decision is one line of the audit log. It never holds a file's content.
@@ -43,7 +44,7 @@ func refusalDecision(event string, err error) *decision {
 
 // about adds what d is a decision on.
 func (d *decision) about(meta *writeMeta) *decision {
-	d.Verb, d.Intent, d.Plan = meta.verb, meta.Intent, meta.review.Plan
+	d.Verb, d.Intent, d.Plan = meta.verb, clipNote(meta.Intent), meta.review.Plan
 	return d
 }
 
@@ -75,8 +76,16 @@ func pathsOf(files []FileResult) []string {
 }
 
 // record writes d to the ledger and the audit log.
-func (w *Workspace) record(_ context.Context, d *decision) error {
-	return w.appendAudit(d)
+func (w *Workspace) record(ctx context.Context, d *decision) error {
+	e := w.newEntry(d.Verb, d.Intent)
+	e.Status, e.Code, e.Message = journal.Status(d.Decision), d.Code, d.Message
+	if d.Plan != "" {
+		e.Detail, _ = json.Marshal(Review{Plan: d.Plan}) // a string cannot fail
+	}
+	for _, path := range d.Paths {
+		e.Files = append(e.Files, journal.File{Path: path})
+	}
+	return errors.Join(w.note(ctx, &e), w.appendAudit(d))
 }
 
 // appendAudit writes d to the audit log, if there is one; nil only tests that

@@ -70,7 +70,7 @@ func (s *steps) pending() []GateResult {
 func (s *steps) runBefore(ctx context.Context, baselines []gateRun) (err error) {
 	for i, g := range s.gates {
 		if baselines[i], err = s.probe(ctx, g, beforeWrite); err != nil {
-			return s.conclude(ctx, i, GateUnavailable, s.unavailable(ctx, g, baselines[i].outcome, err))
+			return s.conclude(i, GateUnavailable, s.unavailable(ctx, g, baselines[i].outcome, err))
 		}
 	}
 	return nil
@@ -92,29 +92,29 @@ func (s *steps) runAfter(ctx context.Context, baselines []gateRun) error {
 			now.outcome, err = gate.Outcome{}, errors.New("it failed before the change too, with more output than can be compared")
 		}
 		if err != nil {
-			return errors.Join(append(errs, s.conclude(ctx, i, GateUnavailable, s.unavailable(ctx, g, now.outcome, err)))...)
+			return errors.Join(append(errs, s.conclude(i, GateUnavailable, s.unavailable(ctx, g, now.outcome, err)))...)
 		}
 		result := &s.meta.review.Gates[i]
 		result.Introduced, result.Resolved = s.shown(g, introduced), s.shown(g, resolved)
 		result.Preexisting = max(0, len(now.Findings)-len(introduced))
 		if len(introduced) == 0 {
-			errs = append(errs, s.conclude(ctx, i, GatePassed, nil))
+			errs = append(errs, s.conclude(i, GatePassed, nil))
 		} else {
-			errs = append(errs, s.conclude(ctx, i, GateFailed, gateRefusals(result)))
+			errs = append(errs, s.conclude(i, GateFailed, gateRefusals(result)))
 		}
 	}
 	return errors.Join(errs...)
 }
 
-// conclude records the status of the ith gate, and returns its refusal.
-func (s *steps) conclude(ctx context.Context, i int, status GateStatus, refusal error) error {
+// conclude logs the status of the ith gate, and returns its refusal. The ledger has it with the write's own entry.
+func (s *steps) conclude(i int, status GateStatus, refusal error) error {
 	s.meta.review.Gates[i].Status = status
 	d := &decision{Event: "gate", Paths: changedPaths(s.plan)}
 	if refusal != nil {
 		d = refusalDecision("gate", refusal)
 	}
 	d.Decision, d.Gate = string(status), s.gates[i].Name
-	return errors.Join(refusal, s.w.record(ctx, d.about(s.meta)))
+	return errors.Join(refusal, s.w.appendAudit(d.about(s.meta)))
 }
 
 func gateRefusals(result *GateResult) error {

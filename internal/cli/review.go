@@ -2,7 +2,6 @@ package cli
 
 import (
 	"context"
-	"slices"
 
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
@@ -42,7 +41,7 @@ func (a *app) reviewOptions(cmd *cobra.Command) ([]workspace.Option, error) {
 	switch {
 	case cmd.Name() == "mcp":
 		options = append(options, workspace.WithApprover(mcpserver.Elicit))
-	case !slices.Contains([]string{"hook", ""}, cmd.Name()): // a hook's terminal is its harness's
+	case cmd.Name() != "hook": // a hook's terminal is its harness's
 		options = append(options, workspace.WithApprover(a.prompt))
 	}
 	return options, nil
@@ -50,7 +49,7 @@ func (a *app) reviewOptions(cmd *cobra.Command) ([]workspace.Option, error) {
 
 // reviewCommands returns the verbs for review before writing.
 func (a *app) reviewCommands() []*cobra.Command {
-	return []*cobra.Command{a.policyCommand(), a.trustCommand()}
+	return []*cobra.Command{a.previewCommand(), a.commitCommand(), a.planCommand(), a.policyCommand(), a.trustCommand()}
 }
 
 func (a *app) policyCommand() *cobra.Command {
