@@ -8,6 +8,7 @@
 package corpus
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"io/fs"
@@ -116,6 +117,9 @@ type Formatter struct {
 
 // IsPatch reports whether the case is a patch rather than an edit.
 func (c *Case) IsPatch() bool { return c.Patch != "" }
+
+// Group returns the case's kind, or else its label or its want.
+func (c *Case) Group() string { return cmp.Or(c.Kind, string(c.Label), string(c.Want)) }
 
 // Before returns the files that the case starts from, by path.
 func (c *Case) Before() map[string]string {
