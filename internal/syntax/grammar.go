@@ -61,7 +61,7 @@ func withGrammar(name string) language {
 		use(ruby.GetLanguage)
 		comment = "#"
 	}
-	return language{name, []checker{{maxGrammar, g.problems, g.worsens}}, g.outline, comment}
+	return language{name, []checker{{limit: maxGrammar, parse: g.problems, worsens: g.worsens, fallible: true}}, g.outline, comment}
 }
 
 // withTree calls use with the tree of the first dialect that finds no error,

@@ -48,16 +48,16 @@ func named(name string) language {
 	case "":
 		return language{}
 	case "Go":
-		return language{name, []checker{{maxParsed, goProblems, inStretch(goProblems, goHeader)}}, goOutline, "//"}
+		return language{name, []checker{exact(maxParsed, goProblems, goHeader)}, goOutline, "//"}
 	case "JSON":
-		return language{name, []checker{{maxScanned, jsoncProblems, nil}, {maxScanned, jsonProblems, nil}}, jsonOutline, "//"}
+		return language{name, []checker{{limit: maxScanned, parse: jsoncProblems}, {limit: maxScanned, parse: jsonProblems}}, jsonOutline, "//"}
 	case "JSON with comments":
-		return language{"JSON", []checker{{maxScanned, jsoncProblems, nil}}, jsonOutline, "//"}
+		return language{"JSON", []checker{{limit: maxScanned, parse: jsoncProblems}}, jsonOutline, "//"}
 	case "Python":
-		layout := checker{maxScanned, pythonProblems, inStretch(pythonProblems, "")}
+		layout := exact(maxScanned, pythonProblems, "")
 		return language{name, append([]checker{layout}, withGrammar(name).checkers...), pythonOutline, "#"}
 	case "shell":
-		return language{name, []checker{{maxShell, shellProblems, inStretch(shellProblems, "")}}, shellOutline, "#"}
+		return language{name, []checker{exact(maxShell, shellProblems, "")}, shellOutline, "#"}
 	case "Markdown":
 		return language{name: name, outline: markdownOutline}
 	case "YAML":

@@ -32,7 +32,7 @@ func Select(path, text string, names []string) ([]Symbol, error) {
 	found := make([]Symbol, len(names))
 	var refusals []error
 	for i, name := range names {
-		if found[i], err = lookup(symbols, name, text); err != nil {
+		if found[i], err = Lookup(symbols, name, text); err != nil {
 			refusals = append(refusals, err)
 		}
 	}
@@ -41,10 +41,9 @@ func Select(path, text string, names []string) ([]Symbol, error) {
 
 // Lookup returns the one symbol that name means: the one with that qualified
 // name, or else the one whose name ends so. "name#2" is the second of several.
-// The error is an [*edit.Refusal]: not_found, or ambiguous with the candidates.
-func Lookup(symbols []Symbol, name string) (Symbol, error) { return lookup(symbols, name, "") }
-
-func lookup(symbols []Symbol, name, text string) (Symbol, error) {
+// The error is an [*edit.Refusal]: not_found, or ambiguous with the
+// candidates, which quote the text that the symbols are from.
+func Lookup(symbols []Symbol, name, text string) (Symbol, error) {
 	found := matching(symbols, name)
 	if i := strings.LastIndexByte(name, '#'); len(found) == 0 && i > 0 {
 		all := matching(symbols, name[:i])
@@ -150,10 +149,7 @@ func notFound(symbols []Symbol, name, text string) error {
 
 // candidate shows the first lines of a symbol, from the one that names it.
 func candidate(s Symbol, text string) edit.Candidate {
-	c := edit.Candidate{StartLine: s.Line, EndLine: s.EndLine, Symbol: s.Name, Clipped: true}
-	if text == "" {
-		return c
-	}
+	c := edit.Candidate{StartLine: s.Line, EndLine: s.EndLine, Symbol: s.Name}
 	rest := text[strings.LastIndexAny(text[:s.at], "\r\n")+1:]
 	var lines []string
 	count := s.EndLine - s.Line + 1

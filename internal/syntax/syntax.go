@@ -34,6 +34,8 @@ type checker struct {
 	parse func(text string) ([]Problem, error)
 	// worsens judges a change to a text that already had errors. It may be nil.
 	worsens func(c change, was, now []Problem) Verdict
+	// fallible says that parse faults some valid code.
+	fallible bool
 }
 
 func (c checker) run(text string) ([]Problem, error) {
@@ -97,14 +99,24 @@ func Problems(path, text string) []Problem {
 	return nil
 }
 
+// Flaw returns the first error of text that is surely one, and not a gap in a grammar, or nil.
+func Flaw(path, text string) *Problem {
+	if checkers := detect(path, text).checkers; len(checkers) > 0 && !checkers[0].fallible {
+		if found, _ := checkers[0].run(text); len(found) > 0 {
+			return &found[0]
+		}
+	}
+	return nil
+}
+
 var errTooDeep = errors.New("the file is nested too deeply")
 
-// inStretch returns a judge for a parser that makes no mistakes of its own. An
-// error is new if the top-level paragraphs around the change parsed by
-// themselves and no longer do. Errors elsewhere cannot leak into that test.
+// exact returns the checker for a parser that makes no mistakes of its own. In
+// a broken file, an error is new if the top-level paragraphs around the change
+// parsed by themselves and no longer do: errors elsewhere cannot leak into that.
 // The header, which has no line ending, makes a file of later paragraphs.
-func inStretch(parse func(string) ([]Problem, error), header string) func(change, []Problem, []Problem) Verdict {
-	return func(c change, was, now []Problem) Verdict {
+func exact(limit int, parse func(string) ([]Problem, error), header string) checker {
+	worsens := func(c change, was, now []Problem) Verdict {
 		if len(now) < len(was) {
 			return Verdict{} // a repair of one error may well unbalance its own paragraph
 		}
@@ -123,4 +135,5 @@ func inStretch(parse func(string) ([]Problem, error), header string) func(change
 		found[0].Line += lineAt(c.after, start) - 1
 		return Verdict{Problem: &found[0]}
 	}
+	return checker{limit: limit, parse: parse, worsens: worsens}
 }
