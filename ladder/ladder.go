@@ -1,4 +1,11 @@
 // Package ladder finds where a drifted edit belongs in a text and merges it there.
+//
+// [FindBlock] descends five rungs, each forgiving more than the last, and stops
+// at the first that has a candidate. [Resolve] then applies the change and not
+// the block: what the edit leaves alone keeps the file's bytes, a line that it
+// changes must be in the file token for token, and added lines take the file's
+// indent and line ending. Where it cannot be sure, it refuses with the file's
+// real text. The package does no I/O.
 package ladder
 
 import (
@@ -6,16 +13,6 @@ import (
 
 	"github.com/darn/darn/edit"
 )
-
-// A Text is a file's decoded content, prepared for any number of searches. It
-// is not safe for concurrent use.
-type Text struct {
-	path, raw string
-}
-
-// NewText prepares content, which has no byte order mark and keeps its line
-// endings. The path only tells the language; it is never opened.
-func NewText(path, content string) *Text { return &Text{path: path, raw: content} }
 
 // A Scope limits a search. The zero Scope is the whole text.
 type Scope struct {
@@ -48,34 +45,149 @@ type Result struct {
 
 // FindBlock returns every place where e.Old fits on the first rung that has
 // any, in the order of the text. It honors e.Before, e.After and e.MaxRung.
-func FindBlock(t *Text, e edit.Edit, _ Scope) ([]Match, error) {
-	var found []Match
-	for from := 0; e.Old != ""; {
-		i := strings.Index(t.raw[from:], e.Old)
-		if i < 0 {
-			break
-		}
-		line := 1 + strings.Count(t.raw[:from+i], "\n")
-		found = append(found, Match{Rung: edit.Exact, StartLine: line, EndLine: line + strings.Count(strings.TrimSuffix(e.Old, "\n"), "\n")})
-		from += i + 1
+// Drift is forgiven only in lines that e.New keeps, or in any if it is empty.
+func FindBlock(t *Text, e edit.Edit, scope Scope) ([]Match, error) {
+	s, err := newSearch(t, e, scope)
+	if err != nil {
+		return nil, err
 	}
-	return found, nil
+	if s.old == "" {
+		return nil, emptyOld()
+	}
+	places := s.exact()
+	if len(places) == 0 {
+		places = s.inLayout(s.readings())
+	}
+	if len(places) == 0 {
+		if s.updated == "" {
+			s.updated = s.old
+		}
+		places = s.drift().places
+	}
+	return s.matches(places), nil
 }
 
 // Resolve locates e in t and merges it. The error is always an [*edit.Refusal].
 // The caller turns e.Within and e.Anchor into the scope.
 func Resolve(t *Text, e edit.Edit, scope Scope) (Result, error) {
-	found, _ := FindBlock(t, e, scope)
-	switch len(found) {
-	case 0:
-		return Result{}, edit.Refuse(edit.NoMatch, "old_string is not in the file")
-	case 1:
-		i := strings.Index(t.raw, e.Old)
-		return Result{Splices: []edit.Splice{{Start: i, End: i + len(e.Old), Text: e.New}}, Matches: found}, nil
+	s, err := newSearch(t, e, scope)
+	if err != nil {
+		return Result{}, err
 	}
-	return Result{}, edit.Refuse(edit.Ambiguous, "old_string fits %d places", len(found))
+	if s.old == "" {
+		return s.fill()
+	}
+	if result, converts := s.convertLineEndings(); converts {
+		return result, nil
+	}
+	if places := s.exact(); len(places) > 0 {
+		return s.change(places)
+	}
+	places := s.inLayout(s.readings())
+	switch applied, sure := s.standing(places); {
+	case sure:
+		return s.alreadyApplied(applied), nil
+	case applied != nil:
+		return Result{}, s.appliedOrTwin(applied, places)
+	case len(places) > 0:
+		return s.change(places)
+	}
+	d := s.drift()
+	if len(d.places) > 0 {
+		return s.change(d.places)
+	}
+	if applied := s.standingInDrift(); applied != nil {
+		return s.alreadyApplied(applied), nil
+	}
+	return Result{}, s.noMatch(d)
 }
 
-// ShortestPair returns the edit that turns before into after through one plain
-// replacement of a unique string. It is spelled with "\n" whatever the line endings.
-func ShortestPair(before, after string) edit.Pair { return edit.Pair{Old: before, New: after} }
+// fill resolves an edit with an empty old text, which fits only an empty file.
+func (s *search) fill() (Result, error) {
+	result := Result{Matches: []Match{{Rung: edit.Exact, StartLine: 1, EndLine: 1}}}
+	switch s.t.raw {
+	case s.edit.New:
+		result.AlreadyApplied = true
+	case "":
+		result.Splices = []edit.Splice{{Text: s.edit.New}}
+	default:
+		return Result{}, emptyOld()
+	}
+	return result, nil
+}
+
+// convertLineEndings resolves an edit that changes line endings and nothing
+// else. They are transparent to every other edit.
+func (s *search) convertLineEndings() (Result, bool) {
+	old, raw := s.edit.Old, s.t.raw
+	at := -1
+	if s.old == s.updated && old != s.edit.New && s.scope.len() == len(s.t.lf) {
+		at = strings.Index(raw, old)
+	}
+	if at < 0 || at != strings.LastIndex(raw, old) || old[0] == '\n' && strings.HasSuffix(raw[:at], "\r") {
+		return Result{}, false
+	}
+	start := len(s.t.spell(raw[:at]))
+	splice, _ := trimmedSplice(raw, span{at, at + len(old)}, s.edit.New)
+	return Result{Splices: []edit.Splice{splice}, Matches: s.matches([]place{{span: span{start, start + len(s.old)}}})}, true
+}
+
+// change makes the edit at the places that its selectors choose.
+func (s *search) change(places []place) (Result, error) {
+	if applied := s.resent(places); applied != nil {
+		return s.alreadyApplied(applied), nil
+	}
+	places, err := s.choose(places)
+	if err != nil {
+		return Result{}, err
+	}
+	var result Result
+	var changed, done []place
+	for _, p := range places {
+		if standing, ok := s.standsOver(p); ok {
+			done = append(done, standing)
+			continue
+		}
+		splices, err := s.splicesAt(p)
+		if err != nil {
+			return Result{}, err
+		}
+		if len(splices) == 0 {
+			done = append(done, p)
+			continue
+		}
+		result.Splices, changed = append(result.Splices, splices...), append(changed, p)
+	}
+	if len(changed) == 0 {
+		return s.alreadyApplied(done), nil
+	}
+	if refusal := s.placeholder(changed[0]); refusal != nil {
+		return Result{}, refusal
+	}
+	result.Splices, result.Matches = s.t.rawSplices(result.Splices), s.matches(changed)
+	result.Warnings = s.shallowWarning(changed[0])
+	return result, nil
+}
+
+func (s *search) splicesAt(p place) ([]edit.Splice, error) {
+	if p.reading == nil {
+		return s.replace(p), nil
+	}
+	f, c := s.fitAt(p), p.reading.change()
+	if s.t.partlyThere(f, c) {
+		return nil, s.objected(p, partlyThere)
+	}
+	splices, why := s.t.merge(f, p.reading.block, c)
+	if why != "" {
+		return nil, s.objected(p, why)
+	}
+	return splices, nil
+}
+
+func (s *search) alreadyApplied(places []place) Result {
+	result := Result{AlreadyApplied: true, Matches: s.matches(places[:1])}
+	if s.old == s.updated {
+		result.Warnings = []string{"old_string and new_string are the same"}
+	}
+	return result
+}

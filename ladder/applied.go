@@ -1,0 +1,284 @@
+package ladder
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/darn/darn/edit"
+)
+
+const (
+	// distinctAddition is the weight from which an addition that already follows
+	// its old text is taken for a resend. Less, like "}" or "i++", is often meant twice.
+	distinctAddition = 7
+	// distinctText is the weight from which a new text is unlikely to stand in a file by chance.
+	distinctText = 20
+	// distinctLine is the weight from which one line says something about its place.
+	distinctLine = 8
+	// sharedName is the length of the names that the two strings must share for the new one to describe the old one's place.
+	sharedName = 5
+	// rivalScore is the resemblance from which another place may be where the old text went.
+	rivalScore = 0.6
+	// rivalMargin is how much better than such a place the new text's must resemble the old text.
+	rivalMargin = 0.03
+)
+
+const partlyThere objection = "most of the lines that it adds already stand there"
+
+// keywords say nothing about where a line is.
+const keywords = "return if else elif for while break continue pass def func function fn var let const class import from self this " +
+	"true false True False None nil null undefined err error try catch except finally raise throw new public private static void int string end"
+
+func says(s string, least int) bool {
+	return weight(s) >= least && strings.IndexFunc(s, func(r rune) bool { return isWord(r) || r > 0x2e7f }) >= 0
+}
+
+// standsOver is the guard against a resent edit. It returns the place of the
+// new text if that surrounds the match, and adds something distinctive to it.
+func (s *search) standsOver(p place) (place, bool) {
+	old, updated := s.old, s.updated
+	if p.reading != nil {
+		old, updated = p.reading.old, p.reading.updated
+	}
+	if s.edit.Force || weight(updated)-weight(old) < distinctAddition {
+		return place{}, false
+	}
+	head, tail, survives := strings.Cut(squeezed(updated), squeezed(old))
+	if !survives || !says(head+tail, distinctAddition) {
+		return place{}, false
+	}
+	around := span{max(0, p.start-len(updated)), min(len(s.t.lf), p.end+len(updated))}
+	for at := range s.t.plain.scan(updated, around, len(updated)) {
+		if standing := (span{at, at + len(updated)}); standing.contains(p.span) && !splitsWord(s.t.lf, at) && !splitsWord(s.t.lf, standing.end) {
+			return place{span: standing}, true
+		}
+	}
+	// It may have been healed on its way in, or formatted since.
+	loose := &search{t: s.t, maxRung: edit.Fuzzy}
+	around = span{max(0, around.start-len(updated)), min(len(s.t.lf), around.end+len(updated))}
+	for _, standing := range loose.fits(&reading{old: updated}, around) {
+		if standing.contains(s.t.inner(p.span)) {
+			return standing, true
+		}
+	}
+	return place{}, false
+}
+
+// inner returns the bytes without the blanks at their ends.
+func (t *Text) inner(bytes span) span {
+	start := min(skipBlank(t.lf, bytes.start), bytes.end)
+	return span{start, max(start, skipBlankBack(t.lf, bytes.end))}
+}
+
+// resent returns where the new text stands if the places are only what an
+// earlier sending of the edit left behind: copies of the old text inside the
+// new one, or a twin farther from the Near line.
+func (s *search) resent(places []place) []place {
+	if s.edit.Force || s.edit.ReplaceAll {
+		return nil
+	}
+	if len(places) > 1 {
+		if standing, ok := s.standsOver(places[0]); ok && standing.contains(s.t.inner(places[len(places)-1].span)) {
+			return []place{standing}
+		}
+	}
+	if s.edit.Near == 0 || !says(s.updated, distinctText) {
+		return nil
+	}
+	rival := places[s.byDistance(places)[0]]
+	if s.distance(rival) <= nearMargin {
+		return nil
+	}
+	for at := range s.t.plain.scan(s.updated, s.scope, maxCandidates) {
+		if standing := (place{span: span{at, at + len(s.updated)}}); s.distance(standing) <= 0 && related(s.old, s.updated) {
+			return []place{standing}
+		}
+	}
+	return nil
+}
+
+// standing looks for the new text when the old one is not there byte for byte,
+// and fits only the given places. It returns the new text's places, and whether
+// they show that the edit was applied. Places that are not sure forbid a write.
+func (s *search) standing(olds []place) (news []place, sure bool) {
+	loose := &search{t: s.t, scope: s.scope, wholeLines: s.wholeLines, maxRung: s.maxRung}
+	for _, r := range s.readings() {
+		if len(olds) > 0 && r != olds[0].reading {
+			continue
+		}
+		news = loose.fits(&reading{old: r.updated, forgave: r.forgave}, s.scope)
+		if len(olds) > 0 {
+			return s.standingBeside(r.change(), news, olds)
+		}
+		if news = s.evident(r, news); len(news) > 0 {
+			return news, true
+		}
+	}
+	return nil, false
+}
+
+// standingBeside weighs the new text's places against those where the old text fits on a lower rung.
+func (s *search) standingBeside(c *change, news, olds []place) ([]place, bool) {
+	if len(news) > maxCandidates*maxCandidates || len(olds) > maxCandidates*maxCandidates {
+		return nil, false
+	}
+	overlapped := 0
+	news = slices.DeleteFunc(news, func(n place) bool {
+		rung := n.forgave.rung()
+		if n.cutsIndent {
+			rung = max(rung, edit.Indent)
+		}
+		inside := slices.ContainsFunc(olds, func(o place) bool { return n.overlaps(s.t.inner(o.span)) && !n.contains(s.t.inner(o.span)) })
+		return inside || rung >= olds[0].forgave.rung()
+	})
+	for _, o := range olds {
+		if slices.ContainsFunc(news, func(n place) bool { return n.contains(s.t.inner(o.span)) }) {
+			overlapped++
+		}
+	}
+	switch {
+	case len(news) == 0:
+		return nil, false
+	case overlapped == len(olds):
+		return news, true
+	case !says(c.updated, distinctLine) || !related(c.old, c.updated) || s.edit.Force:
+		return nil, false
+	}
+	return news, says(c.updated, distinctText) && slices.ContainsFunc(c.context(), func(l link) bool { return says(c.oldLines[l.a], distinctLine) })
+}
+
+// evident returns the places of the new text if they are evidence that the edit was applied.
+func (s *search) evident(r *reading, news []place) []place {
+	if len(news) == 0 || !says(r.updated, distinctLine) || !related(r.old, r.updated) {
+		return nil
+	}
+	news = slices.DeleteFunc(news[:min(len(news), maxCandidates*maxCandidates)], func(n place) bool { return !s.isWhole(r.change(), n) })
+	if len(news) == 0 {
+		return nil
+	}
+	if !says(r.updated, distinctText) && (len(news) > 1 || !s.fitAt(news[0]).opensLine) {
+		return nil
+	}
+	own, rival := 0.0, 0.0
+	for _, like := range s.resemble(r.old) {
+		bytes := s.t.bytesOf(like.paired)
+		if slices.ContainsFunc(news, func(n place) bool { return n.overlaps(bytes) }) {
+			own = max(own, like.score)
+		} else {
+			rival = max(rival, like.score)
+		}
+	}
+	if rival >= rivalScore && rival > own-rivalMargin {
+		return nil
+	}
+	return news
+}
+
+// isWhole says whether the new text's place shows the whole change: what the
+// edit removes from its ends is gone, and not merely altered.
+func (s *search) isWhole(c *change, n place) bool {
+	if len(c.hunks) == 0 {
+		return n.forgave == n.reading.forgave
+	}
+	first, last := c.hunks[0], c.hunks[len(c.hunks)-1]
+	lines, core := s.t.linesOf(s.t.inner(n.span)), s.t.inner(n.span)
+	if trim(strings.Join(c.newLines[last.b.end:], "")) == "" {
+		sameEnd := previousToken(c.old, len(c.old)).of(c.old) == previousToken(c.updated, len(c.updated)).of(c.updated)
+		shortened := strings.HasPrefix(squeezed(c.old), squeezed(c.updated)) && !endsLine(s.t.lf, core.end)
+		if !sameEnd && s.t.goesOn(core.end) || shortened || s.t.lingers(c.removed(last), c.added(last), span{lines.end, lines.end + last.a.len() + 1}) {
+			return false
+		}
+	}
+	if trim(strings.Join(c.newLines[:first.b.start], "")) != "" {
+		return true
+	}
+	shortened := strings.HasSuffix(squeezed(c.old), squeezed(c.updated)) && !startsLine(s.t.lf, core.start)
+	return !shortened && !s.t.lingers(c.removed(first), c.added(first), span{lines.start - first.a.len() - 1, lines.start})
+}
+
+// lingers says whether one of the file's lines resembles a removed line that no added line took the place of.
+func (t *Text) lingers(removed, added []string, lines span) bool {
+	if len(removed) <= len(added) || len(removed)*lines.len() > maxCells {
+		return len(removed) > len(added)
+	}
+	for n := max(0, lines.start); n < min(lines.end, len(t.lineStarts())); n++ {
+		line := newPrint(t.lineText(n))
+		if slices.ContainsFunc(removed, func(gone string) bool { return weight(gone) > 2 && newPrint(gone).similarity(line) >= rivalScore }) {
+			return true
+		}
+	}
+	return false
+}
+
+// related says whether the new text keeps enough of the old one to describe the same place.
+func related(old, updated string) bool {
+	names := map[string]bool{}
+	for _, token := range tokenTexts(old) {
+		names[token] = says(token, 1) && !oneOf(token, keywords)
+	}
+	shared := 0
+	for _, token := range tokenTexts(updated) {
+		if names[token] {
+			shared, names[token] = shared+len(token), false
+		}
+	}
+	return shared >= sharedName || says(updated, distinctText) && newPrint(old).similarity(newPrint(updated)) >= rivalScore
+}
+
+// partlyThere says whether lines that the edit adds at an end of its match are, for the most part, the file's next ones.
+func (t *Text) partlyThere(f *fit, c *change) bool {
+	if len(c.hunks) == 0 {
+		return false
+	}
+	lines := t.linesOf(f.core())
+	first, last := c.hunks[0], c.hunks[len(c.hunks)-1]
+	above := slices.Clone(c.added(first))
+	slices.Reverse(above)
+	return last.a.len() == 0 && trim(strings.Join(c.oldLines[last.a.end:], "")) == "" && t.follows(c.added(last), lines.end, 1) ||
+		first.a.len() == 0 && trim(strings.Join(c.oldLines[:first.a.start], "")) == "" && t.follows(above, lines.start-1, -1)
+}
+
+// follows says whether most of the added lines are the file's, from the given line on in the given direction.
+func (t *Text) follows(added []string, line, step int) bool {
+	there := 0
+	for _, text := range added {
+		if trim(text) == "" {
+			continue
+		}
+		for line >= 0 && line < len(t.lineStarts()) && trim(t.lineText(line)) == "" {
+			line += step
+		}
+		if line < 0 || line >= len(t.lineStarts()) || squeezed(t.lineText(line)) != squeezed(text) {
+			break
+		}
+		there, line = there+weight(text), line+step
+	}
+	return there >= distinctText && 2*there > weight(strings.Join(added, ""))
+}
+
+// standingInDrift returns where the new text stands with drift in its context,
+// as it does after the edit was healed through that drift.
+func (s *search) standingInDrift() []place {
+	c, likes := s.asChange(), s.resemble(s.old)
+	if len(likes) == 0 || likes[0].score < driftScore/2 {
+		return nil
+	}
+	grown := len(c.newLines) - min(len(c.newLines), len(c.oldLines)) + 1
+	around := span{max(0, likes[0].lines.start-grown), min(len(s.t.lineStarts()), likes[0].lines.end+grown)}
+	there, added := squeezed(s.t.bytesOf(around).of(s.t.lf)), ""
+	for _, h := range c.hunks {
+		lines := squeezed(strings.Join(c.added(h), ""))
+		if added += lines; !strings.Contains(there, lines) {
+			return nil
+		}
+	}
+	if !says(added, distinctLine) {
+		return nil
+	}
+	back := &search{t: s.t, old: s.updated, updated: s.old, scope: s.scope, wholeLines: s.wholeLines, maxRung: s.maxRung}
+	places := back.drift().places
+	if len(places) != 1 || !places[0].overlaps(s.t.bytesOf(likes[0].lines)) || !s.isWhole(c, places[0]) {
+		return nil
+	}
+	return places
+}

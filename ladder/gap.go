@@ -1,0 +1,166 @@
+package ladder
+
+import "strings"
+
+// gapFits grades the whitespace in front of token i, which the file has at tok,
+// and says whether it may differ as it does.
+func (a *aligner) gapFits(i int, tok span) bool {
+	if a.last < 0 {
+		return a.lead(tok)
+	}
+	ours, theirs := a.block.between(a.last, i).of(a.block.text), a.t.lf[a.at:tok.start]
+	oursBreaks, theirsBreaks := strings.Contains(ours, "\n"), strings.Contains(theirs, "\n")
+	bare := trim(ours) == "" && trim(theirs) == ""
+	switch {
+	case oursBreaks && theirsBreaks && bare:
+		a.gradeLineEnds(ours[:len(ours)-len(lastLine(ours))], theirs[:len(theirs)-len(lastLine(theirs))], i, a.at)
+		a.noteIndent(i, tok)
+	case oursBreaks && theirsBreaks:
+		if a.block.breaksBefore(i) && startsLine(a.t.lf, tok.start) {
+			a.noteIndent(i, tok)
+		}
+		return a.t.layout().between(a.at) != lineComment || trim(lastLine(ours)) == trim(lastLine(theirs))
+	case ours == theirs:
+	case oursBreaks || theirsBreaks:
+		a.forgave |= forgaveWrapping
+		return a.mayWrap(i, tok, ours+theirs)
+	case canon(ours) == canon(theirs):
+		a.forgave |= forgaveUnicode
+	default:
+		a.forgave |= forgaveSpacing
+		return !bare || a.maySpace(tok, ours, theirs)
+	}
+	return true
+}
+
+// gradeLineEnds compares the trailing whitespace and blank lines in front of
+// token i. The file has them at the offset.
+func (a *aligner) gradeLineEnds(ours, theirs string, i, offset int) {
+	if ours == theirs {
+		return
+	}
+	switch {
+	case canon(ours) == canon(theirs):
+		a.forgave |= forgaveUnicode
+		return
+	case strings.Count(ours, "\n") == strings.Count(theirs, "\n"):
+		a.forgave |= forgaveTrailing
+	default:
+		a.forgave |= forgaveBlankLines
+	}
+	if c := a.t.layout().between(offset); c == literal || c == scalar {
+		first := a.block.lines[max(0, i-1)]
+		for line := first; line < first+max(1, strings.Count(ours, "\n")); line++ {
+			a.frozen = append(a.frozen, line)
+		}
+	}
+}
+
+// maySpace says whether the gap within a line in front of tok means the same in both spellings.
+func (a *aligner) maySpace(tok span, ours, theirs string) bool {
+	left, right := a.tokens[a.last].of(a.t.lf), tok.of(a.t.lf)
+	bothApart := ours != "" && theirs != ""
+	switch a.t.layout().between(tok.start) {
+	case lineComment, blockComment:
+		return true
+	case code:
+	default:
+		return false
+	}
+	switch a.t.lang.spacing {
+	case spacingAligned:
+		return bothApart && (oneOf(left, "= : , | - [ {") || oneOf(right, "= : # | + ? ] } \\"))
+	case spacingWidth:
+		return bothApart || a.t.lang.wrap == wrapInLists && (oneOf(left, ", { (") || oneOf(right, ", } )")) ||
+			a.t.lang.wrap == wrapProse && (left == "|" || right == "|")
+	case spacingStyle:
+		return bothApart || oneOf(left, "{ } ; , : > (") || oneOf(right, "{ } ; , > )")
+	case spacingFree:
+		return bothApart || !a.fuses(left, right)
+	}
+	return false
+}
+
+// fuses says whether two tokens of code read differently with nothing between them.
+func (a *aligner) fuses(left, right string) bool {
+	if startsWord(left) {
+		// A string's prefix, or a macro's parameters.
+		return oneOf(right, `" '`) && len(left) <= 2 && !oneOf(left, "in if or is of") || right == "(" && a.inDirective()
+	}
+	return oneOf(left+right, "++ -- ** // /* */ && || == != <= >= += -= *= /= %= &= |= ^= := :: -> => <- << .. ?. ??")
+}
+
+// inDirective says whether the last paired token is on a preprocessor line.
+func (a *aligner) inDirective() bool {
+	if !a.t.lang.has(preprocessor) {
+		return false
+	}
+	return strings.HasPrefix(trim(a.t.lineText(a.t.lineAt(a.at))), "#")
+}
+
+// mayWrap says whether a line break in front of token i, which only one of the
+// block and the file has, leaves the meaning alone. Gaps is both gaps together.
+func (a *aligner) mayWrap(i int, tok span, gaps string) bool {
+	left, right := a.tokens[a.last].of(a.t.lf), tok.of(a.t.lf)
+	layout := a.t.layout()
+	switch before := layout.at(a.at - 1); {
+	case before.class == lineComment:
+		// The comment must go on, on both sides of the break and in both texts.
+		return trim(gaps) != "" && layout.at(tok.start).class == lineComment
+	case layout.between(tok.start) == blockComment:
+		return true
+	case layout.between(tok.start) == docstring:
+		return a.wrapsProse(i, tok, gaps)
+	case layout.between(tok.start) != code:
+		return false
+	}
+	switch a.t.lang.wrap {
+	case wrapAnywhere:
+		return !a.inDirective() && (right != "#" || !a.t.lang.has(preprocessor))
+	case wrapInLists:
+		return oneOf(left, "( [ ,") || oneOf(right, ") ]")
+	case wrapInBrackets:
+		return layout.inBrackets(tok.start) || layout.inBrackets(a.at+1) || strings.ContainsAny(gaps, `()\`) || len(a.blockClosers) > 0
+	case wrapGo:
+		return strings.Contains(gaps, ";") || oneOf(right, ") ] }") || !endsGoStatement(a.t.lf[:a.at], left)
+	case wrapScript:
+		return strings.ContainsAny(gaps, "(;") || oneOf(right, "} ;") || !oneOf(left, "return throw break continue yield async") && !startsIncrement(a.t.lf[tok.start:])
+	case wrapProse:
+		return a.wrapsProse(i, tok, gaps)
+	}
+	return false
+}
+
+func startsIncrement(s string) bool { return strings.HasPrefix(s, "++") || strings.HasPrefix(s, "--") }
+
+// endsGoStatement says whether Go inserts a semicolon at a line break after the text, whose last token is given.
+func endsGoStatement(text, last string) bool {
+	return startsWord(last) || oneOf(last, ") ] } \" ' `") || startsIncrement(text[max(0, len(text)-2):])
+}
+
+// wrapsProse says whether the break in front of token i falls inside a paragraph, in both texts.
+func (a *aligner) wrapsProse(i int, tok span, gaps string) bool {
+	if strings.Count(gaps, "\n") > 1 || strings.Contains(gaps, "  \n") || a.tokens[a.last].of(a.t.lf) == `\` {
+		return false
+	}
+	ours, theirs := a.block.between(a.last, i), span{a.at, tok.start}
+	if (ours.len() == 0 || theirs.len() == 0) && isASCII(tok.of(a.t.lf)) && tok.of(a.t.lf) != `"` {
+		return false
+	}
+	text, gap := a.t.lf, theirs
+	if a.block.breaksBefore(i) {
+		text, gap = a.block.text, ours
+	}
+	above := trim(lastLine(text[:gap.start]))
+	return !opensProseBlock(text[gap.end:]) && !strings.HasPrefix(above, "#") && !strings.HasPrefix(above, "|") && !strings.HasPrefix(above, ">>>")
+}
+
+// opensProseBlock says whether a line that starts so is a heading, list item, quote, table row or rule.
+func opensProseBlock(line string) bool {
+	marker, _, _ := strings.Cut(line[:min(len(line), 12)], " ")
+	marker, _, _ = strings.Cut(marker, "\n")
+	if number := strings.TrimRight(marker, ".)"); number != marker && number != "" && strings.Trim(number, "0123456789") == "" {
+		return len(number) <= 2
+	}
+	return strings.Trim(marker, "#-*+=>|`~") == ""
+}

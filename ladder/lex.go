@@ -1,0 +1,156 @@
+package ladder
+
+import "strings"
+
+// A lexer finds the strings and comments of a text in one pass. It never fails:
+// the text may be a fragment, or not parse at all.
+type lexer struct {
+	layout
+	lang *language
+	text string
+
+	depth     int    // open brackets
+	opened    int    // where the outermost of them is
+	templates []int  // the depth at each ${ that is open
+	heredoc   string // the tag of a heredoc that starts on the next line
+}
+
+func lex(lang *language, text string) *layout {
+	l := &lexer{lang: lang, text: text}
+	if lang.has(fences) {
+		l.fences()
+		return &l.layout
+	}
+	for at := 0; at < len(text); {
+		if b := text[at]; b == ' ' || b == '\t' || isWordByte(b) {
+			at++
+		} else {
+			at = l.step(at)
+		}
+	}
+	if l.depth > 0 {
+		l.closeBrackets(len(text))
+	}
+	return &l.layout
+}
+
+func (l *lexer) add(start, end int, c class) int {
+	l.regions = append(l.regions, region{int32(start), int32(end), c})
+	return end
+}
+
+// through returns the offset after the next closer, or the end of the text.
+func (l *lexer) through(from int, closer string) int {
+	if i := strings.Index(l.text[from:], closer); i >= 0 {
+		return from + i + len(closer)
+	}
+	return len(l.text)
+}
+
+func (l *lexer) lineEnd(from int) int {
+	if i := strings.IndexByte(l.text[from:], '\n'); i >= 0 {
+		return from + i
+	}
+	return len(l.text)
+}
+
+// step reads what starts with the punctuation at the offset, and returns the offset after it.
+func (l *lexer) step(at int) int {
+	if end := l.comment(at); end > at {
+		return end
+	}
+	switch l.text[at] {
+	case '"', '\'':
+		return l.quoted(at)
+	case '`':
+		return l.backtick(at)
+	case '\\':
+		return at + 2
+	case '/':
+		return l.regexp(at)
+	case '(', '[', '{':
+		return l.open(at)
+	case ')', ']', '}':
+		return l.close(at)
+	case '<':
+		l.noteHeredoc(at)
+	case '|', '>':
+		return l.blockScalar(at)
+	case '\n':
+		return l.heredocBody(at)
+	}
+	return at + 1
+}
+
+func (l *lexer) comment(at int) int {
+	rest := l.text[at:]
+	for _, leader := range l.lang.comments {
+		if rest[0] != leader[0] || !strings.HasPrefix(rest, leader) {
+			continue
+		}
+		// Where spaces separate words, $# and a#b are not comments; nor is the // of a URL.
+		if at > 0 && (l.text[at-1] == ':' && leader == "//" || l.lang.spacing != spacingFree && !isSpaceByte(l.text[at-1])) {
+			continue
+		}
+		return l.add(at, l.lineEnd(at), lineComment)
+	}
+	switch {
+	case l.lang.has(cComments) && strings.HasPrefix(rest, "/*"):
+		return l.add(at, l.through(at+2, "*/"), blockComment)
+	case l.lang.has(markupComment) && strings.HasPrefix(rest, "<!--"):
+		return l.add(at, l.through(at, "-->"), blockComment)
+	}
+	return at
+}
+
+func (l *lexer) open(at int) int {
+	if l.lang.has(longBrackets) && strings.HasPrefix(l.text[at:], "[[") {
+		return l.add(at, l.through(at, "]]"), literal)
+	}
+	if l.depth++; l.depth == 1 {
+		l.opened = at
+	}
+	return at + 1
+}
+
+func (l *lexer) close(at int) int {
+	if n := len(l.templates); n > 0 && l.templates[n-1] == l.depth && l.text[at] == '}' {
+		l.templates = l.templates[:n-1]
+		return l.backtick(at)
+	}
+	if l.depth == 1 {
+		l.closeBrackets(at + 1)
+	}
+	l.depth = max(0, l.depth-1)
+	return at + 1
+}
+
+func (l *lexer) closeBrackets(end int) {
+	if l.lang.wrap == wrapInBrackets {
+		l.brackets = append(l.brackets, region{start: int32(l.opened), end: int32(end)})
+	}
+}
+
+// fences finds the fenced code blocks of prose.
+func (l *lexer) fences() {
+	fence, start := "", 0
+	for at := 0; at < len(l.text); {
+		end := l.lineEnd(at)
+		line := strings.TrimLeft(l.text[at:end], " \t")
+		switch {
+		case fence != "":
+			if strings.HasPrefix(line, fence) && strings.Trim(line, fence[:1]+" \t") == "" {
+				l.add(start, end-len(line)+len(fence), fenced)
+				fence = ""
+			}
+		case strings.HasPrefix(line, "```"), strings.HasPrefix(line, "~~~"):
+			if info := strings.TrimLeft(line, line[:1]); !strings.Contains(info, "`") {
+				fence, start = line[:len(line)-len(info)], end-len(line)
+			}
+		}
+		at = end + 1
+	}
+	if fence != "" {
+		l.add(start, len(l.text), fenced)
+	}
+}

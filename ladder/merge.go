@@ -1,0 +1,246 @@
+package ladder
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/darn/darn/edit"
+)
+
+// An objection says why a place that fits may still not be written to.
+type objection string
+
+const (
+	inString    objection = "it changes a line whose spacing inside a string differs from the file's"
+	twoSeams    objection = "the file has more lines where the added ones go, so they could go in two places"
+	leftOfEdge  objection = "an added line would be left of the margin"
+	midLine     objection = "the file's line goes on where old_string stops"
+	mergeUnsure objection = "the change cannot be fitted into the file's layout with certainty"
+)
+
+// A merger makes an edit's change where its old text fits: base old, ours the
+// file, theirs new. Tokens that the edit keeps stay the file's bytes, and each
+// gap between tokens is merged three ways in its turn.
+type merger struct {
+	splicer
+	pairing
+	t            *Text
+	fit          *fit
+	old, updated *block
+	reindent     reindenter
+	changed      []bool // for each line of the new text
+	fine         bool
+
+	// lexed tells the strings of the new text, in which that starts at lexedFrom.
+	lexed     *layout
+	lexedFrom int
+	// shift is how the edit moved the line being written: from the file's indent to this one.
+	shift     [2]string
+	near      int // the line of the old text at which the merge is
+	objection objection
+}
+
+// merge returns the splices that make the change at the fit. It first keeps the
+// file's tokens inside changed lines, then tries without, and accepts only a
+// result in which the new text fits as the old one did.
+func (t *Text) merge(f *fit, old *block, c *change) ([]edit.Splice, objection) {
+	if why := t.objectTo(f, c); why != "" {
+		return nil, why
+	}
+	updated := newBlock(c.updated)
+	changed := make([]bool, len(c.newLines))
+	for _, h := range c.hunks {
+		for line := h.b.start; line < h.b.end; line++ {
+			changed[line] = true
+		}
+	}
+	from := t.restart(f.whole.start)
+	lexed := lex(t.lang, t.lf[from:f.whole.start]+c.updated+t.following(f.whole.end))
+	for _, fine := range []bool{true, false} {
+		m := &merger{
+			splicer: splicer{text: t.lf, at: f.whole.start},
+			pairing: pairTokens(f, old, updated, c.keptTokens(old, updated, fine)),
+			t:       t, fit: f, old: old, updated: updated, changed: changed, fine: fine,
+			reindent: newReindenter(t, f, old, updated),
+			lexed:    lexed, lexedFrom: f.whole.start - from,
+		}
+		if m.run(); m.objection != "" {
+			return nil, m.objection
+		}
+		if t.holds(updated, f.whole, m.splices) {
+			return t.keepFinalNewline(m.splices, c), ""
+		}
+	}
+	return nil, mergeUnsure
+}
+
+// following returns enough of the text from the offset to lex and judge what precedes it.
+func (t *Text) following(offset int) string {
+	const reach = 400
+	end := min(len(t.lf), offset+reach)
+	return t.lf[offset:max(end, min(int(t.layout().at(end).end), end+maxWrapped))]
+}
+
+// objectTo applies the rules that need no merge.
+func (t *Text) objectTo(f *fit, c *change) objection {
+	untouched := c.untouched()
+	for _, line := range f.frozen {
+		beside := slices.ContainsFunc(c.hunks, func(h hunk) bool { return h.a.start <= line+1 && line <= h.a.end })
+		if line < len(untouched) && !untouched[line] || beside {
+			return inString
+		}
+	}
+	if len(c.hunks) == 0 {
+		return ""
+	}
+	// Where the block stops or starts in mid-line, the rest of that line is unseen. The
+	// change must not carry it onto another line, nor replace a part of a longer value.
+	first, last := c.hunks[0], c.hunks[len(c.hunks)-1]
+	if !f.closesLine && last.a.end == len(c.oldLines) {
+		sameEnd := previousToken(c.old, len(c.old)).of(c.old) == previousToken(c.updated, len(c.updated)).of(c.updated)
+		if last.a.len() == 0 || !sameEnd && (last.a.len() != last.b.len() || t.goesOn(f.core().end)) {
+			return midLine
+		}
+	}
+	if !f.opensLine && first.a == (span{}) {
+		return midLine
+	}
+	return ""
+}
+
+// goesOn says whether the value that seems to end at the offset continues in the file.
+func (t *Text) goesOn(offset int) bool {
+	next := nextToken(t.lf, offset)
+	if endsLine(t.lf, offset) || t.layout().at(next.start).class.isComment() {
+		return false
+	}
+	if t.lang.wrap == wrapProse || t.layout().between(offset) != code {
+		return next.start == offset && next.of(t.lf) == "." && startsWord(t.lf[next.end:])
+	}
+	return !oneOf(next.of(t.lf), ", ; : ) ] } { < >") || oneOf(next.of(t.lf), "< >") && next.start > offset
+}
+
+func (m *merger) run() {
+	from := link{-1, -1}
+	for _, to := range append(m.kept, link{len(m.pairing.old), len(m.pairing.updated)}) {
+		m.between(from, to)
+		if to.a < len(m.pairing.old) {
+			m.keep(m.fit.tokens[m.pairing.old[to.a]])
+		}
+		from = to
+	}
+	m.flush(m.fit.whole.end)
+}
+
+// between writes what lies between two kept tokens.
+func (m *merger) between(from, to link) {
+	left, right := m.baseBefore(from.a+1), m.baseBefore(to.a)
+	first, last := m.newGapBefore(from.b+1), m.newGapBefore(to.b)
+	removes, adds := to.a > from.a+1, to.b > from.b+1
+	if !adds {
+		m.writeGap(first, left, right)
+		return
+	}
+	opening, closing := [2]*base{left, left}, [2]*base{right, right}
+	if removes {
+		// The line that ended with a removed token takes its optional punctuation with it.
+		if !m.fine || m.old.token(m.pairing.old[to.a-1]) != m.updated.token(m.pairing.updated[to.b-1]) && last.breaks && !m.endsValue(to.b-1) {
+			closing[0] = right.withoutTrail()
+			closing[1] = closing[0]
+		}
+	} else {
+		opening, closing = m.share(left, first, last, from, to)
+	}
+	m.writeGap(first, opening[0], opening[1])
+	for n := from.b + 1; n < to.b; n++ {
+		if n > from.b+1 {
+			m.writeGap(m.newGapBefore(n), nil, nil)
+		}
+		m.add(m.updated.token(m.pairing.updated[n]))
+	}
+	m.writeGap(last, closing[0], closing[1])
+}
+
+// endsValue says whether a statement or an item may end with new token n.
+func (m *merger) endsValue(n int) bool {
+	i := m.pairing.updated[n]
+	return !oneOf(m.updated.token(i), "{ ( [ , ; :") && !m.lexed.at(m.lexedFrom+m.updated.tokens[i].start).class.isComment()
+}
+
+// share divides one gap of the file between the two gaps around an insertion.
+// Each gets a base for its start and a base for its end.
+func (m *merger) share(b *base, first, last gap, from, to link) (opening, closing [2]*base) {
+	before := m.old.token(tokenAt(m.pairing.old, from.a, m.old))
+	repeats := before == m.updated.token(m.pairing.updated[to.b-1])
+	firstAlike, lastAlike := first.alike(b.old), last.alike(b.old)
+	switch {
+	case firstAlike && lastAlike && b.old.breaks && b.file.breaks:
+		above, below := *b, *b
+		above.hasBlanks = m.blanksGoFirst(b, first, last)
+		above.hasIndent, below.hasBlanks = false, !above.hasBlanks
+		return [2]*base{&above, &above}, [2]*base{nil, &below}
+	case firstAlike && lastAlike && repeats && trim(b.file.text) == "":
+		return [2]*base{b, b}, [2]*base{b, b}
+	case firstAlike && (!lastAlike || oneOf(before, "( [ {")):
+		return [2]*base{b, b}, closing
+	}
+	return opening, [2]*base{b, b}
+}
+
+// blanksGoFirst says whether the file's blank lines belong in front of inserted lines.
+func (m *merger) blanksGoFirst(b *base, first, last gap) bool {
+	inFirst, inLast := first.blankLines() == b.old.blankLines(), last.blankLines() == b.old.blankLines()
+	if inFirst && inLast && b.old.blankLines() == 0 && b.file.blankLines() > 0 {
+		// Only its depth can tie an added line to the block above.
+		if width(first.indent()) <= width(last.indent()) {
+			m.objection = twoSeams
+		}
+		return false
+	}
+	return inFirst
+}
+
+// holds says whether the new text fits where the splices put it.
+func (t *Text) holds(updated *block, whole span, splices []edit.Splice) bool {
+	from := t.restart(whole.start)
+	local := slices.Clone(splices)
+	for i := range local {
+		local[i].Start -= from
+		local[i].End -= from
+	}
+	following := t.following(whole.end)
+	merged, err := edit.Apply(t.lf[from:whole.end+len(following)], local)
+	if err != nil {
+		return false
+	}
+	result := span{whole.start - from, len(merged) - len(following)}
+	if len(updated.tokens) == 0 {
+		return trim(result.of(merged)) == ""
+	}
+	// The ends of the new text are the caller's to choose: only its tokens and inner gaps must fit.
+	inner := newBlock(strings.TrimRightFunc(updated.text[updated.tokens[0].start:], isBlank))
+	a := aligner{t: newText(t.lang, merged), block: inner}
+	if !a.alignFrom(skipBlank(merged, result.start)) {
+		return false
+	}
+	return len(a.fileClosers) == 0 && (a.whole.end >= skipBlankBack(merged, result.end) || a.closesLine && a.whole.end >= result.end)
+}
+
+// keepFinalNewline amends the last splice so that a text without a final
+// newline, matched by an old text that has one, stays without.
+func (t *Text) keepFinalNewline(splices []edit.Splice, c *change) []edit.Splice {
+	n := len(splices) - 1
+	if n < 0 || splices[n].End < len(t.lf) || strings.HasSuffix(t.lf, "\n") || !strings.HasSuffix(c.old, "\n") {
+		return splices
+	}
+	last := &splices[n]
+	if text, ends := strings.CutSuffix(last.Text, "\n"); ends {
+		last.Text = text
+	} else if last.Text == "" && strings.HasSuffix(t.lf[:last.Start], "\n") {
+		last.Start--
+	}
+	if last.Start == last.End && last.Text == "" {
+		return splices[:n]
+	}
+	return splices
+}

@@ -1,0 +1,249 @@
+package ladder
+
+import "strings"
+
+// A gap is what stands between two tokens: blanks, and perhaps optional punctuation.
+//
+// One that breaks is punctuation, trailing whitespace, a newline, blank lines,
+// and the next line's indent. At the start of a block whose first token starts
+// a line, it breaks without a newline of its own.
+type gap struct {
+	text   string
+	at     int // where text starts in what it is cut from
+	breaks bool
+	// The offsets in text of the trailing whitespace, the newline, the blank lines and the indent.
+	trailAt, newlineAt, blanksAt, indentAt int
+	// token is the token after the gap, and line the line before it. Both are only set for an edit's gaps.
+	token, line int
+}
+
+func cutGap(source string, bytes span, opensLine bool) gap {
+	g := gap{text: bytes.of(source), at: bytes.start}
+	g.trailAt = skipBlankBack(g.text, len(g.text))
+	if i := strings.IndexByte(g.text[g.trailAt:], '\n'); i >= 0 {
+		g.breaks, g.newlineAt = true, g.trailAt+i
+		g.blanksAt, g.indentAt = g.newlineAt+1, len(g.text)-len(lastLine(g.text))
+	}
+	if opensLine {
+		g.breaks, g.trailAt, g.newlineAt, g.blanksAt = true, 0, 0, 0
+	}
+	return g
+}
+
+func (g gap) punctuation() string { return g.text[:g.trailAt] }
+func (g gap) trail() string       { return g.text[g.trailAt:g.newlineAt] }
+func (g gap) blanks() string      { return g.text[g.blanksAt:g.indentAt] }
+func (g gap) blankLines() int     { return strings.Count(g.blanks(), "\n") }
+func (g gap) indent() string      { return g.text[g.indentAt:] }
+
+// part returns where a part of the gap's text stands in its source.
+func (g gap) part(start, end int) span { return span{g.at + start, g.at + end} }
+
+// alike says whether two gaps of an edit play the same part.
+func (g gap) alike(o gap) bool { return g.text == o.text || g.breaks && o.breaks }
+
+// A base is a gap of the old text with the file's gap at the same place.
+type base struct {
+	old, file gap
+	// hasBlanks and hasIndent say which parts of a gap that breaks are still to be given out.
+	hasBlanks, hasIndent bool
+}
+
+// withoutTrail returns the base without the file's optional punctuation.
+func (b *base) withoutTrail() *base {
+	if trim(b.file.text) == "" {
+		return b
+	}
+	if !b.file.breaks {
+		return nil
+	}
+	bare := *b
+	bare.file = cutGap(b.file.text, span{b.file.trailAt, len(b.file.text)}, false)
+	bare.file.at += b.file.at
+	return &bare
+}
+
+// baseBefore returns the base in front of entry n of the old tokens.
+func (m *merger) baseBefore(n int) *base {
+	left, right := tokenAt(m.pairing.old, n-1, m.old), tokenAt(m.pairing.old, n, m.old)
+	bytes := m.fit.whole
+	if left >= 0 {
+		bytes.start = m.fit.tokens[left].end
+	}
+	if right < len(m.old.tokens) {
+		bytes.end = m.fit.tokens[right].start
+	}
+	opensLine := left < 0 && m.fit.opensLine && !m.old.breaksBefore(0)
+	b := &base{old: m.editGap(m.old, left, right), file: cutGap(m.text, bytes, opensLine), hasBlanks: true, hasIndent: true}
+	if right == len(m.old.tokens) && m.fit.closesLine && !b.file.breaks {
+		b.file.endLine()
+	}
+	m.near = b.old.line
+	return b
+}
+
+// endLine makes a gap that stops at the end of a line break there, without a newline of its own.
+func (g *gap) endLine() {
+	g.breaks, g.newlineAt, g.blanksAt, g.indentAt = true, len(g.text), len(g.text), len(g.text)
+}
+
+// newGapBefore returns the gap in front of entry n of the new tokens.
+func (m *merger) newGapBefore(n int) gap {
+	return m.editGap(m.updated, tokenAt(m.pairing.updated, n-1, m.updated), tokenAt(m.pairing.updated, n, m.updated))
+}
+
+func (m *merger) editGap(b *block, left, right int) gap {
+	g := cutGap(b.text, b.between(left, right), left < 0 && m.fit.opensLine && !m.old.breaksBefore(0))
+	if right == len(b.tokens) && m.fit.closesLine && !g.breaks && !m.old.breaksBefore(len(m.old.tokens)) {
+		g.endLine()
+	}
+	if g.token, g.line = right, -1; left >= 0 {
+		g.line = b.lines[left]
+	}
+	return g
+}
+
+// writeGap writes a gap of the new text. Where the edit left it, or a part of
+// it, as it was in a base, the file's bytes stand instead. Left is the base for
+// the gap's start and right for its end; either may be nil.
+func (m *merger) writeGap(g gap, left, right *base) {
+	if m.inLiteral(g) && (left == nil || left.old.text != g.text) {
+		m.add(g.text)
+		return
+	}
+	if b := m.wholeBase(g, left, right); b != nil {
+		m.keepShifted(b)
+		return
+	}
+	if !g.breaks {
+		m.addWrapped(g)
+		return
+	}
+	left, right = left.ifBreaks(), right.ifBreaks()
+	m.writeTrail(g, left)
+	m.writeBlanks(g, left, right)
+	m.writeIndent(g, right)
+}
+
+func (b *base) ifBreaks() *base {
+	if b == nil || !b.old.breaks || !b.file.breaks {
+		return nil
+	}
+	return b
+}
+
+func (m *merger) inLiteral(g gap) bool {
+	return g.line >= 0 && m.lexed.between(m.lexedFrom+g.at) == literal
+}
+
+// wholeBase returns a base whose file gap stands for g as a whole: the edit left
+// the gap alone, and it does not break in both the edit and the file.
+func (m *merger) wholeBase(g gap, left, right *base) *base {
+	if oneOf(m.updated.token(g.token), ") ] }") {
+		left, right = right, left
+	}
+	for _, b := range []*base{left, right} {
+		switch {
+		case b == nil, b.old.breaks && b.file.breaks:
+		case !m.fine && g.breaks && (m.isChanged(g.line) || g.token < len(m.updated.tokens) && m.changed[m.updated.lines[g.token]]):
+		case g.text == b.old.text, g.breaks && b.old.breaks && g.punctuation() == b.old.punctuation() && g.blankLines() == b.old.blankLines():
+			return b
+		}
+	}
+	return nil
+}
+
+func (m *merger) isChanged(line int) bool { return line >= 0 && m.changed[line] }
+
+// keepShifted keeps a gap of the file. If only the file wraps there, the
+// continuation line moves as its statement did.
+func (m *merger) keepShifted(b *base) {
+	file := b.file
+	indent, follows := strings.CutPrefix(file.indent(), m.shift[0])
+	if !file.breaks || !follows || m.shift[0] == m.shift[1] {
+		m.keep(file.part(0, len(file.text)))
+		return
+	}
+	m.keep(file.part(0, file.indentAt))
+	m.add(m.shift[1] + indent)
+}
+
+// addWrapped adds a gap that does not end in an indent, though it may hold a comment's leader on a new line.
+func (m *merger) addWrapped(g gap) {
+	rest := lastLine(g.text)
+	if len(rest) == len(g.text) {
+		m.add(g.text)
+		return
+	}
+	m.add(g.text[:len(g.text)-len(rest)])
+	m.add(m.restate(indentOf(rest)) + rest[len(indentOf(rest)):])
+}
+
+func (m *merger) writeTrail(g gap, b *base) {
+	if b == nil {
+		m.add(g.text[:g.blanksAt])
+		return
+	}
+	if g.punctuation() == b.old.punctuation() {
+		m.keep(b.file.part(0, b.file.trailAt))
+	} else {
+		m.add(g.punctuation())
+	}
+	if g.trail() == b.old.trail() && !m.isChanged(g.line) {
+		m.keep(b.file.part(b.file.trailAt, b.file.newlineAt))
+	} else {
+		m.add(g.trail())
+	}
+	if newline := b.file.part(b.file.newlineAt, b.file.blanksAt); g.blanksAt > g.newlineAt && newline.len() > 0 {
+		m.keep(newline)
+	} else {
+		m.add(g.text[g.newlineAt:g.blanksAt])
+	}
+}
+
+func (m *merger) writeBlanks(g gap, left, right *base) {
+	var best *base
+	for _, b := range []*base{left, right} {
+		if b != nil && b.hasBlanks && b.old.blanks() == g.blanks() && (best == nil || b.file.blankLines() > best.file.blankLines()) {
+			best = b
+		}
+	}
+	if best != nil {
+		m.keep(best.file.part(best.file.blanksAt, best.file.indentAt))
+		return
+	}
+	for line := range strings.Lines(g.blanks()) {
+		// An indent on a blank line is in the edit's style, not the file's.
+		if m.reindent.changes() {
+			line = "\n"
+		}
+		m.add(line)
+	}
+}
+
+func (m *merger) writeIndent(g gap, b *base) {
+	indent, atEnd := g.indent(), g.token == len(m.updated.tokens)
+	switch {
+	case b != nil && b.hasIndent && b.old.indent() == indent && (atEnd || b.old.token < len(m.old.tokens)):
+		m.keep(b.file.part(b.file.indentAt, len(b.file.text)))
+		m.shift = [2]string{}
+		return
+	case atEnd && (indent == "" || len(m.updated.tokens) == 0):
+	case g.line < 0 && b != nil && b.old.indent() == indent:
+		indent = b.file.indent()
+	default:
+		indent = m.restate(indent)
+	}
+	if m.shift = [2]string{}; b != nil && b.hasIndent {
+		m.shift = [2]string{b.file.indent(), indent}
+	}
+	m.add(indent)
+}
+
+func (m *merger) restate(indent string) string {
+	indent, ok := m.reindent.restate(indent, m.near)
+	if !ok {
+		m.objection = leftOfEdge
+	}
+	return indent
+}
