@@ -1,0 +1,195 @@
+//go:build e2e
+
+package e2e
+
+import (
+	"context"
+	"fmt"
+	"net/http/httptest"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"strings"
+	"testing"
+	"time"
+)
+
+// agentTimeout is far above a run's few seconds, for a busy CI machine.
+const agentTimeout = 4 * time.Minute
+
+// An agentBox is a new home and git project, in which a real client runs with an
+// emptied environment and a made-up key. darn is not on its PATH.
+type agentBox struct {
+	t             *testing.T
+	home, project string
+	// program is the darn binary, under a name that a shell would split.
+	program string
+}
+
+func newAgentBox(t *testing.T, files map[string]string) *agentBox {
+	t.Helper()
+	dir, err := filepath.EvalSymlinks(t.TempDir())
+	if err != nil {
+		t.Fatal(err)
+	}
+	b := &agentBox{t, filepath.Join(dir, "home"), filepath.Join(dir, "project"), filepath.Join(dir, "it's my bin", "darn")}
+	for _, dir := range []string{b.home, b.project, filepath.Dir(b.program)} {
+		b.must(os.Mkdir(dir, 0o755))
+	}
+	b.must(os.Symlink(darnBin, b.program))
+	b.run(nil, "git", "init", "-q")
+	for name, text := range files {
+		b.write(filepath.Join(b.project, name), text)
+	}
+	return b
+}
+
+func (b *agentBox) must(err error) {
+	b.t.Helper()
+	if err != nil {
+		b.t.Fatal(err)
+	}
+}
+
+func (b *agentBox) write(path, text string) {
+	b.t.Helper()
+	b.must(os.MkdirAll(filepath.Dir(path), 0o755))
+	b.must(os.WriteFile(path, []byte(text), 0o644))
+}
+
+func (b *agentBox) wantFile(name, want string) {
+	b.t.Helper()
+	got, err := os.ReadFile(filepath.Join(b.project, name))
+	if err != nil || string(got) != want {
+		b.t.Errorf("%s is %q (%v), want %q", name, got, err, want)
+	}
+}
+
+func (b *agentBox) run(env []string, program string, args ...string) string {
+	b.t.Helper()
+	node, err := exec.LookPath("node")
+	b.must(err)
+	ctx, cancel := context.WithTimeout(b.t.Context(), agentTimeout)
+	defer cancel()
+	cmd := exec.CommandContext(ctx, program, args...)
+	cmd.Dir, cmd.WaitDelay = b.project, 5*time.Second
+	cmd.Env = append(env, "HOME="+b.home, "PATH="+filepath.Dir(node)+":/usr/bin:/bin")
+	out, err := cmd.CombinedOutput()
+	if err != nil {
+		b.t.Fatalf("%s %s: %v\n%s", program, strings.Join(args, " "), err, out)
+	}
+	return string(out)
+}
+
+func (b *agentBox) darn(args ...string) string {
+	b.t.Helper()
+	return b.run(nil, b.program, args...)
+}
+
+// converse serves the turns while client runs, and returns the model's requests: one a turn, and a last.
+func (b *agentBox) converse(turns []modelTurn, client func(url string) string) []string {
+	b.t.Helper()
+	isolated, err := leaveNetwork()
+	b.must(err)
+	if !isolated {
+		b.t.Log("no network namespace is allowed here; the client runs on plain loopback")
+	}
+	model := &mockModel{turns: turns}
+	server := httptest.NewServer(model)
+	defer server.Close()
+	out := client(server.URL)
+	model.mu.Lock()
+	defer model.mu.Unlock()
+	if len(model.requests) != len(turns)+1 {
+		b.t.Fatalf("the client made %d requests for %d turns:\n%s", len(model.requests), len(turns), out)
+	}
+	return model.requests
+}
+
+// claude runs Claude Code with these flags, after "--permission-mode".
+func (b *agentBox) claude(flags string, turns ...modelTurn) []string {
+	b.t.Helper()
+	return b.converse(turns, func(url string) string {
+		return b.run([]string{
+			"ANTHROPIC_BASE_URL=" + url, "ANTHROPIC_API_KEY=made-up", "CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC=1",
+			"DISABLE_TELEMETRY=1", "DISABLE_ERROR_REPORTING=1", "DISABLE_AUTOUPDATER=1",
+		}, filepath.Join(npmBin, "claude"), strings.Fields("-p go --permission-mode "+flags)...)
+	})
+}
+
+// codex runs Codex with these flags. The model is named on the command line, so
+// that the settings files hold only what darn and the test put there.
+func (b *agentBox) codex(flags string, turns ...modelTurn) []string {
+	b.t.Helper()
+	return b.converse(turns, func(url string) string {
+		// The flag stands in for the user's review of the hook in /hooks.
+		args := strings.Fields("exec --dangerously-bypass-hook-trust " + flags)
+		for _, setting := range []string{
+			`model_provider="mock"`, "check_for_update_on_startup=false", "analytics.enabled=false", "feedback.enabled=false",
+			"features.plugins=false", "features.apps=false", "features.daemon_auto_start=false", "features.daemon_updates=false",
+			fmt.Sprintf(`model_providers.mock={name="mock",base_url="%s/v1",wire_api="responses",env_key="MOCK_KEY"}`, url),
+		} {
+			args = append(args, "-c", setting)
+		}
+		return b.run([]string{"MOCK_KEY=made-up"}, filepath.Join(npmBin, "codex"), append(args, "go")...)
+	})
+}
+
+// geminiSettings go into the user's settings before darn is installed.
+const geminiSettings = `{
+  // An offline client.
+  "security": {"auth": {"selectedType": "gemini-api-key"}},
+  "privacy": {"usageStatisticsEnabled": false},
+  "telemetry": {"enabled": false},
+  "general": {"enableAutoUpdate": false, "enableAutoUpdateNotification": false}
+}
+`
+
+func newGeminiBox(t *testing.T, files map[string]string) *agentBox {
+	t.Helper()
+	b := newAgentBox(t, files)
+	b.write(filepath.Join(b.home, ".gemini/settings.json"), geminiSettings)
+	b.write(filepath.Join(b.home, ".gemini/trustedFolders.json"), jsonText(object{b.project: "TRUST_FOLDER"}))
+	return b
+}
+
+func (b *agentBox) gemini(turns ...modelTurn) []string {
+	b.t.Helper()
+	return b.converse(turns, func(url string) string {
+		return b.run([]string{"GOOGLE_GEMINI_BASE_URL=" + url, "GEMINI_API_KEY=made-up"},
+			filepath.Join(npmBin, "gemini"), strings.Fields("-m gemini-2.5-pro --approval-mode auto_edit -p go")...)
+	})
+}
+
+func claudeEdit(path, oldText, newText string) toolCall {
+	return toolCall{"Edit", object{"file_path": path, "old_string": oldText, "new_string": newText}}
+}
+
+func geminiReplace(path, oldText, newText string) toolCall {
+	return toolCall{"replace", object{"file_path": path, "instruction": "Make the change.", "old_string": oldText, "new_string": newText}}
+}
+
+func codexUpdate(path, hunks string) toolCall {
+	return toolCall{"apply_patch", "*** Begin Patch\n*** Update File: " + path + "\n" + hunks + "*** End Patch\n"}
+}
+
+// inScript wraps a patch as Codex's newer models send it.
+func inScript(patch toolCall) toolCall {
+	return toolCall{"exec", "text(await tools.apply_patch(" + jsonText(patch.args) + "));"}
+}
+
+// wantShown checks that the request holds each of the texts.
+func wantShown(t *testing.T, request string, texts ...string) {
+	t.Helper()
+	for _, text := range texts {
+		if !strings.Contains(request, text) {
+			t.Errorf("the model was not shown %q; darn said:\n%s", text, darnNotes(request))
+		}
+	}
+}
+
+// darnNotes returns the request from darn's first note on, clipped.
+func darnNotes(request string) string {
+	_, notes, _ := strings.Cut(request, "darn: ")
+	return notes[:min(len(notes), 3000)]
+}

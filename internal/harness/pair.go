@@ -1,0 +1,71 @@
+package harness
+
+import (
+	"strings"
+	"unicode/utf8"
+
+	"github.com/darn/darn/edit"
+)
+
+// maxContextLines bounds the search for a pair: darn's own already failed, and a longer one rarely helps.
+const maxContextLines = 12
+
+// A builtin models a harness's own editor on exact matches: the text that it
+// would write, or false if it would find none or several.
+type builtin func(text string, p edit.Pair) (string, bool)
+
+// fit returns a pair with which the builtin makes the change that p, taken
+// literally, makes in text. It tries p, and then the bare difference with the
+// least context on either side.
+func (b builtin) fit(text string, p edit.Pair) (edit.Pair, bool) {
+	want := strings.Replace(text, p.Old, p.New, 1)
+	if got, ok := b(text, p); ok && got == want {
+		return p, true
+	}
+	core := difference(text, want)
+	starts, ends := []int{core.Start}, []int{core.End}
+	for range maxContextLines {
+		start, end := starts[len(starts)-1], ends[len(ends)-1]
+		if start > 0 {
+			starts = append(starts, strings.LastIndexByte(text[:start-1], '\n')+1)
+		}
+		if end < len(text) {
+			line, _, _ := strings.Cut(text[end+1:], "\n")
+			ends = append(ends, end+1+len(line))
+		}
+	}
+	for context := range len(starts) + len(ends) {
+		for i := max(0, context+1-len(ends)); i <= context && i < len(starts); i++ {
+			start, end := starts[i], ends[context-i]
+			try := edit.Pair{Old: text[start:end], New: text[start:core.Start] + core.Text + text[core.End:end]}
+			if got, ok := b(text, try); ok && got == want {
+				return try, true
+			}
+		}
+	}
+	return p, false
+}
+
+// difference returns the shortest splice of whole characters that turns a into b.
+func difference(a, b string) edit.Splice {
+	start, tail := 0, 0
+	for start < min(len(a), len(b)) && a[start] == b[start] {
+		start++
+	}
+	for start > 0 && start < len(a) && !utf8.RuneStart(a[start]) {
+		start--
+	}
+	for start+tail < min(len(a), len(b)) && a[len(a)-1-tail] == b[len(b)-1-tail] {
+		tail++
+	}
+	for tail > 0 && !utf8.RuneStart(a[len(a)-tail]) {
+		tail--
+	}
+	return edit.Splice{Start: start, End: len(a) - tail, Text: b[start : len(b)-tail]}
+}
+
+// unique reports whether old stands in text once, counting matches that overlap.
+func unique(text, old string) bool {
+	first := strings.Index(text, old)
+	return old != "" && first >= 0 && first == strings.LastIndex(text, old)
+}
