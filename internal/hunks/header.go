@@ -1,0 +1,245 @@
+package hunks
+
+import (
+	"fmt"
+	"iter"
+	"slices"
+	"sort"
+	"strings"
+	"unicode/utf8"
+
+	"github.com/darn/darn/edit"
+)
+
+// A headerIndex makes the search for many headers linear in the size of the text.
+type headerIndex struct {
+	// scanned counts the lines read without the index.
+	scanned int
+	byWord  map[string][]int
+	// under holds what each stack of headers leads to.
+	under map[string]*section
+}
+
+// A section is what a stack of headers names.
+type section struct {
+	// lines are the lines that the last header matches.
+	lines []int
+	// inside is what they open or precede, and around also admits a hunk that only touches that.
+	inside, around region
+}
+
+// searchByHeaders finds a hunk that has no line number.
+func (p *placer) searchByHeaders(h *hunk) finding {
+	under, missing := p.section(h.Headers)
+	switch {
+	case h.oldSize == 0 && (h.AtEnd || len(h.Headers) == 0):
+		return p.placeAtEnd(h)
+	case under == nil:
+		return p.withoutHeader(h, missing)
+	case h.oldSize == 0:
+		return p.placeAfter(h, under.lines)
+	case h.AtEnd:
+		return p.searchAtEnd(h)
+	case len(h.Headers) == 0, len(p.find(h.old, under.inside, edit.Exact)) > 0:
+		return p.searchIn(h, under.inside)
+	case !h.onlyTrims() && len(p.find(h.new, under.inside, edit.Exact)) > 0 && !p.startsAtHeader(h, under):
+		return p.searchIn(h, under.inside)
+	}
+	return p.searchIn(h, under.around)
+}
+
+// startsAtHeader reports whether h repeats its header and goes on into the section.
+func (p *placer) startsAtHeader(h *hunk, under *section) bool {
+	return h.oldSize > 1 && len(p.find(h.old, under.around, edit.Exact)) > 0
+}
+
+// withoutHeader refuses a hunk whose header is not in the file, unless it is the hunk that changed that line.
+func (p *placer) withoutHeader(h *hunk, header string) finding {
+	if h.oldSize > 0 && strings.Contains(squeeze(h.old), squeeze(header)) {
+		return p.searchIn(h, p.wholeFile())
+	}
+	fits := p.lookup(query{h.old, p.all(), p.atMost(edit.Indent)})
+	found := finding{refusal: withNext(p.refusalAt(fits, edit.NoMatch, "no line matches the header %.80q", "@@ "+header),
+		"Copy the header from the file, or leave it out and give more context.")}
+	// Another hunk of a patch that is sent again may have changed the line.
+	if len(fits) == 0 || !h.onlyTrims() {
+		found.spots = asApplied(p.lookup(query{h.new, p.all(), edit.Exact}))
+		for i := range found.spots {
+			found.spots[i].doubtful = true
+		}
+	}
+	return found
+}
+
+// section returns what the headers name, or the first header that matches no line.
+func (p *placer) section(headers []string) (under *section, missing string) {
+	if len(headers) == 0 {
+		return &section{inside: p.wholeFile()}, ""
+	}
+	key, header := strings.Join(headers, "\n"), headers[len(headers)-1]
+	if under := p.headers.under[key]; under != nil {
+		return under, ""
+	}
+	outer, missing := p.section(headers[:len(headers)-1])
+	if outer == nil {
+		return nil, missing
+	}
+	lines := p.matchHeader(header, outer.inside)
+	if declared := declaredName(header); len(lines) == 0 && declared != "" {
+		lines = p.matchHeader(declared, outer.inside)
+	}
+	if len(lines) == 0 {
+		return nil, header
+	}
+	name := fmt.Sprintf("under the header %.80q", "@@ "+header)
+	under = &section{lines: lines, inside: region{name: name}, around: region{name: name, loose: true}}
+	for _, n := range lines {
+		end, opens := p.blockEnd(n)
+		reach := p.nextOpener(end)
+		if !opens {
+			i := sort.Search(len(outer.inside.spans), func(i int) bool { return outer.inside.spans[i].end > n })
+			end, reach = outer.inside.spans[i].end, outer.inside.spans[i].end
+		}
+		under.inside.add(span{n + 1, end})
+		under.around.add(span{n, reach})
+	}
+	if p.headers.under == nil {
+		p.headers.under = map[string]*section{}
+	}
+	p.headers.under[key] = under
+	return under, ""
+}
+
+func (r *region) add(s span) {
+	if last := len(r.spans) - 1; last >= 0 && s.start < r.spans[last].end {
+		r.spans[last].end = max(r.spans[last].end, s.end)
+	} else {
+		r.spans = append(r.spans, s)
+	}
+}
+
+// A headerFit says how well a line matches a header. Only the best lines count.
+type headerFit int
+
+const (
+	noFit headerFit = iota
+	cutInWord
+	amongWords
+	leadingWords
+	wholeLine
+)
+
+// cutHeaderLength is the length from which a header may end in mid-word, as one
+// that was cut to fit does. A shorter "def save" does not mean "def save_all".
+const cutHeaderLength = 40
+
+func fitHeader(line, header string) headerFit {
+	at := strings.Index(line, header)
+	if at < 0 {
+		return noFit
+	}
+	end := at + len(header)
+	switch {
+	case line == header:
+		return wholeLine
+	case at == 0 && !splitsWord(line, end):
+		return leadingWords
+	case !splitsWord(line, at) && !splitsWord(line, end) && !isComment(line):
+		return amongWords
+	case at == 0 && len(header) >= cutHeaderLength:
+		return cutInWord
+	}
+	return noFit
+}
+
+func splitsWord(line string, at int) bool {
+	before, _ := utf8.DecodeLastRuneInString(line[:at])
+	after, _ := utf8.DecodeRuneInString(line[at:])
+	return isWordChar(before) && isWordChar(after)
+}
+
+// squeeze spells each run of white space as one space, and punctuation as plain ASCII.
+func squeeze(line string) string {
+	return strings.Join(strings.Fields(strings.Map(plainPunctuation, line)), " ")
+}
+
+// declaredName returns a header such as "def area(w, h):" up to its parameters, which may have changed.
+func declaredName(header string) string {
+	for i := 1; i < len(header); i++ {
+		if header[i] != '(' || !isWordChar(rune(header[i-1])) {
+			continue
+		}
+		if name := words(header[:i]); len(name) > 1 && slices.ContainsFunc(name[:len(name)-1], isDeclaring) {
+			return header[:i]
+		}
+		break
+	}
+	return ""
+}
+
+func isDeclaring(word string) bool {
+	return slices.Contains([]string{"class", "def", "fn", "fun", "func", "function"}, word)
+}
+
+// matchHeader returns the lines of r that fit the header best.
+func (p *placer) matchHeader(header string, r region) []int {
+	header = squeeze(header)
+	var lines []int
+	best := cutInWord
+	for n := range p.mayMatch(header, r) {
+		if fit := fitHeader(squeeze(p.line(n)), header); fit > best {
+			best, lines = fit, []int{n}
+		} else if fit == best {
+			lines = append(lines, n)
+		}
+	}
+	return lines
+}
+
+// mayMatch yields the lines of r that hold one word of the header.
+func (p *placer) mayMatch(header string, r region) iter.Seq[int] {
+	const scansBeforeIndex = 16 // the index costs about as much as that many scans
+	keys := words(header)
+	if len(header) >= cutHeaderLength && len(keys) > 0 && strings.HasSuffix(header, keys[len(keys)-1]) {
+		keys = keys[:len(keys)-1]
+	}
+	if len(keys) > 0 && p.headers.scanned > scansBeforeIndex*p.end() {
+		return p.indexed(keys, r)
+	}
+	longest := slices.MaxFunc(append(keys, ""), func(a, b string) int { return len(a) - len(b) })
+	return func(yield func(int) bool) {
+		for _, s := range r.spans {
+			p.headers.scanned += s.end - s.start
+			for n := s.start; n < s.end; n++ {
+				if strings.Contains(p.line(n), longest) && !yield(n) {
+					return
+				}
+			}
+		}
+	}
+}
+
+// indexed yields the lines of r that hold the rarest of the keys.
+func (p *placer) indexed(keys []string, r region) iter.Seq[int] {
+	if p.headers.byWord == nil {
+		p.headers.byWord = map[string][]int{}
+		for n := 1; n < p.end(); n++ {
+			for _, word := range words(p.line(n)) {
+				if lines := p.headers.byWord[word]; len(lines) == 0 || lines[len(lines)-1] != n {
+					p.headers.byWord[word] = append(lines, n)
+				}
+			}
+		}
+	}
+	byWord := p.headers.byWord
+	lines := byWord[slices.MinFunc(keys, func(a, b string) int { return len(byWord[a]) - len(byWord[b]) })]
+	return func(yield func(int) bool) {
+		for _, s := range r.spans {
+			for _, n := range lines[sort.SearchInts(lines, s.start):sort.SearchInts(lines, s.end)] {
+				if !yield(n) {
+					return
+				}
+			}
+		}
+	}
+}

@@ -1,0 +1,174 @@
+package hunks
+
+import (
+	"slices"
+	"sort"
+
+	"github.com/darn/darn/edit"
+	"github.com/darn/darn/patchfmt"
+)
+
+// A numbering follows how the line numbers of a diff relate to the file.
+type numbering struct {
+	// movedOn says that the index line names another file than this one.
+	movedOn bool
+	// fresh says that the file fits the old sides at their lines and not the
+	// new ones, and resent the reverse.
+	fresh, resent bool
+	// grown is the number of lines that the hunks found to be applied have added.
+	grown int
+	// offset is how far below its number the last hunk was found.
+	offset int
+	// blind are the insertions without context since then.
+	blind    []*hunk
+	lastLine int
+}
+
+func (p *placer) startNumbering() {
+	oldsFit, newsFit := true, true
+	for _, h := range p.hunks {
+		oldsFit = oldsFit && p.holds(h.OldLine, h.old)
+		newsFit = newsFit && p.holds(h.NewLine, h.new)
+	}
+	showsNew := slices.ContainsFunc(p.hunks, func(h *hunk) bool { return h.newSize > 0 })
+	p.fresh, p.resent = oldsFit && !newsFit, newsFit && !oldsFit && showsNew
+}
+
+// searchByNumber finds a hunk that states its line.
+func (p *placer) searchByNumber(h *hunk) {
+	if h.OldLine < p.lastLine {
+		p.grown, p.offset = 0, 0
+	}
+	p.lastLine, h.hint = h.OldLine, h.OldLine+p.grown
+	if h.oldSize == 0 {
+		p.placeBlind(h)
+	} else {
+		p.placeNumbered(h)
+	}
+	if !h.placed() {
+		return
+	}
+	s := h.spots[0]
+	if s.applied {
+		p.grown += h.newSize - h.oldSize
+	}
+	if h.oldSize > 0 && !s.doubtful {
+		p.noteOffset(s.start - h.hint)
+	}
+}
+
+// noteOffset refuses the insertions that have only a line number, if the lines moved around them.
+func (p *placer) noteOffset(offset int) {
+	for _, h := range p.blind {
+		if offset != p.offset && h.placed() && !h.spots[0].applied {
+			h.refuse(blindInsertion("the other hunks show that the lines have moved"))
+		}
+	}
+	p.offset, p.blind, p.movedOn = offset, nil, false
+}
+
+func blindInsertion(why string) *edit.Refusal {
+	return withNext(edit.Refuse(edit.NoMatch, "the hunk has no context, and %s", why), "Send it with the lines around the insertion.")
+}
+
+// placeBlind places an insertion that has nothing but its line number.
+func (p *placer) placeBlind(h *hunk) {
+	at := h.hint + p.offset
+	switch {
+	case at < 1 || at > p.end():
+		h.refuse(blindInsertion("its line is beyond the end of the file"))
+	case p.standsAt(h, at):
+		h.spots = []spot{exactSpot(at, h.newSize, true)}
+	default:
+		h.spots = []spot{exactSpot(at, 0, false)}
+	}
+	p.blind = append(p.blind, h)
+}
+
+// standsAt reports whether the lines that h adds to its old side are at line at already.
+func (p *placer) standsAt(h *hunk, at int) bool {
+	return !p.Force && p.holds(at, h.new) && (!p.fresh || distinctive(h.only(patchfmt.Added)))
+}
+
+func (p *placer) placeNumbered(h *hunk) {
+	stated, fits := p.fitAt(h, h.hint)
+	moved, fitsMoved := p.fitAt(h, h.hint+p.offset)
+	switch {
+	case fits && fitsMoved && p.offset != 0 && h.newSize > 0:
+		// The number and the hunks before it each pick another place.
+		h.spots, h.hint = []spot{stated, moved}, 0
+		slices.SortFunc(h.spots, func(a, b spot) int { return a.start - b.start })
+	case fitsMoved:
+		h.spots = []spot{moved}
+	case fits:
+		h.spots = []spot{stated}
+	default:
+		h.finding = p.searchIn(h, p.wholeFile())
+		p.checkTwin(h)
+	}
+}
+
+// fitAt returns the spot of h that starts at the line, if it fits there exactly.
+func (p *placer) fitAt(h *hunk, at int) (spot, bool) {
+	switch oldFits := p.holds(at, h.old); {
+	case oldFits && h.newSize > h.oldSize && p.standsAt(h, at):
+		return exactSpot(at, h.newSize, true), true
+	case oldFits && h.addedAbove() > 0 && h.newSize > h.oldSize && p.standsAt(h, at-h.addedAbove()):
+		return exactSpot(at-h.addedAbove(), h.newSize, true), true
+	case h.newSize == 0 && p.resent && (!oldFits || !distinctive(h.old)):
+		return exactSpot(at, 0, true), p.holds(at, "") && (oldFits || !p.remainsExactly(h, at))
+	case oldFits:
+		return exactSpot(at, h.oldSize, false), true
+	case h.newSize == 0:
+		return exactSpot(1, 0, true), p.end() == 1
+	}
+	done := exactSpot(at, h.newSize, true)
+	if !p.holds(at, h.new) {
+		return done, false
+	}
+	return done, !h.onlyTrims() || (p.trimmedAt(h, done.span) && !p.remainsExactly(h, at))
+}
+
+// remainsExactly reports whether the old side of a deletion stands within its own length of line at.
+func (p *placer) remainsExactly(h *hunk, at int) bool {
+	within := span{max(1, at-h.oldSize), min(p.end(), at+h.oldSize+1)}
+	return len(p.lookup(query{h.old, within, p.atMost(edit.Indent)})) > 0
+}
+
+// checkTwin guards a hunk whose old side fits only away from its line. That may
+// be a twin of the lines that it has already changed.
+func (p *placer) checkTwin(h *hunk) {
+	if !h.placed() || h.spots[0].applied || p.Force {
+		return
+	}
+	if h.newSize == 0 {
+		h.spots = []spot{h.spots[0]}
+		h.spots[0].doubtful = !p.movedOn && h.hint <= p.end()
+		h.refusal = withNext(p.refusalAt(h.spots, edit.Ambiguous, "the lines to remove are not at line %d: either they are gone and these are others, or they moved", h.hint),
+			"Send the hunk with the lines around it.")
+		return
+	}
+	if done, ok := nearest(h.done, h.hint); ok && h.Count(patchfmt.Context) > 0 && clearlyNearer(done, h.spots[0], h.hint) {
+		h.refuse(p.refusalAt([]spot{done, h.spots[0]}, edit.Ambiguous,
+			"its result stands near its line number, at line %d, and its old text only at line %d", done.start, h.spots[0].start))
+	}
+}
+
+// nearest returns the spot that starts closest to the line, and whether it is a clear winner.
+func nearest(spots []spot, line int) (spot, bool) {
+	i := sort.Search(len(spots), func(i int) bool { return spots[i].start >= line })
+	around := slices.Clone(spots[max(0, i-2):min(len(spots), i+2)])
+	slices.SortStableFunc(around, func(a, b spot) int { return a.distance(line) - b.distance(line) })
+	if len(around) == 0 {
+		return spot{}, false
+	}
+	return around[0], len(around) == 1 || clearlyNearer(around[0], around[1], line)
+}
+
+func (s span) distance(line int) int { return max(s.start-line, line-s.start) }
+
+// clearlyNearer allows for a line number that is off by a few lines, and by more the farther it is from everything.
+func clearlyNearer(a, b spot, line int) bool {
+	const slack = 3
+	return b.distance(line) >= 2*a.distance(line)+slack
+}

@@ -1,0 +1,229 @@
+package hunks
+
+import (
+	"cmp"
+	"math"
+	"slices"
+	"sort"
+
+	"github.com/darn/darn/edit"
+)
+
+// settle leaves each hunk with one spot, or with a refusal.
+func (p *placer) settle() {
+	for _, h := range p.hunks {
+		p.preferEnd(h)
+	}
+	p.settleByOrder()
+	for _, h := range p.hunks {
+		if len(h.spots) > 1 {
+			p.settleByHints(h)
+		}
+	}
+	p.settleDoubts()
+	p.refuseOverlaps()
+}
+
+// preferEnd picks the end of the file for a hunk that speaks of the final newline.
+func (p *placer) preferEnd(h *hunk) {
+	if last := len(h.spots) - 1; last > 0 && (h.oldUnended || h.newUnended) && h.spots[last].end == p.end() {
+		h.spots = h.spots[last:]
+	}
+}
+
+// settleByOrder places each hunk for which the order of the hunks leaves one spot.
+func (p *placer) settleByOrder() {
+	var ordered []*hunk
+	var spots [][]spot
+	for _, h := range p.hunks {
+		if len(h.spots) > 0 && h.spots[0].start > 0 && !h.appends() {
+			ordered, spots = append(ordered, h), append(spots, h.spots)
+		}
+	}
+	if !narrow(spots) {
+		spots = p.orderOfResend(ordered)
+	}
+	for i := range spots {
+		ordered[i].spots = spots[i]
+	}
+}
+
+// orderOfResend handles hunks whose spots are out of order. If the order holds
+// once their results are counted, what fits the old sides are twins of lines
+// that the patch has changed.
+func (p *placer) orderOfResend(ordered []*hunk) [][]spot {
+	spots := make([][]spot, len(ordered))
+	for i, h := range ordered {
+		if spots[i] = h.spots; len(h.done) > 0 {
+			spots[i] = h.done
+		}
+	}
+	if p.Force || !narrow(spots) {
+		return nil
+	}
+	if slices.ContainsFunc(ordered, (*hunk).surelyApplied) {
+		return spots
+	}
+	for i, h := range ordered {
+		if len(h.done) == 0 {
+			return nil
+		}
+		spots[i] = slices.Concat(spots[i][:1], h.spots[:1])
+	}
+	ordered[0].refuse(p.refusalAt(spots[0], edit.Ambiguous, "the results of all hunks stand in order, and their old texts only out of order"))
+	return nil
+}
+
+// narrow cuts each list of spots down to those that some placement in order
+// uses. It reports false, and changes nothing, if there is no such placement.
+func narrow(spots [][]spot) bool {
+	firsts := make([]int, len(spots))
+	cursor := 0
+	for i, list := range spots {
+		firsts[i] = sort.Search(len(list), func(j int) bool { return list[j].start >= cursor })
+		if firsts[i] == len(list) {
+			return false
+		}
+		cursor = list[firsts[i]].end
+	}
+	cursor = math.MaxInt
+	for i, list := range slices.Backward(spots) {
+		end := max(firsts[i]+1, sort.Search(len(list), func(j int) bool { return list[j].end > cursor }))
+		spots[i], cursor = list[firsts[i]:end], list[end-1].start
+	}
+	return true
+}
+
+// settleByHints picks the spot that the line number or the heading points to, unless they disagree.
+func (p *placer) settleByHints(h *hunk) {
+	var picks []spot
+	if near, clear := nearest(h.spots, h.hint); clear && h.hint > 0 {
+		picks = append(picks, near)
+	}
+	if under := p.underHeading(h); len(under) == 1 {
+		picks = append(picks, under[0])
+	} else if len(under) > 1 && len(picks) > 0 && !slices.ContainsFunc(under, func(s spot) bool { return s.span == picks[0].span }) {
+		picks = nil
+	}
+	switch {
+	case len(picks) > 0 && picks[0].span == picks[len(picks)-1].span:
+		h.spots = picks[:1]
+	case !h.Changes(), h.refusal == nil && !slices.ContainsFunc(h.spots, func(s spot) bool { return !s.applied }):
+		h.spots = h.spots[:1] // whichever is meant, there is nothing to do
+	case h.refusal != nil:
+		h.spots = h.spots[:1]
+	default:
+		h.refuse(p.refusalAt(h.spots, edit.Ambiguous, "the hunk fits %d places, and neither a header, its line number nor the order of the hunks picks one", len(h.spots)))
+	}
+}
+
+// underHeading returns the spots of h in the block that its heading names.
+func (p *placer) underHeading(h *hunk) []spot {
+	if h.Heading == "" {
+		return nil
+	}
+	under, _ := p.section([]string{h.Heading})
+	if under == nil {
+		return nil
+	}
+	var spots []spot
+	for _, s := range under.around.spans {
+		first := sort.Search(len(h.spots), func(i int) bool { return h.spots[i].end > s.start })
+		for i := first; i < len(h.spots) && h.spots[i].start < s.end; i++ {
+			if len(spots) == 0 || spots[len(spots)-1].start < h.spots[i].start {
+				spots = append(spots, h.spots[i])
+			}
+		}
+	}
+	return spots
+}
+
+func (h *hunk) surelyApplied() bool { return h.placed() && h.spots[0].applied && !h.spots[0].doubtful }
+
+func (h *hunk) surelyPending() bool {
+	return h.placed() && !h.spots[0].applied && !h.spots[0].doubtful && !h.keepsText()
+}
+
+// settleDoubts lets the hunks that are clearly applied, or clearly not, speak for those that could be either.
+func (p *placer) settleDoubts() {
+	p.doubtMovedLines()
+	someApplied := slices.ContainsFunc(p.hunks, (*hunk).surelyApplied)
+	somePending := slices.ContainsFunc(p.hunks, (*hunk).surelyPending)
+	for _, h := range p.hunks {
+		if !h.placed() {
+			continue
+		}
+		switch s := h.spots[0]; {
+		case !s.doubtful:
+		case !s.applied: // a removal away from its line
+			if !somePending || someApplied {
+				h.refuse(h.refusal)
+			}
+		case h.refusal != nil: // the old side is gone, and the new one proves little
+			if !someApplied || somePending {
+				h.refuse(h.refusal)
+			}
+		case somePending && !someApplied: // what the hunk adds stands there by chance
+			h.spots = []spot{exactSpot(s.start+h.addedAbove(), h.oldSize, false)}
+		}
+	}
+	if p.movedOn && p.base == nil {
+		for _, h := range p.blind {
+			if h.surelyPending() {
+				h.refuse(blindInsertion("the file is not the one that the diff was made from"))
+			}
+		}
+	}
+}
+
+// doubtMovedLines finds the removals that fit only the lines that another hunk
+// has added: the two halves of a move that was already made.
+func (p *placer) doubtMovedLines() {
+	var added region
+	for _, h := range p.byPlace() {
+		if h.surelyApplied() && h.core().start < h.core().end {
+			added.add(h.core())
+		}
+	}
+	for _, h := range p.hunks {
+		if h.surelyPending() && h.newSize == 0 && added.admits(h.spots[0].span) {
+			h.spots = []spot{exactSpot(h.spots[0].start, 0, true)}
+		}
+	}
+}
+
+// byPlace returns the placed hunks in the order of the file.
+func (p *placer) byPlace() []*hunk {
+	placed := slices.DeleteFunc(slices.Clone(p.hunks), func(h *hunk) bool { return !h.placed() })
+	slices.SortStableFunc(placed, func(a, b *hunk) int {
+		return cmp.Or(a.spots[0].start-b.spots[0].start, a.spots[0].end-b.spots[0].end)
+	})
+	return placed
+}
+
+// refuseOverlaps refuses a hunk that changes lines of another. Sharing context is harmless.
+func (p *placer) refuseOverlaps() {
+	var last *hunk
+	for _, h := range p.byPlace() {
+		switch {
+		case h.keepsText() || (h.spots[0].applied && h.newSize == 0):
+		case last != nil && collide(last, h):
+			h.refuse(p.overlap(h, last))
+		case last == nil || h.spots[0].end >= last.spots[0].end:
+			last = h
+		}
+	}
+}
+
+func collide(a, b *hunk) bool {
+	at, bt := a.spots[0], b.spots[0]
+	if at.applied || bt.applied {
+		return at.applied != bt.applied && a.core().overlaps(b.core())
+	}
+	sameSeam := a.core() == b.core() && (at.overlaps(bt.span) || a.new == b.new)
+	return sameSeam || a.core().overlaps(bt.span) || b.core().overlaps(at.span)
+}
+
+func (p *placer) overlap(h, other *hunk) *edit.Refusal {
+	return withNext(p.refusalAt(h.spots, edit.Conflict, "it overlaps hunk %d", other.index+1), "Send the two as one hunk.")
+}

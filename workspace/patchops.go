@@ -1,0 +1,279 @@
+package workspace
+
+import (
+	"bytes"
+	"context"
+	"errors"
+	"fmt"
+	"path"
+
+	"github.com/darn/darn/edit"
+	"github.com/darn/darn/internal/hunks"
+	"github.com/darn/darn/internal/textfile"
+	"github.com/darn/darn/patchfmt"
+	"github.com/darn/darn/txn"
+)
+
+// runCommit makes the operations of one commit. Those of a git diff all
+// describe the tree before it, so a copy takes its source from there, and a file
+// waits to be written until a later operation has vacated its place.
+func (p *patcher) runCommit(ctx context.Context, ops []patchfmt.File) error {
+	sources := make([]txn.Image, len(ops))
+	leaving := vacancies{files: map[string]int{}, folders: map[string]int{}}
+	for i, op := range ops {
+		if op.Action == patchfmt.Copy {
+			sources[i], _ = p.d.Stat(op.Path) // tried again in its turn
+		}
+		if p.opts.Format == patchfmt.Unified && (op.Action == patchfmt.Move || op.Action == patchfmt.Delete) {
+			leaving.note(p.key(op.Path), i)
+		}
+	}
+	var errs []error
+	var waiting []func() error
+	for i, op := range ops {
+		if err := ctx.Err(); err != nil {
+			return err
+		}
+		write, err := p.begin(op, sources[i], leaving.blocks(p.key(destination(op)), i, op.Action))
+		if write != nil {
+			waiting = append(waiting, write)
+		}
+		errs = append(errs, p.about(op.Path, err))
+	}
+	for _, write := range waiting {
+		errs = append(errs, write())
+	}
+	return errors.Join(errs...)
+}
+
+// vacancies holds, by path, the last operation that takes away that file or a file in that folder.
+type vacancies struct{ files, folders map[string]int }
+
+func (v vacancies) note(file string, op int) {
+	v.files[file] = op
+	for dir := path.Dir(file); dir != path.Dir(dir); dir = path.Dir(dir) {
+		v.folders[dir] = op
+	}
+}
+
+// blocks reports whether a later operation takes away something in the way of a new file.
+func (v vacancies) blocks(file string, op int, action patchfmt.Action) bool {
+	blocked := v.folders[file] > op || (v.files[file] > op && action != patchfmt.Add)
+	for dir := path.Dir(file); dir != path.Dir(dir); dir = path.Dir(dir) {
+		blocked = blocked || v.files[dir] > op
+	}
+	return blocked
+}
+
+func destination(op patchfmt.File) string {
+	if op.To != "" {
+		return op.To
+	}
+	return op.Path
+}
+
+// about gives the refusals of err that name no file the given one.
+func (p *patcher) about(path string, err error) error {
+	for _, r := range edit.Refusals(err) {
+		if r.Path == "" {
+			r.Path = p.key(path)
+		}
+	}
+	return err
+}
+
+// begin makes op. If its destination is blocked, it returns the part that writes there.
+func (p *patcher) begin(op patchfmt.File, source txn.Image, blocked bool) (write func() error, err error) {
+	switch {
+	case op.Action == patchfmt.Update:
+		return nil, p.update(op.Path, op)
+	case op.Action == patchfmt.Delete:
+		return nil, p.delete(op)
+	case op.Action == patchfmt.Add:
+		write = func() error { return p.about(op.Path, p.add(op)) }
+	case op.Action == patchfmt.Move && !blocked:
+		return nil, p.move(op)
+	default:
+		if !source.Exists() {
+			if source, err = p.existing(op.Path); err != nil {
+				return nil, err
+			}
+		}
+		if op.Action == patchfmt.Move {
+			err = p.d.Delete(op.Path)
+		}
+		write = func() error { return p.about(op.To, p.copy(source, op)) }
+	}
+	if blocked || err != nil {
+		return write, err
+	}
+	return nil, write()
+}
+
+func (p *patcher) existing(path string) (txn.Image, error) {
+	image, err := p.d.Stat(path)
+	if err == nil && !image.Exists() {
+		err = &edit.Refusal{Code: edit.NotFound, Path: p.key(path), Message: "no such file"}
+	}
+	return image, err
+}
+
+// update makes the hunks and the mode of op in the file at path.
+func (p *patcher) update(path string, op patchfmt.File) error {
+	if len(op.Hunks) == 0 {
+		return p.chmod(path, op.Mode)
+	}
+	f, err := p.d.Read(path, p.opts.Encoding)
+	// A diff from no lines creates its file, even without /dev/null in its header.
+	if first := op.Hunks[0]; hasCode(err, edit.NotFound) && p.opts.Format == patchfmt.Unified &&
+		len(op.Hunks) == 1 && first.OldLine <= 1 && first.Old() == "" && op.OldBlob == "" {
+		return p.add(op)
+	}
+	if err != nil {
+		return err
+	}
+	res, err := hunks.Apply(f.Data, op, p.options(f))
+	if err != nil {
+		return p.about(f.Path, err)
+	}
+	if !bytes.Equal(res.Data, f.Data) {
+		if err := p.put(path, res.Data); err != nil {
+			return err
+		}
+	}
+	return errors.Join(p.report(path, res), p.chmod(path, op.Mode))
+}
+
+func (p *patcher) put(path string, data []byte) error {
+	p.changed = true
+	return p.d.Put(path, data)
+}
+
+func (p *patcher) report(path string, res hunks.Result) error {
+	placed := make([]txn.Placed, len(res.Placed))
+	for i, h := range res.Placed {
+		placed[i] = txn.Placed{Edit: i, Match: h.Match, AlreadyApplied: h.Skipped, Forced: p.opts.Force}
+		if h.Skipped {
+			p.skipped = append(p.skipped, fmt.Sprintf("hunk %d of %s", i+1, p.key(path)))
+		}
+	}
+	for _, warning := range res.Warnings {
+		p.d.Warn("%s: %s", p.key(path), warning)
+	}
+	return p.d.Splice(path, nil, placed...)
+}
+
+// chmod makes the file executable for those who may read it, or for nobody.
+func (p *patcher) chmod(path string, mode patchfmt.Mode) error {
+	if mode == "" {
+		return nil
+	}
+	image, err := p.existing(path)
+	if err != nil || gitMode(image) == mode {
+		return err
+	}
+	p.changed = true
+	if mode == patchfmt.Regular {
+		return p.d.Chmod(path, image.Mode&^0o111)
+	}
+	return p.d.Chmod(path, image.Mode|(image.Mode&0o444)>>2)
+}
+
+func gitMode(image txn.Image) patchfmt.Mode {
+	switch {
+	case !image.Exists():
+		return ""
+	case image.Mode&0o100 != 0:
+		return patchfmt.Executable
+	}
+	return patchfmt.Regular
+}
+
+func (p *patcher) add(op patchfmt.File) error {
+	content := hunks.Content(op)
+	blank, err := textfile.Decode(nil, p.opts.Encoding)
+	if err == nil {
+		content, err = blank.Encode(string(content))
+	}
+	if err != nil {
+		return err
+	}
+	// An empty SEARCH also fills an empty file, as an empty old text does.
+	fills := p.opts.Format == patchfmt.SearchReplace || p.opts.Format == patchfmt.FencedPair
+	if _, err := p.create(op.Path, content, fills); err != nil {
+		return err
+	}
+	return p.chmod(op.Path, op.Mode)
+}
+
+// create writes a new file, unless the same one is there. It reports whether it wrote.
+func (p *patcher) create(path string, content []byte, fills bool) (bool, error) {
+	// A folder is in the way only if the patch has not emptied it, which Put knows.
+	there, err := p.d.Stat(path)
+	switch {
+	case err != nil && !hasCode(err, edit.NotAFile):
+		return false, err
+	case there.Exists() && bytes.Equal(there.Data, content):
+		p.skipped = append(p.skipped, "the addition of "+p.key(path))
+		return false, p.d.Splice(path, nil)
+	case there.Exists() && (!fills || len(there.Data) > 0):
+		return false, &edit.Refusal{
+			Code: edit.Exists, Path: p.key(path), Message: "a different file is already there",
+			Next: "Update that file, choose another name, or delete it earlier in the same patch.",
+		}
+	}
+	return true, p.put(path, content)
+}
+
+func (p *patcher) copy(source txn.Image, op patchfmt.File) error {
+	res := hunks.Result{Data: source.Data}
+	if len(op.Hunks) > 0 {
+		if there, err := p.d.Stat(op.To); err == nil && there.Exists() && hunks.IsBlob(there.Data, op.NewBlob) {
+			source = there // the source may have changed since
+		}
+		opts := p.opts
+		opts.Path = op.Path
+		var err error
+		if res, err = hunks.Apply(source.Data, op, opts); err != nil {
+			return p.about(op.Path, err)
+		}
+	}
+	wrote, err := p.create(op.To, res.Data, false)
+	if err != nil || !wrote {
+		return err
+	}
+	return errors.Join(p.d.Chmod(op.To, source.Mode), p.report(op.To, res), p.chmod(op.To, op.Mode))
+}
+
+// move changes the file before it moves it, so that a destination which already is the result is not in the way.
+func (p *patcher) move(op patchfmt.File) error {
+	source, err := p.d.Stat(op.Path)
+	if target, targetErr := p.d.Stat(op.To); err == nil && !source.Exists() && targetErr == nil && target.Exists() {
+		p.skipped = append(p.skipped, "the move of "+p.key(op.Path))
+		return errors.Join(p.d.Splice(op.To, nil), p.update(op.To, op))
+	}
+	p.changed = true
+	if err := p.update(op.Path, op); err != nil {
+		return err
+	}
+	return p.d.Move(op.Path, op.To)
+}
+
+func (p *patcher) delete(op patchfmt.File) error {
+	if len(op.Hunks) > 0 || op.OldBlob != "" {
+		there, err := p.d.Stat(op.Path)
+		if err == nil && there.Exists() {
+			err = hunks.CheckDeletion(there.Data, op, p.opts)
+		}
+		if err != nil && !hasCode(err, edit.NotAFile) {
+			return err
+		}
+	}
+	err := p.d.Delete(op.Path)
+	if hasCode(err, edit.NotFound) {
+		p.d.Warn("%s is not there, so there was nothing to delete", p.key(op.Path))
+		return nil
+	}
+	p.changed = true
+	return err
+}
