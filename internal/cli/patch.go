@@ -76,6 +76,7 @@ func (a *app) healPatch(cmd *cobra.Command, args []string, flags *editFlags) err
 	if path := cmd.Flags().Lookup("path"); path != nil {
 		req.Path = fromHere(path.Value.String())
 	}
+	req.Encoding = flags.Encoding
 	return runVerb(a, cmd, (*workspace.Workspace).HealPatch, req, func(res *workspace.HealPatchResult) string {
 		fmt.Fprint(a.stderr, dress(a.stderr, render.HealPatchNotes(res)))
 		return res.Patch

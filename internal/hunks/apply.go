@@ -75,7 +75,7 @@ type placer struct {
 	headers headerIndex
 	base    *base // nil unless the repository has the file that the diff was made from
 	// found remembers each search, as a patch may repeat a hunk many times.
-	found    map[query][]spot
+	found    map[lookup][]spot
 	searched map[question]finding
 }
 
@@ -86,7 +86,7 @@ func newPlacer(data []byte, op patchfmt.File, opts Options) (*placer, error) {
 	}
 	p := &placer{
 		Options: opts, text: newText(opts.Path, file.Text), file: file,
-		found: map[query][]spot{}, searched: map[question]finding{},
+		found: map[lookup][]spot{}, searched: map[question]finding{},
 	}
 	for i, h := range op.Hunks {
 		p.hunks = append(p.hunks, newHunk(i, h))

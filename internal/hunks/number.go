@@ -132,7 +132,7 @@ func (p *placer) fitAt(h *hunk, at int) (spot, bool) {
 // remainsExactly reports whether the old side of a deletion stands within its own length of line at.
 func (p *placer) remainsExactly(h *hunk, at int) bool {
 	within := span{max(1, at-h.oldSize), min(p.end(), at+h.oldSize+1)}
-	return len(p.lookup(query{h.old, within, p.atMost(edit.Indent)})) > 0
+	return len(p.lookup(p.query(h.old, edit.Indent), within)) > 0
 }
 
 // checkTwin guards a hunk whose old side fits only away from its line. That may

@@ -18,11 +18,11 @@ type region struct {
 	name string
 }
 
-// A query is one search of the ladder.
-type query struct {
-	lines   string
-	within  span
-	maxRung edit.Rung
+// A lookup is one search of the ladder.
+type lookup struct {
+	old, new string
+	maxRung  edit.Rung
+	within   span
 }
 
 // A question is all that the search for a hunk without a line number depends on.
@@ -56,8 +56,7 @@ func (p *placer) needsSpacing(h *hunk) bool {
 	if h.oldSize == h.Spacing {
 		return h.OldLine > 0 && !h.Short
 	}
-	rung := p.atMost(edit.Indent)
-	return len(p.lookup(query{h.old, p.all(), rung})) > 0 || (!h.onlyTrims() && len(p.lookup(query{h.new, p.all(), rung})) > 0)
+	return len(p.lookup(p.query(h.old, edit.Indent), p.all())) > 0 || (!h.onlyTrims() && len(p.lookup(p.query(h.new, edit.Indent), p.all())) > 0)
 }
 
 func (p *placer) atMost(rung edit.Rung) edit.Rung {
@@ -69,14 +68,20 @@ func (p *placer) atMost(rung edit.Rung) edit.Rung {
 
 func (p *placer) wholeFile() region { return region{spans: []span{p.all()}} }
 
-// lookup asks the ladder where the lines fit.
-func (p *placer) lookup(q query) []spot {
+// query asks for lines on no lower rung than the given one.
+func (p *placer) query(lines string, rung edit.Rung) edit.Edit {
+	return edit.Edit{Old: lines, MaxRung: p.atMost(rung)}
+}
+
+// lookup asks the ladder where the old text of e fits.
+func (p *placer) lookup(e edit.Edit, within span) []spot {
+	q := lookup{e.Old, e.New, e.MaxRung, within}
 	spots, known := p.found[q]
-	if known || q.lines == "" || q.within.start >= q.within.end {
+	if known || e.Old == "" || within.start >= within.end {
 		return spots
 	}
 	// FindBlock refuses only selectors, and none is given.
-	matches, _ := ladder.FindBlock(p.ladder, edit.Edit{Old: q.lines, MaxRung: q.maxRung}, q.within.scope())
+	matches, _ := ladder.FindBlock(p.ladder, e, within.scope())
 	for _, m := range matches {
 		spots = append(spots, spotOf(m))
 	}
@@ -97,23 +102,23 @@ func (r region) admits(s span) bool {
 	return i < len(r.spans) && (r.spans[i].contains(s) || (r.loose && r.spans[i].overlaps(s)))
 }
 
-// find returns the spots of lines in r, on the first rung that has any there.
-func (p *placer) find(lines string, r region, maxRung edit.Rung) []spot {
+// find returns the spots of e in r, on the first rung that has any there.
+func (p *placer) find(e edit.Edit, r region) []spot {
 	if len(r.spans) == 1 && r.spans[0] == p.all() {
-		return p.lookup(query{lines, p.all(), maxRung})
+		return p.lookup(e, p.all())
 	}
 	outside := func(s spot) bool { return !r.admits(s.span) }
 	// One search of the file is cheaper than one of each span, unless a better fit outside hides those inside.
 	if len(r.spans) > 1 {
-		everywhere := p.lookup(query{lines, p.all(), maxRung})
+		everywhere := p.lookup(e, p.all())
 		inside := slices.DeleteFunc(slices.Clone(everywhere), outside)
-		if len(inside) > 0 || len(everywhere) == 0 || maxRung == edit.Exact {
+		if len(inside) > 0 || len(everywhere) == 0 || e.MaxRung == edit.Exact {
 			return inside
 		}
 	}
 	var best []spot
 	for _, s := range r.spans {
-		for _, found := range p.lookup(query{lines, p.reach(r, s, strings.Count(lines, "\n")), maxRung}) {
+		for _, found := range p.lookup(e, p.reach(r, s, strings.Count(e.Old, "\n"))) {
 			switch {
 			case outside(found):
 			case len(best) == 0 || found.rung < best[0].rung:
@@ -128,14 +133,11 @@ func (p *placer) find(lines string, r region, maxRung edit.Rung) []spot {
 
 // searchIn finds a hunk that has old lines by its text.
 func (p *placer) searchIn(h *hunk, r region) finding {
-	olds := p.find(h.old, r, edit.Exact)
-	if h.keepsText() && len(olds) > 0 {
+	olds := p.find(p.query(h.old, edit.Exact), r)
+	if len(olds) > 0 && (h.keepsText() || h.onlyTrims()) {
 		return finding{spots: olds}
 	}
-	if len(olds) > 0 && h.onlyTrims() {
-		return finding{spots: olds}
-	}
-	news := asApplied(p.find(h.new, r, edit.Exact))
+	news := asApplied(p.find(p.query(h.new, edit.Exact), r))
 	if len(olds) > 0 {
 		return finding{spots: p.absorb(h, olds, news), done: news}
 	}
@@ -148,21 +150,21 @@ func (p *placer) searchIn(h *hunk, r region) finding {
 
 // onlyRespaces reports whether the old side fits, but for its spacing, where the new side does not stand.
 func (p *placer) onlyRespaces(h *hunk, r region, news []spot) bool {
-	return slices.ContainsFunc(p.find(h.old, r, p.atMost(edit.Indent)), func(old spot) bool { return covering(news, old) == nil })
+	return slices.ContainsFunc(p.find(p.query(h.old, edit.Indent), r), func(old spot) bool { return covering(news, old) == nil })
 }
 
 // descend looks below the exact rung. News are the exact spots of the new side, which prove nothing alone.
 func (p *placer) descend(h *hunk, r region, news []spot) finding {
 	within := p.reach(r, span{r.spans[0].start, r.spans[len(r.spans)-1].end}, max(h.oldSize, h.newSize))
 	if len(r.spans) > 1 {
-		if olds := p.find(h.old, r, p.atMost(edit.Fuzzy)); len(olds) > 0 {
+		if olds := p.find(p.edit(h), r); len(olds) > 0 {
 			return p.drifted(h, r, olds)
 		}
 	}
 	res, refusal := p.resolve(h, within)
 	switch {
 	case refusal != nil && refusal.Code == edit.Ambiguous:
-		if olds := p.find(h.old, r, p.atMost(edit.Fuzzy)); len(olds) > 0 {
+		if olds := p.find(p.edit(h), r); len(olds) > 0 {
 			return p.drifted(h, r, olds)
 		}
 	case refusal != nil:
@@ -186,7 +188,7 @@ func (p *placer) drifted(h *hunk, r region, olds []spot) finding {
 	if h.onlyTrims() {
 		return finding{spots: olds}
 	}
-	news := asApplied(p.find(h.new, r, min(olds[0].rung, edit.Indent)))
+	news := asApplied(p.find(p.query(h.new, min(olds[0].rung, edit.Indent)), r))
 	return finding{spots: p.absorb(h, olds, news), done: news}
 }
 
@@ -194,7 +196,7 @@ func (p *placer) drifted(h *hunk, r region, olds []spot) finding {
 func (p *placer) missing(h *hunk, r region, news []spot, refusal *edit.Refusal) finding {
 	if r.name != "" {
 		refusal.Message = r.name + ", " + refusal.Message
-		if elsewhere := p.lookup(query{h.old, p.all(), p.atMost(edit.Indent)}); len(elsewhere) > 0 {
+		if elsewhere := p.lookup(p.query(h.old, edit.Indent), p.all()); len(elsewhere) > 0 {
 			return finding{refusal: withNext(p.refusalAt(elsewhere, edit.NoMatch, "the hunk does not fit %s, but only elsewhere", r.name),
 				"If that place is meant, send the hunk with its header or with none.")}
 		}
@@ -203,7 +205,7 @@ func (p *placer) missing(h *hunk, r region, news []spot, refusal *edit.Refusal) 
 		return finding{spots: []spot{{rung: edit.Exact, applied: true, doubtful: true}}, refusal: refusal}
 	}
 	if len(news) == 0 && h.onlyTrims() {
-		news = asApplied(p.find(h.new, r, p.atMost(edit.Indent)))
+		news = asApplied(p.find(p.query(h.new, edit.Indent), r))
 	}
 	if h.onlyTrims() {
 		news = slices.DeleteFunc(news, func(s spot) bool { return !p.trimmedAt(h, s.span) })
@@ -244,7 +246,7 @@ func (p *placer) resolve(h *hunk, within span) (ladder.Result, *edit.Refusal) {
 	}
 	e := p.edit(h)
 	if h.keepsText() {
-		found := p.lookup(query{h.old, within, p.atMost(edit.Fuzzy)})
+		found := p.lookup(p.edit(h), within)
 		if len(found) == 1 {
 			return ladder.Result{Matches: []ladder.Match{found[0].match()}}, nil
 		}
