@@ -36,7 +36,7 @@ func (darn) try(ctx context.Context, f folder, c *corpus.Case) (a *attempt, err 
 		err = errors.Join(err, w.Close())
 	}()
 	if c.IsPatch() {
-		return &attempt{failure: "this build applies no patch"}, nil
+		return answer(w.Patch(ctx, workspace.PatchRequest{PatchInput: workspace.PatchInput{Patch: c.Patch}})), nil
 	}
 
 	request := workspace.FileEdit{Path: c.Path, Edit: edit.Edit{Old: c.Old, New: c.New, ReplaceAll: c.ReplaceAll}}
