@@ -6,8 +6,10 @@ import (
 	"crypto/rand"
 	"encoding/json"
 	"errors"
+	"maps"
 	"strings"
 	"time"
+	"unicode/utf8"
 
 	"github.com/darn/darn/edit"
 	"github.com/darn/darn/journal"
@@ -22,6 +24,8 @@ const tokenLife = 15 * time.Minute
 type PreviewRequest struct {
 	ApplyRequest
 	Patch string `json:"patch,omitempty"`
+	// Path is the file of a patch that names none.
+	Path string `json:"path,omitempty"`
 	// Onto is a stored plan to build on. That plan stays as it is.
 	Onto string `json:"onto,omitempty"`
 }
@@ -45,14 +49,19 @@ func ParsePreviewRequest(data []byte) (req PreviewRequest, err error) {
 	} else if text[0] != '{' {
 		return PreviewRequest{Patch: string(data)}, nil
 	}
+	if !utf8.Valid(text) {
+		return req, edit.Refuse(edit.Malformed, "the request is not UTF-8")
+	}
 	given, err := decodeFields(text, "", &req, "files")
 	var files []json.RawMessage
 	if err != nil || given["files"] == nil || (json.Unmarshal(given["files"], &files) == nil && len(files) == 0) {
 		return req, err
 	}
-	delete(given, "patch")
-	delete(given, "onto")
-	if text, err = json.Marshal(given); err == nil {
+	all := len(given)
+	if maps.DeleteFunc(given, func(name string, _ json.RawMessage) bool { return name == "patch" || name == "path" || name == "onto" }); len(given) < all {
+		text, err = json.Marshal(given)
+	}
+	if err == nil {
 		req.ApplyRequest, err = ParseApplyRequest(text)
 	}
 	return req, err
@@ -103,7 +112,7 @@ func (w *Workspace) draftPreview(ctx context.Context, meta *writeMeta, d *txn.Dr
 		}
 	}
 	if req.Patch != "" {
-		return edit.Refuse(edit.Unsupported, "a patch cannot be previewed")
+		return w.draftPatch(ctx, d, PatchInput{Patch: req.Patch, Path: req.Path, Strict: req.Strict})
 	}
 	return d.ApplyAll(req.Files)
 }

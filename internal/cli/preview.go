@@ -35,11 +35,13 @@ With --onto, the edits are added to that plan; without any, its token is renewed
 				return err
 			}
 			req.Onto, req.Intent = cmp.Or(flags.Onto, req.Onto), cmp.Or(flags.Intent, req.Intent)
+			req.Path = cmp.Or(fromHere(flags.Path), req.Path)
 			req.Strict, req.DryRun = flags.Strict || req.Strict, flags.DryRun || req.DryRun
 			return runVerb(a, cmd, (*workspace.Workspace).Preview, req, render.Preview)
 		},
 	}
 	cmd.Flags().StringVar(&flags.Onto, "onto", "", "build on the stored plan `PLAN`")
+	cmd.Flags().StringVar(&flags.Path, "path", "", "the `FILE` of a patch that names none")
 	cmd.Flags().StringVar(&flags.Intent, "intent", "", "record `TEXT` in the ledger as the reason")
 	cmd.Flags().BoolVar(&flags.Strict, "strict", false, "allow only exact matches, and make expected hashes binding")
 	cmd.Flags().BoolVar(&flags.DryRun, "dry-run", false, "store no plan, and give no token")
