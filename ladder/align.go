@@ -15,6 +15,10 @@ type fit struct {
 	// frozen are the lines of the block that match only because spacing inside a
 	// string was overlooked. They may be context, but must not change.
 	frozen []int
+	// optional are the lines of the block that differ from the file in optional punctuation.
+	optional []int
+	// misnested says that the block's indents tell another structure than the file's.
+	misnested bool
 	// opensLine and closesLine say that the block's first token starts a line of
 	// the file, and that its last token ends one.
 	opensLine, closesLine bool
@@ -43,7 +47,7 @@ func (a *aligner) align(bone int) bool {
 
 // alignFrom lays the block on the file so that its first token is at the offset.
 func (a *aligner) alignFrom(start int) bool {
-	a.fit = fit{tokens: a.tokens[:0], indents: a.indents[:0], frozen: a.frozen[:0]}
+	a.fit = fit{tokens: a.tokens[:0], indents: a.indents[:0], frozen: a.frozen[:0], optional: a.optional[:0]}
 	a.at, a.last, a.optionals = start, -1, optionals{}
 	for i := range a.block.tokens {
 		if !a.place(i) {
@@ -69,16 +73,21 @@ func (a *aligner) place(i int) bool {
 		case a.last < 0:
 			return false
 		case a.onlyInFile(tok):
-			a.forgave |= forgaveOptional
+			a.forgiveOptional(a.last)
 			tok = nextToken(a.t.lf, tok.end)
 			continue
 		case !a.onlyInBlock(i, tok):
 			return false
 		}
-		a.forgave |= forgaveOptional
+		a.forgiveOptional(i)
 		a.tokens = append(a.tokens, span{a.at, a.at})
 		return true
 	}
+}
+
+func (a *aligner) forgiveOptional(token int) {
+	a.forgave |= forgaveOptional
+	a.optional = append(a.optional, a.block.lines[token])
 }
 
 func (a *aligner) same(i int, tok span) bool {

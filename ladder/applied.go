@@ -129,7 +129,7 @@ func (s *search) standingBeside(c *change, news, olds []place) ([]place, bool) {
 			rung = max(rung, edit.Indent)
 		}
 		inside := slices.ContainsFunc(olds, func(o place) bool { return n.overlaps(s.t.inner(o.span)) && !n.contains(s.t.inner(o.span)) })
-		return inside || rung >= olds[0].forgave.rung()
+		return inside || rung >= olds[0].forgave.rung() || s.isMention(n) && !s.isMention(olds[0])
 	})
 	for _, o := range olds {
 		if slices.ContainsFunc(news, func(n place) bool { return n.contains(s.t.inner(o.span)) }) {
@@ -144,7 +144,25 @@ func (s *search) standingBeside(c *change, news, olds []place) ([]place, bool) {
 	case !says(c.updated, distinctLine) || !related(c.old, c.updated) || s.edit.Force:
 		return nil, false
 	}
-	return news, says(c.updated, distinctText) && slices.ContainsFunc(c.context(), func(l link) bool { return says(c.oldLines[l.a], distinctLine) })
+	return news, c.hasContext()
+}
+
+// hasContext says whether the lines that the edit keeps are enough to name a place.
+func (c *change) hasContext() bool {
+	kept := 0
+	for _, l := range c.context() {
+		if says(c.oldLines[l.a], distinctLine) {
+			kept += weight(c.oldLines[l.a])
+		}
+	}
+	return kept >= distinctText
+}
+
+// isMention says whether code that the edit writes stands at the place only inside a comment or string.
+func (s *search) isMention(n place) bool {
+	core := s.t.inner(n.span)
+	c := s.t.layout().between(core.start)
+	return (c.isComment() && !startsLine(s.t.lf, core.start) || c == blockComment) && strings.ContainsAny(core.of(s.t.lf), "(=")
 }
 
 // evident returns the places of the new text if they are evidence that the edit was applied.
@@ -152,13 +170,17 @@ func (s *search) evident(r *reading, news []place) []place {
 	if len(news) == 0 || !says(r.updated, distinctLine) || !related(r.old, r.updated) {
 		return nil
 	}
-	news = slices.DeleteFunc(news[:min(len(news), maxCandidates*maxCandidates)], func(n place) bool { return !s.isWhole(r.change(), n) })
+	news = slices.DeleteFunc(news[:min(len(news), maxCandidates*maxCandidates)], func(n place) bool { return !s.isWhole(r.change(), n) || s.isMention(n) })
 	if len(news) == 0 {
 		return nil
 	}
 	if !says(r.updated, distinctText) && (len(news) > 1 || !s.fitAt(news[0]).opensLine) {
 		return nil
 	}
+	if len(news) == 1 && r.change().hasContext() {
+		return news
+	}
+	// With no context of its own, the new text marks the old one's place only if nothing else resembles that as much.
 	own, rival := 0.0, 0.0
 	for _, like := range s.resemble(r.old) {
 		bytes := s.t.bytesOf(like.paired)
@@ -177,6 +199,9 @@ func (s *search) evident(r *reading, news []place) []place {
 // isWhole says whether the new text's place shows the whole change: what the
 // edit removes from its ends is gone, and not merely altered.
 func (s *search) isWhole(c *change, n place) bool {
+	if n.forgave&forgaveUneven != 0 && s.fitAt(n).misnested {
+		return false
+	}
 	if len(c.hunks) == 0 {
 		return n.forgave == n.reading.forgave
 	}
@@ -185,7 +210,8 @@ func (s *search) isWhole(c *change, n place) bool {
 	if trim(strings.Join(c.newLines[last.b.end:], "")) == "" {
 		sameEnd := previousToken(c.old, len(c.old)).of(c.old) == previousToken(c.updated, len(c.updated)).of(c.updated)
 		shortened := strings.HasPrefix(squeezed(c.old), squeezed(c.updated)) && !endsLine(s.t.lf, core.end)
-		if !sameEnd && s.t.goesOn(core.end) || shortened || s.t.lingers(c.removed(last), c.added(last), span{lines.end, lines.end + last.a.len() + 1}) {
+		lone := nextToken(c.updated, 0).len() == len(c.updated) // a name is expected to have more after it
+		if !sameEnd && !lone && s.t.goesOn(core.end) || shortened || s.t.lingers(c.removed(last), c.added(last), span{lines.end, lines.end + last.a.len() + 1}) {
 			return false
 		}
 	}
@@ -234,13 +260,18 @@ func (t *Text) partlyThere(f *fit, c *change) bool {
 	first, last := c.hunks[0], c.hunks[len(c.hunks)-1]
 	above := slices.Clone(c.added(first))
 	slices.Reverse(above)
-	return last.a.len() == 0 && trim(strings.Join(c.oldLines[last.a.end:], "")) == "" && t.follows(c.added(last), lines.end, 1) ||
-		first.a.len() == 0 && trim(strings.Join(c.oldLines[:first.a.start], "")) == "" && t.follows(above, lines.start-1, -1)
+	added := 0
+	for _, h := range c.hunks {
+		added += weight(strings.Join(c.added(h), ""))
+	}
+	return last.a.len() == 0 && trim(strings.Join(c.oldLines[last.a.end:], "")) == "" && t.follows(c.added(last), added, lines.end, 1) ||
+		first.a.len() == 0 && trim(strings.Join(c.oldLines[:first.a.start], "")) == "" && t.follows(above, added, lines.start-1, -1)
 }
 
-// follows says whether most of the added lines are the file's, from the given line on in the given direction.
-func (t *Text) follows(added []string, line, step int) bool {
-	there := 0
+// follows says whether the added lines are the file's, from the given line on in the given
+// direction: most of several lines, or a good part of the total weight that the edit adds.
+func (t *Text) follows(added []string, total, line, step int) bool {
+	there, lines := 0, 0
 	for _, text := range added {
 		if trim(text) == "" {
 			continue
@@ -251,9 +282,9 @@ func (t *Text) follows(added []string, line, step int) bool {
 		if line < 0 || line >= len(t.lineStarts()) || squeezed(t.lineText(line)) != squeezed(text) {
 			break
 		}
-		there, line = there+weight(text), line+step
+		there, lines, line = there+weight(text), lines+1, line+step
 	}
-	return there >= distinctText && 2*there > weight(strings.Join(added, ""))
+	return there >= distinctLine && 2*there > weight(strings.Join(added, "")) && (lines > 1 || 3*there > total)
 }
 
 // standingInDrift returns where the new text stands with drift in its context,
@@ -268,7 +299,11 @@ func (s *search) standingInDrift() []place {
 	there, added := squeezed(s.t.bytesOf(around).of(s.t.lf)), ""
 	for _, h := range c.hunks {
 		lines := squeezed(strings.Join(c.added(h), ""))
-		if added += lines; !strings.Contains(there, lines) {
+		// What the edit removes may have stayed behind in a twin of this place.
+		remains := slices.ContainsFunc(c.removed(h), func(line string) bool {
+			return says(line, distinctLine) && !strings.Contains(s.updated, trim(line)) && strings.Contains(s.t.lf, trim(line))
+		})
+		if added += lines; remains || !strings.Contains(there, lines) {
 			return nil
 		}
 	}

@@ -37,11 +37,8 @@ func (s *search) drift() driftResult {
 		return driftResult{}
 	}
 	d := newDrifter(s.t, s.asChange(), likes[0])
-	if why := d.examine(); why != "" {
-		return driftResult{why: why}
-	}
-	r, why := d.rebase()
-	if why != "" {
+	r, why := d.read()
+	if r == nil {
 		return driftResult{why: why}
 	}
 	scope := s.t.bytesOf(d.covered)
@@ -164,11 +161,23 @@ func (d *drifter) equal(l link) bool {
 	return a.closesLine || l.a == len(d.c.oldLines)-1 && !d.t.goesOn(a.core().end)
 }
 
+// read returns the edit as it fits the place in layout, or nil and perhaps the reason.
+func (d *drifter) read() (*reading, objection) {
+	if !d.pairCode() {
+		return nil, ""
+	}
+	why := d.examine()
+	if why == "" {
+		return d.rebase()
+	}
+	if d.drifted = nil; d.alreadyThere() != "" {
+		return nil, why
+	}
+	return d.excerpt(), why
+}
+
 // examine applies the rules for lines of code that differ.
 func (d *drifter) examine() objection {
-	if !d.pairCode() {
-		return ""
-	}
 	for _, l := range d.code {
 		if !d.equal(l) {
 			d.drifted = append(d.drifted, l)
@@ -183,7 +192,7 @@ func (d *drifter) examine() objection {
 		ours, theirs := d.ourCode(l.a), d.theirCode(l.b)
 		switch {
 		case squeezed(ours) == squeezed(theirs) && d.t.layout().at(d.t.line(l.b).end-1).class.isComment():
-		case !similar(ours, theirs):
+		case !similar(ours, theirs, lineSimilarity) && (d.adjoins(l.a) || d.encloses(l.a) || !similar(ours, theirs, farSimilarity)):
 			return objection(fmt.Sprintf("line %d is not the line that old_string has there", l.b+1))
 		case d.t.lang.declared(ours) != d.t.lang.declared(theirs):
 			return objection(fmt.Sprintf("line %d has another name", l.b+1))
@@ -255,12 +264,15 @@ func (d *drifter) weakness() objection {
 	}
 	for _, l := range d.drifted {
 		ours, theirs := d.ourCode(l.a), d.theirCode(l.b)
-		if squeezed(ours) == squeezed(theirs) && ours == theirs {
+		if ours == theirs {
 			lines, evidence = lines+1, evidence+weight(ours)
 			continue
 		}
-		doubt += weight(ours)
-		if d.encloses(l.a) || d.adjoins(l.a) && meansOther(ours, theirs) {
+		other := meansOther(ours, theirs)
+		if other {
+			doubt += weight(ours)
+		}
+		if d.encloses(l.a) || d.adjoins(l.a) && other {
 			return objection(fmt.Sprintf("line %d, which bears on the change, differs", l.b+1))
 		}
 	}

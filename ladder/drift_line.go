@@ -11,14 +11,17 @@ import (
 const (
 	// lineSimilarity is how alike a line of code in the context must be to the file's.
 	lineSimilarity = 0.8
+	// farSimilarity is enough for a line that neither adjoins nor encloses the
+	// change: it is no evidence, and has only to be a version of the same line.
+	farSimilarity = 0.65
 	// maxCompared bounds the differing middle of two lines, as their distance costs its square.
 	maxCompared = 1000
 )
 
 // similar says whether two lines are within the bound.
-func similar(a, b string) bool {
+func similar(a, b string, bound float64) bool {
 	a, b = strings.Join(strings.Fields(canon(a)), " "), strings.Join(strings.Fields(canon(b)), " ")
-	allowed := int((1 - lineSimilarity) * float64(max(len(a), len(b))))
+	allowed := int((1 - bound) * float64(max(len(a), len(b))))
 	prefix, suffix := commonEnds(a, b)
 	a, b = a[prefix:len(a)-suffix], b[prefix:len(b)-suffix]
 	if max(len(a), len(b)) > maxCompared || max(len(a)-len(b), len(b)-len(a)) > allowed {

@@ -18,6 +18,10 @@ type indentPair struct {
 // tabWidth is what a tab counts for in comparing indents.
 const tabWidth = 4
 
+// misnestedLines is how many statements must match for their nesting not to
+// matter in finding them. It still matters to any line that is added or moved.
+const misnestedLines = 8
+
 func width(indent string) int { return len(indent) + (tabWidth-1)*strings.Count(indent, "\t") }
 
 // noteIndent records the indents of the line that token i starts, which the file has at tok.
@@ -68,7 +72,10 @@ func (a *aligner) gradeIndents() bool {
 		return true
 	}
 	a.forgave = a.forgave&^forgaveIndent | forgaveUneven
-	return ordered(slices.DeleteFunc(slices.Clone(pairs), func(p indentPair) bool { return p.loose }))
+	pairs = slices.DeleteFunc(slices.Clone(pairs), func(p indentPair) bool { return p.loose })
+	a.misnested = !ordered(pairs)
+	// Statements identify their place however they are nested. Keys and list items do not.
+	return !a.misnested || a.t.lang.wrap == wrapInBrackets && len(pairs) >= misnestedLines
 }
 
 // ordered says whether deeper in the block is deeper in the file, and level is level.

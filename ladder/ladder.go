@@ -89,6 +89,8 @@ func Resolve(t *Text, e edit.Edit, scope Scope) (Result, error) {
 		return s.alreadyApplied(applied), nil
 	case applied != nil:
 		return Result{}, s.appliedOrTwin(applied, places)
+	case len(places) == 1 && places[0].reading.doubt != "":
+		return Result{}, s.noMatch(driftResult{why: places[0].reading.doubt, weak: &places[0]})
 	case len(places) > 0:
 		return s.change(places)
 	}

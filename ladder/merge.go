@@ -15,8 +15,14 @@ const (
 	twoSeams    objection = "the file has more lines where the added ones go, so they could go in two places"
 	leftOfEdge  objection = "an added line would be left of the margin"
 	midLine     objection = "the file's line goes on where old_string stops"
+	misnested   objection = "its lines are nested differently there, so the depth of the change is unclear"
+	unseen      objection = "the lines that it removes differ from the file's in punctuation"
 	mergeUnsure objection = "the change cannot be fitted into the file's layout with certainty"
 )
+
+// longRemoval is how many lines an edit may lose before it must have quoted
+// them token for token, optional punctuation included.
+const longRemoval = 10
 
 // A merger makes an edit's change where its old text fits: base old, ours the
 // file, theirs new. Tokens that the edit keeps stay the file's bytes, and each
@@ -67,7 +73,7 @@ func (t *Text) merge(f *fit, old *block, c *change) ([]edit.Splice, objection) {
 		if m.run(); m.objection != "" {
 			return nil, m.objection
 		}
-		if t.holds(updated, f.whole, m.splices) {
+		if m.holds() {
 			return t.keepFinalNewline(m.splices, c), ""
 		}
 	}
@@ -88,6 +94,14 @@ func (t *Text) objectTo(f *fit, c *change) objection {
 		beside := slices.ContainsFunc(c.hunks, func(h hunk) bool { return h.a.start <= line+1 && line <= h.a.end })
 		if line < len(untouched) && !untouched[line] || beside {
 			return inString
+		}
+	}
+	if f.misnested && !slices.Equal(mapped(c.oldLines, indentOf), mapped(c.newLines, indentOf)) {
+		return misnested
+	}
+	for _, h := range c.hunks {
+		if h.a.len()-h.b.len() > longRemoval && slices.ContainsFunc(f.optional, func(line int) bool { return h.a.contains(span{line, line + 1}) }) {
+			return unseen
 		}
 	}
 	if len(c.hunks) == 0 {
@@ -201,9 +215,10 @@ func (m *merger) blanksGoFirst(b *base, first, last gap) bool {
 }
 
 // holds says whether the new text fits where the splices put it.
-func (t *Text) holds(updated *block, whole span, splices []edit.Splice) bool {
+func (m *merger) holds() bool {
+	t, updated, whole := m.t, m.updated, m.fit.whole
 	from := t.restart(whole.start)
-	local := slices.Clone(splices)
+	local := slices.Clone(m.splices)
 	for i := range local {
 		local[i].Start -= from
 		local[i].End -= from
@@ -220,7 +235,10 @@ func (t *Text) holds(updated *block, whole span, splices []edit.Splice) bool {
 	// The ends of the new text are the caller's to choose: only its tokens and inner gaps must fit.
 	inner := newBlock(strings.TrimRightFunc(updated.text[updated.tokens[0].start:], isBlank))
 	a := aligner{t: newText(t.lang, merged), block: inner}
-	if !a.alignFrom(skipBlank(merged, result.start)) {
+	if !a.alignFrom(skipBlank(merged, result.start)) || a.misnested && !m.fit.misnested {
+		return false
+	}
+	if slices.ContainsFunc(a.frozen, func(line int) bool { return m.changed[updated.lines[0]+line] }) {
 		return false
 	}
 	return len(a.fileClosers) == 0 && (a.whole.end >= skipBlankBack(merged, result.end) || a.closesLine && a.whole.end >= result.end)

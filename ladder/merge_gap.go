@@ -133,7 +133,7 @@ func (b *base) ifBreaks() *base {
 }
 
 func (m *merger) inLiteral(g gap) bool {
-	return g.line >= 0 && m.lexed.between(m.lexedFrom+g.at) == literal
+	return g.line >= 0 && m.lexed.between(m.lexedFrom+g.at+len(g.text)) == literal
 }
 
 // wholeBase returns a base whose file gap stands for g as a whole: the edit left

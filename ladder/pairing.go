@@ -93,13 +93,11 @@ func pairTokens(f *fit, old, updated *block, kept []link) pairing {
 		for run+1 < len(kept) && absent(kept[run+1].a) && kept[run+1] == (link{kept[run].a + 1, kept[run].b + 1}) {
 			run++
 		}
-		// A comma or a comment's leader is needed again once the edit puts something beside it.
-		before := k > 0 && kept[k-1] == link{kept[k].a - 1, kept[k].b - 1}
+		// A trailing comma is needed again once the edit puts something after it.
 		after := run+1 < len(kept) && kept[run+1] == link{kept[run].a + 1, kept[run].b + 1} ||
 			kept[run] == link{len(old.tokens) - 1, len(updated.tokens) - 1}
 		for ; k <= run; k++ {
-			token := old.token(kept[k].a)
-			dropped[kept[k].b] = oneOf(token, "; ( )") || after && (before || token == ",")
+			dropped[kept[k].b] = after || old.token(kept[k].a) != ","
 		}
 		k = run
 	}

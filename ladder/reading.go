@@ -12,6 +12,8 @@ type reading struct {
 	forgave      forgiven
 	// opensLine demands that the old text start a line of the file.
 	opensLine bool
+	// doubt says why this reading is only to be suggested.
+	doubt objection
 
 	block   *block
 	changed *change
@@ -64,6 +66,11 @@ func cutGutter(line string) (number int, mark, text string, ok bool) {
 	return number, "", "", strings.Trim(after, " |:│") == ""
 }
 
+// maxRenumbered is how many kept lines may have a new number in the new text.
+// An author who renumbers more takes the numbers for content, and so may have
+// seen another file than this one.
+const maxRenumbered = 20
+
 // withoutGutter reads an old text whose lines carry consecutive numbers. The
 // first may lack one, as copying may start after it.
 func withoutGutter(old, updated string) *reading {
@@ -108,6 +115,15 @@ func withoutGutter(old, updated string) *reading {
 			r.updated = strings.Join(mapped(strings.Split(updated, "\n"), strip), "\n")
 			break
 		}
+	}
+	numberedLines, renumbered := strings.Split(updated, "\n"), 0
+	for _, l := range r.change().context() {
+		if lines[l.a] != numberedLines[l.b] && numberedLines[l.b] != r.change().newLines[l.b] {
+			renumbered++
+		}
+	}
+	if renumbered > maxRenumbered {
+		r.doubt = "new_string renumbers its lines as if the numbers were in the file"
 	}
 	return r
 }
