@@ -75,6 +75,9 @@ input, and print the one that a strict applier accepts.`,
 				}
 				return a.healPatch(cmd, args, &flags)
 			}
+			if cmd.Flags().Changed("path") {
+				return usage(cmd, "--path goes with --patch; the file of an edit is the argument")
+			}
 			if err := takes(cmd, args); err != nil {
 				return usage(cmd, "%v", err)
 			}
@@ -87,5 +90,6 @@ input, and print the one that a strict applier accepts.`,
 	}
 	flags.register(cmd)
 	cmd.Flags().BoolVar(&patch, "patch", false, "correct a patch instead; the argument is then its file")
+	cmd.Flags().String("path", "", "with --patch, the `FILE` of a fenced pair")
 	return cmd
 }

@@ -53,7 +53,7 @@ func encodingFlag(flags *pflag.FlagSet, encoding *string) {
 // firstNotForPatches returns a flag that was given and describes a single edit, or "".
 func (f *editFlags) firstNotForPatches(cmd *cobra.Command) (name string) {
 	cmd.LocalFlags().VisitAll(func(flag *pflag.Flag) {
-		if name == "" && flag.Changed && !slices.Contains([]string{"patch", "strict", "force", "max-rung"}, flag.Name) {
+		if name == "" && flag.Changed && !slices.Contains([]string{"patch", "path", "encoding", "strict", "force", "max-rung"}, flag.Name) {
 			name = flag.Name
 		}
 	})

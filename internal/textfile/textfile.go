@@ -63,8 +63,15 @@ func Decode(data []byte, encoding string) (*File, error) {
 		}
 		f.Encoding = Legacy
 	}
-	if strings.IndexByte(f.Text, 0) >= 0 || (f.Encoding == Legacy && mostlyNoise(f.Text)) {
-		return nil, edit.Refuse(edit.Binary, "not a text file (UTF-8, UTF-16 with a byte order mark, or a legacy encoding)")
+	if at := strings.IndexByte(f.Text, 0); at >= 0 {
+		refusal := edit.Refuse(edit.Binary, "not a text file: line %d holds a NUL", LineAt(f.Text, at))
+		if at < 2 && f.bom == "" && len(data)%2 == 0 {
+			refusal.Next = "If it is UTF-16 without a byte order mark, state the encoding utf-16le or utf-16be."
+		}
+		return nil, refusal
+	}
+	if f.Encoding == Legacy && mostlyNoise(f.Text) {
+		return nil, edit.Refuse(edit.Binary, "not a text file: it is not UTF-8, and is full of control bytes")
 	}
 	return f, nil
 }
