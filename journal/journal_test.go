@@ -328,7 +328,9 @@ func TestCollectionComesByItself(t *testing.T) {
 	j := newJournal(t)
 	for n := range byte(dueBytes>>20 + 2) {
 		addRevision(t, j, "a", RolledBack, nil, noise(n, 1<<20))
-		mustUpdate(t, j, (*Tx).CollectIfDue)
+		if err := j.CollectIfDue(t.Context()); err != nil {
+			t.Fatal(err)
+		}
 	}
 	if _, size := totals(t, j); size > 4<<20 {
 		t.Errorf("%d bytes of garbage are left", size)

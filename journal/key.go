@@ -11,19 +11,21 @@ CREATE TABLE keys (key TEXT PRIMARY KEY, request TEXT NOT NULL, result BLOB NOT 
 
 // A Receipt is what an idempotency key stands for.
 type Receipt struct {
+	Key string
 	// Request is the digest of the request that was written.
 	Request edit.Digest
 	Result  []byte
 }
 
-// PutReceipt records the write that was made under key.
-func (tx *Tx) PutReceipt(key string, r Receipt) error {
-	_, err := tx.exec("INSERT INTO keys VALUES (?, ?, ?, ?)", key, string(r.Request), r.Result, time.Now().UnixMicro())
+// PutReceipt records the write that was made under r.Key.
+func (tx *Tx) PutReceipt(r Receipt) error {
+	_, err := tx.exec("INSERT INTO keys VALUES (?, ?, ?, ?)", r.Key, string(r.Request), r.Result, time.Now().UnixMicro())
 	return err
 }
 
 // Receipt returns the write that was made under key, if any.
 func (tx *Tx) Receipt(key string) (r Receipt, found bool, err error) {
+	r.Key = key
 	found, err = tx.one("SELECT request, result FROM keys WHERE key = ?", []any{key}, &r.Request, &r.Result)
 	return r, found, err
 }

@@ -52,6 +52,7 @@ const (
 	Applied    Status = "applied"     // written and acknowledged
 	RolledBack Status = "rolled_back" // no file holds any of it
 	Conflicted Status = "conflict"    // rolled back, but for files that somebody changed since
+	Dismissed  Status = "dismissed"   // a conflict or unfinished work that the user gave up on
 )
 
 // An Entry is one line of the ledger: an attempt to write, or a decision about one.

@@ -63,16 +63,24 @@ func (j *Journal) Collect(ctx context.Context) (c Collection, err error) {
 }
 
 // CollectIfDue collects when the state has grown or aged enough. The space is used again by later writes.
-func (tx *Tx) CollectIfDue() error {
-	var micros, then int64
-	if _, err := tx.one("SELECT time, bytes FROM last_collection", nil, &micros, &then); err != nil {
+func (j *Journal) CollectIfDue(ctx context.Context) error {
+	var due bool
+	err := j.View(ctx, func(tx *Tx) error {
+		var micros, then int64
+		if _, err := tx.one("SELECT time, bytes FROM last_collection", nil, &micros, &then); err != nil {
+			return err
+		}
+		now, err := tx.usedBytes()
+		due = now-then > max(dueBytes, then/8) || time.Since(time.UnixMicro(micros)) > dueAfter
+		return err
+	})
+	if err != nil || !due {
 		return err
 	}
-	now, err := tx.usedBytes()
-	if err == nil && (now-then > max(dueBytes, then/8) || time.Since(time.UnixMicro(micros)) > dueAfter) {
-		_, err = tx.collect(time.Now(), MaxImageBytes)
-	}
-	return err
+	return j.Jot(ctx, func(tx *Tx) error {
+		_, err := tx.collect(time.Now(), MaxImageBytes)
+		return err
+	})
 }
 
 func (tx *Tx) usedBytes() (int64, error) {

@@ -17,6 +17,8 @@ import (
 type Options struct {
 	// Strict allows only exact matches, and makes every expected hash binding.
 	Strict bool
+	// Hypothetical says that the plan will never be committed, so its files need only be readable.
+	Hypothetical bool
 	// StateDir is the real, absolute path of a folder that no request may touch.
 	StateDir string
 	// Guard may refuse an absolute path. It sees each path as it was spelled,
@@ -79,8 +81,10 @@ type node struct {
 type File struct {
 	// Path is where the path led, spelled as [Tree.Rel] does; Abs is its absolute form.
 	Path, Abs string
-	Data      []byte
-	Mode      fs.FileMode
+	// From is the Path that the file had, if this draft has moved it.
+	From string
+	Data []byte
+	Mode fs.FileMode
 	// Text is Data decoded: it has no byte order mark and keeps its line endings.
 	Text     string
 	Encoding string
@@ -148,6 +152,9 @@ func (d *Draft) Warn(format string, args ...any) {
 	d.warnings = append(d.warnings, fmt.Sprintf(format, args...))
 }
 
+// Warnings returns the warnings so far. It is never nil.
+func (d *Draft) Warnings() []string { return append([]string{}, d.warnings...) }
+
 func (d *Draft) open(path string, access Access, follow bool) (*entry, error) {
 	p, err := d.locate(path, access, follow)
 	if err != nil {
@@ -168,7 +175,7 @@ func (d *Draft) open(path string, access Access, follow bool) (*entry, error) {
 	if !e.targeted {
 		e.targeted, d.order = true, append(d.order, e)
 	}
-	if e.exists && e.sighting.mode != linkMode && (e.sighting.mode&0o200 == 0 || !mayWrite(e.abs)) {
+	if !d.opts.Hypothetical && e.exists && e.sighting.mode != linkMode && (e.sighting.mode&0o200 == 0 || !mayWrite(e.abs)) {
 		return nil, withNext(refuse(edit.ReadOnly, e.path, "the file is read-only (mode %04o)", e.sighting.mode.Perm()),
 			"If it is meant to change, make it writable first.")
 	}
@@ -227,6 +234,9 @@ func (e *entry) text(encoding string) (*File, error) {
 		}
 		n.encoding = encoding
 		n.file = &File{Path: e.path, Abs: e.abs, Data: n.data, Mode: n.mode, Text: decoded.Text, Encoding: decoded.Encoding, decoded: decoded}
+		if n != e.origin && n.home != nil {
+			n.file.From = n.home.path
+		}
 	}
 	return n.file, nil
 }

@@ -113,3 +113,43 @@ func checkSize(size int64) error {
 func isAbsent(err error) bool {
 	return errors.Is(err, fs.ErrNotExist) || errors.Is(err, syscall.ENOTDIR)
 }
+
+// shows reports whether the file at p has the given content, and describes it. It holds no second copy in memory.
+func (p place) shows(data []byte) (s sighting, same bool, err error) {
+	if !p.inRealFolder() {
+		return s, len(data) == 0, nil
+	}
+	s, f, size, err := p.open()
+	if f == nil {
+		return s, bytes.Equal(s.data, data), err
+	}
+	defer func() { _ = f.Close() }()
+	if size != int64(len(data)) {
+		return s, false, nil
+	}
+	buffer := make([]byte, min(len(data)+1, compareBytes))
+	for {
+		n, err := f.Read(buffer)
+		if !bytes.HasPrefix(data, buffer[:n]) {
+			return s, false, nil
+		}
+		if data = data[n:]; errors.Is(err, io.EOF) {
+			return s, len(data) == 0, nil
+		} else if err != nil {
+			return s, false, err
+		}
+	}
+}
+
+// compareBytes is small enough to stay in the processor's cache.
+const compareBytes = 64 << 10
+
+// inRealFolder reports whether all that is above p, up to its root, is folders and no link.
+func (p place) inRealFolder() bool {
+	for dir := p.parent(); dir.name != "."; dir = dir.parent() {
+		if info, err := os.Lstat(dir.abs); err != nil || !info.IsDir() {
+			return false
+		}
+	}
+	return true
+}

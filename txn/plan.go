@@ -56,6 +56,26 @@ type folder struct {
 // Empty reports whether the plan changes no file.
 func (p *Plan) Empty() bool { return !slices.ContainsFunc(p.Changes, Change.Changed) }
 
+// Run makes the operations of build and finishes the draft. Its error has every
+// refusal: those of build, and those of the parse check in the other files.
+func (d *Draft) Run(build func(*Draft) error) (*Plan, error) {
+	err := build(d)
+	if err == nil {
+		return d.Finish()
+	}
+	refused := map[string]bool{}
+	for _, r := range edit.Refusals(err) {
+		refused[r.Path] = true
+	}
+	errs := []error{err}
+	for _, e := range d.order {
+		if len(refused) > 0 && !refused[""] && !refused[e.path] && e.now != nil && e.now.healed {
+			errs = append(errs, d.checkSyntax(e))
+		}
+	}
+	return nil, errors.Join(errs...)
+}
+
 // Finish checks each changed file's syntax, once, and returns the plan. The
 // draft takes no operation afterwards.
 func (d *Draft) Finish() (*Plan, error) {
@@ -190,7 +210,7 @@ func (d *Draft) Overlay(changes []Change) error {
 	errs := make([]error, len(changes))
 	for i, c := range changes {
 		if entries[i], errs[i] = d.base(c); errs[i] == nil {
-			was[c.Path], entries[i].now = entries[i].now, nil
+			was[c.Path], entries[i].now, entries[i].derived = entries[i].now, nil, c.Derived
 		}
 	}
 	if err := errors.Join(errs...); err != nil {

@@ -60,6 +60,9 @@ func (d *Draft) locate(path string, access Access, follow bool) (place, error) {
 }
 
 func (d *Draft) allow(abs string, access Access) error {
+	if d.opts.Hypothetical {
+		access = Read
+	}
 	path := d.tree.Rel(abs)
 	if why := d.reserved(abs, access); why != "" {
 		return refuse(edit.Denied, path, "%s", why)

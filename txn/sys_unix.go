@@ -3,6 +3,8 @@
 package txn
 
 import (
+	"errors"
+	"fmt"
 	"io/fs"
 	"os"
 	"sync"
@@ -31,3 +33,33 @@ var umask = sync.OnceValue(func() fs.FileMode {
 
 // storable returns mode as the system will report it.
 func storable(mode fs.FileMode) fs.FileMode { return mode & permissions }
+
+// lockFolder ignores TMPDIR, in which two processes of one user may differ.
+func lockFolder() (string, error) {
+	dir := fmt.Sprintf("/tmp/darn-locks-%d", os.Getuid())
+	if err := os.Mkdir(dir, 0o700); !errors.Is(err, fs.ErrExist) {
+		return dir, err
+	}
+	info, err := os.Lstat(dir)
+	if err != nil {
+		return "", err
+	}
+	if _, _, own := identify(nil, info); !info.IsDir() || own.uid != os.Getuid() {
+		return "", fmt.Errorf("%s is not a folder of this user's; remove it", dir)
+	}
+	return dir, nil
+}
+
+func isLockBusy(error) bool { return false }
+
+func syncFolder(p place) error {
+	f, err := p.root.Open(p.name)
+	if err != nil {
+		return err
+	}
+	// Some filesystems cannot sync a folder, and order their writes themselves.
+	if err = f.Sync(); errors.Is(err, syscall.EINVAL) || errors.Is(err, errors.ErrUnsupported) {
+		err = nil
+	}
+	return errors.Join(err, f.Close())
+}

@@ -1,8 +1,10 @@
 package txn
 
 import (
+	"errors"
 	"io/fs"
 	"os"
+	"path/filepath"
 
 	"golang.org/x/sys/windows"
 )
@@ -28,3 +30,20 @@ func storable(mode fs.FileMode) fs.FileMode {
 	}
 	return 0o666
 }
+
+func lockFolder() (string, error) {
+	cache, err := os.UserCacheDir()
+	if err != nil {
+		return "", err
+	}
+	dir := filepath.Join(cache, "darn", "locks")
+	return dir, os.MkdirAll(dir, 0o700)
+}
+
+// isLockBusy reports whether the file's last holder is just removing it.
+func isLockBusy(err error) bool {
+	return errors.Is(err, windows.ERROR_ACCESS_DENIED) || errors.Is(err, windows.ERROR_SHARING_VIOLATION)
+}
+
+// syncFolder does nothing: Windows has no such call, and NTFS logs renames itself.
+func syncFolder(place) error { return nil }

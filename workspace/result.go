@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/darn/darn/edit"
+	"github.com/darn/darn/lsp"
 	"github.com/darn/darn/txn"
 )
 
@@ -43,6 +44,9 @@ type Result struct {
 	Removals     int          `json:"removals"`
 	Warnings     []string     `json:"warnings"`
 	Files        []FileResult `json:"files,omitempty"`
+
+	// Diagnostics are those that the write introduced, if [Workspace.Introduced] was asked.
+	Diagnostics []lsp.Diagnostic `json:"diagnostics,omitempty"`
 
 	Review
 }
@@ -95,7 +99,7 @@ func (w *Workspace) result(meta *writeMeta, plan *txn.Plan, status Status) *Resu
 	if plan.Empty() {
 		status = StatusAlreadyApplied
 	}
-	res := &Result{Status: status, Warnings: append([]string{}, plan.Warnings...), Review: meta.review}
+	res := &Result{Status: status, Reverts: txnID(meta.reverts), Warnings: append([]string{}, plan.Warnings...), Review: meta.review}
 	res.Files = fileResults(plan.Changes, resultDiffBytes)
 	for _, f := range res.Files {
 		res.Additions, res.Removals = res.Additions+f.Additions, res.Removals+f.Removals

@@ -102,19 +102,35 @@ func (w *Workspace) view(ctx context.Context, plan string) (*txn.Draft, error) {
 }
 
 func (w *Workspace) newDraft(ctx context.Context, strict bool) *txn.Draft {
-	return w.tree.Draft(txn.Options{
+	return w.recoveredDraft(ctx, w.draftOptions(ctx, strict))
+}
+
+// recoveredDraft returns a draft of the workspace after recovery. Only a write
+// needs the state, so trouble with it is a warning.
+func (w *Workspace) recoveredDraft(ctx context.Context, opts txn.Options) *txn.Draft {
+	recovered, err := w.tree.Recover(ctx, w.journal, opts, false)
+	d := w.tree.Draft(opts)
+	for _, warning := range recoveryWarnings(recovered) {
+		d.Warn("%s", warning)
+	}
+	if err != nil {
+		d.Warn("%v", err)
+	}
+	return d
+}
+
+func (w *Workspace) draftOptions(ctx context.Context, strict bool) txn.Options {
+	return txn.Options{
 		Strict:   strict,
 		StateDir: w.stateDir,
-		Guard:    w.guard,
+		Guard:    w.newGuard(),
 		Scope:    func(f *txn.File, e edit.Edit) (ladder.Scope, error) { return w.scope(ctx, f, e) },
 		Explain: func(_ *txn.Draft, f *txn.File, e edit.Edit, r *edit.Refusal) {
 			w.nameCandidates(f, r)
 			if r.Code == edit.NoMatch {
+				w.blame(ctx, f, e, r)
 				w.lookElsewhere(ctx, f, e, r)
 			}
 		},
-	})
+	}
 }
-
-// remember keeps f's content, as far as the state allows, so that its hash can be given to Delta.
-func (w *Workspace) remember(_ context.Context, _ *txn.File) {}

@@ -1,0 +1,174 @@
+package workspace
+
+import (
+	"context"
+	"time"
+
+	"github.com/darn/darn/edit"
+	"github.com/darn/darn/internal/textfile"
+	"github.com/darn/darn/journal"
+	"github.com/darn/darn/txn"
+)
+
+// A LogRequest picks entries of the ledger. A zero field picks all.
+type LogRequest struct {
+	// Path is a file, or a folder above it.
+	Path string `json:"path,omitempty"`
+	Verb string `json:"verb,omitempty"`
+	// Status is a status, such as "refused", or a code, such as "no_match".
+	Status string    `json:"status,omitempty"`
+	Since  time.Time `json:"since,omitzero"`
+	// Before is an id: only older entries are picked.
+	Before string `json:"before,omitempty"`
+	// Limit keeps only the newest.
+	Limit int `json:"limit,omitempty"`
+}
+
+// A LogResult is entries of the ledger, newest first.
+type LogResult struct {
+	Status  Status           `json:"status"`
+	Entries []*journal.Entry `json:"entries"`
+	// More says that the limit left older entries out.
+	More     bool     `json:"more,omitempty"`
+	Warnings []string `json:"warnings"`
+}
+
+// Log lists attempted writes, refused ones too.
+func (w *Workspace) Log(ctx context.Context, req LogRequest) (res *LogResult, err error) {
+	if req.Limit < 0 {
+		return nil, edit.Refuse(edit.Malformed, "limit cannot be negative")
+	}
+	d := w.newDraft(ctx, false)
+	filter := journal.Filter{Below: true, Verb: req.Verb, Status: req.Status, Since: req.Since, Root: w.root}
+	if req.Limit > 0 {
+		filter.Limit = req.Limit + 1
+	}
+	if req.Before != "" {
+		filter.Before, err = parseTxn(req.Before)
+	}
+	if req.Path != "" && err == nil {
+		if filter.Path, err = w.ledgerPath(ctx, d, req.Path); filter.Path == "." {
+			filter.Path = ""
+		}
+	}
+	if err != nil {
+		return nil, err
+	}
+	res = &LogResult{Status: StatusOK, Entries: []*journal.Entry{}, Warnings: d.Warnings()}
+	err = w.journal.View(ctx, func(tx *journal.Tx) error {
+		entries, err := tx.Entries(filter)
+		res.Entries = append(res.Entries, entries...)
+		return err
+	})
+	if err != nil {
+		return nil, err
+	}
+	if res.More = req.Limit > 0 && len(res.Entries) > req.Limit; res.More {
+		res.Entries = res.Entries[:req.Limit]
+	}
+	for _, e := range res.Entries {
+		w.redact(e)
+	}
+	return res, nil
+}
+
+// redact takes out of e what it tells of the content of files that may not be read.
+func (w *Workspace) redact(e *journal.Entry) (hidden map[string]bool) {
+	hidden = map[string]bool{}
+	for _, f := range e.Files {
+		hidden[f.Path] = w.guard(w.tree.Abs(f.Path), txn.Read) != nil
+	}
+	for i, f := range e.Files {
+		if hidden[f.Path] = hidden[f.Path] || hidden[f.From]; !hidden[f.Path] {
+			continue
+		}
+		e.Files[i].Before, e.Files[i].After, e.Detail = "", "", nil
+		if e.Code != edit.Denied {
+			e.Message = ""
+		}
+	}
+	return hidden
+}
+
+// A ShowRequest asks for one entry of the ledger.
+type ShowRequest struct {
+	Txn string `json:"txn"`
+	// Before or After names a file of the transaction, to get its whole content at that time.
+	Before string `json:"before,omitempty"`
+	After  string `json:"after,omitempty"`
+}
+
+// A ShowResult is an entry with its diffs.
+type ShowResult struct {
+	Status Status         `json:"status"`
+	Txn    string         `json:"txn"`
+	Entry  *journal.Entry `json:"entry"`
+	// Files is empty unless the entry is a transaction whose images are kept.
+	Files []FileResult `json:"files"`
+	// Data is the content that Before or After asked for, and Text is that decoded, if it is text.
+	Data     []byte   `json:"-"`
+	Text     *string  `json:"text,omitempty"`
+	Warnings []string `json:"warnings"`
+}
+
+// Show returns an entry of the ledger and, for a transaction, what it changed.
+func (w *Workspace) Show(ctx context.Context, req ShowRequest) (*ShowResult, error) {
+	id, err := parseTxn(req.Txn)
+	if err != nil {
+		return nil, err
+	}
+	if req.Before != "" && req.After != "" {
+		return nil, edit.Refuse(edit.Malformed, "give before or after, not both")
+	}
+	d := w.newDraft(ctx, false)
+	res := &ShowResult{Status: StatusOK, Txn: txnID(id), Files: []FileResult{}, Warnings: d.Warnings()}
+	var changes []txn.Change
+	err = w.journal.View(ctx, func(tx *journal.Tx) (err error) {
+		if res.Entry, err = tx.Entry(id); err != nil || len(res.Entry.Work) == 0 {
+			return err
+		}
+		if changes, err = w.tree.Recorded(tx, res.Entry); err != nil && !keepsImages(res.Entry) {
+			changes, res.Warnings = nil, append(res.Warnings, "its images are no longer kept")
+			return nil
+		}
+		return err
+	})
+	if err != nil {
+		return nil, err
+	}
+	hidden := w.redact(res.Entry)
+	var shown []txn.Change
+	for _, c := range changes {
+		if hidden[c.Path] {
+			res.Warnings = append(res.Warnings, c.Path+" may not be read, and is left out")
+		} else {
+			shown = append(shown, c)
+		}
+	}
+	res.Files = append(res.Files, fileResults(shown, edit.MaxRequestBytes)...)
+	if path := req.Before + req.After; path != "" {
+		return res.withContent(shown, w.tree.Rel(w.tree.Abs(path)), req.After != "")
+	}
+	return res, nil
+}
+
+func keepsImages(e *journal.Entry) bool {
+	return e.Status == journal.Pending || e.Status == journal.Conflicted || (e.Status == journal.Applied && !e.Expired)
+}
+
+func (res *ShowResult) withContent(changes []txn.Change, path string, after bool) (*ShowResult, error) {
+	for _, c := range changes {
+		image := c.Before
+		if after {
+			image = c.After
+		}
+		if c.Path == path && image.Exists() {
+			if decoded, err := textfile.Decode(image.Data, c.Encoding); err == nil {
+				res.Text = &decoded.Text
+			}
+			res.Data = image.Data
+			return res, nil
+		}
+	}
+	return nil, &edit.Refusal{Code: edit.NotFound, Path: path, Message: "transaction " + res.Txn + " keeps no such image"}
+}

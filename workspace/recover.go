@@ -1,0 +1,98 @@
+package workspace
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+
+	"github.com/darn/darn/edit"
+	"github.com/darn/darn/journal"
+	"github.com/darn/darn/txn"
+)
+
+// A RecoverRequest asks for interrupted transactions to be rolled back.
+type RecoverRequest struct {
+	// Dismiss gives up on conflicts, and on what cannot be rolled back, instead of reporting them.
+	Dismiss bool `json:"dismiss,omitempty"`
+}
+
+// A RecoverResult lists the transactions that were settled.
+type RecoverResult struct {
+	Status    Status           `json:"status"`
+	Recovered []*journal.Entry `json:"recovered"`
+}
+
+// Recover rolls back the transactions whose process died. Every verb does that
+// first; only Recover also does it for a state that was moved or copied here.
+// It refuses with [edit.Conflict] while a rollback has had to leave a file that
+// somebody changed, until that is dismissed.
+func (w *Workspace) Recover(ctx context.Context, req RecoverRequest) (*RecoverResult, error) {
+	// Who dismisses a stranger's unfinished work does not want it carried out first.
+	recovered, err := w.tree.Recover(ctx, w.journal, w.draftOptions(ctx, false), !req.Dismiss)
+	if err != nil {
+		return nil, err
+	}
+	res := &RecoverResult{Status: StatusOK, Recovered: []*journal.Entry{}}
+	var errs []error
+	var warnings []string
+	for _, r := range recovered {
+		if errs = append(errs, r.Err); r.Err == nil {
+			res.Recovered, warnings = append(res.Recovered, r.Entry), append(warnings, recoveryWarnings([]txn.Recovery{r})...)
+		}
+	}
+	if req.Dismiss {
+		dismissed, err := w.tree.Dismiss(ctx, w.journal)
+		res.Recovered = append(res.Recovered, dismissed...)
+		return res, err
+	}
+	errs = append(errs, w.journal.View(ctx, func(tx *journal.Tx) error {
+		earlier, err := tx.Entries(journal.Filter{Status: string(journal.Conflicted), Root: w.root})
+		for _, e := range earlier {
+			if e.Status == journal.Conflicted && !slices.ContainsFunc(recovered, func(r txn.Recovery) bool { return r.Entry.ID == e.ID }) {
+				r := edit.Refuse(edit.Conflict, "transaction %d was %s", e.ID, e.Message)
+				r.Next = txn.ConflictAdvice(e.ID)
+				errs = append(errs, r)
+			}
+		}
+		return err
+	}))
+	if err := errors.Join(errs...); err != nil {
+		return nil, &writeError{error: err, warnings: warnings}
+	}
+	return res, nil
+}
+
+func recoveryWarnings(recovered []txn.Recovery) (warnings []string) {
+	for _, r := range recovered {
+		if r.Err == nil {
+			warnings = append(warnings, fmt.Sprintf("transaction %d had been interrupted, and was rolled back", r.Entry.ID))
+			continue
+		}
+		for _, refusal := range Failure(r.Err).Refusals {
+			if r.Entry.Status == journal.Pending && refusal.Path != "" {
+				warnings = append(warnings, fmt.Sprintf("transaction %d is unfinished and cannot be rolled back: %v", r.Entry.ID, refusal))
+			} else {
+				warnings = append(warnings, refusal.Error())
+			}
+		}
+	}
+	return warnings
+}
+
+// A GCResult says what a collection removed and kept.
+type GCResult struct {
+	Status Status `json:"status"`
+	journal.Collection
+}
+
+// GC removes the images that are no longer needed, and shrinks the database.
+// The last [journal.KeptVersions] transactions of each file stay undoable.
+func (w *Workspace) GC(ctx context.Context) (*GCResult, error) {
+	w.newDraft(ctx, false)
+	collection, err := w.journal.Collect(ctx)
+	if err != nil {
+		return nil, err
+	}
+	return &GCResult{StatusOK, collection}, nil
+}

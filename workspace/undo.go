@@ -1,0 +1,148 @@
+package workspace
+
+import (
+	"context"
+	"strconv"
+	"strings"
+
+	"github.com/darn/darn/edit"
+	"github.com/darn/darn/journal"
+	"github.com/darn/darn/txn"
+)
+
+// An UndoRequest picks the transaction to undo or redo. With nothing set, it is the last one.
+type UndoRequest struct {
+	// Txn is a transaction's id.
+	Txn string `json:"txn,omitempty"`
+	// Path picks the last transaction that touched this file. All its other files are taken back too.
+	Path string `json:"path,omitempty"`
+	// Own limits a request without Txn or Path to what was written through this Workspace.
+	Own bool `json:"own,omitempty"`
+	WriteOptions
+}
+
+// Undo takes a whole transaction back, in a transaction of its own. It keeps
+// later changes to other lines, and refuses with [edit.Conflict] if they overlap.
+func (w *Workspace) Undo(ctx context.Context, req UndoRequest) (*Result, error) {
+	return w.revert(ctx, req, "undo")
+}
+
+// Redo takes an undo back. Txn may name the undo, or what it undid.
+func (w *Workspace) Redo(ctx context.Context, req UndoRequest) (*Result, error) {
+	return w.revert(ctx, req, "redo")
+}
+
+func (w *Workspace) revert(ctx context.Context, req UndoRequest, verb string) (*Result, error) {
+	meta := &writeMeta{WriteOptions: req.WriteOptions, verb: verb, request: req}
+	return w.write(ctx, meta, func(d *txn.Draft) error {
+		meta.reverts = 0
+		target, err := w.revertible(ctx, d, req, verb)
+		if target == nil {
+			return err
+		}
+		// The ledger's verbs alternate along a chain, however each link was asked for.
+		if meta.verb, meta.reverts = "undo", target.ID; target.Verb == "undo" {
+			meta.verb = "redo"
+		}
+		return d.Revert(ctx, w.journal, target)
+	})
+}
+
+// revertible returns the entry to take back, or nil if that has been done.
+func (w *Workspace) revertible(ctx context.Context, d *txn.Draft, req UndoRequest, verb string) (target *journal.Entry, err error) {
+	filter := journal.Filter{Status: string(journal.Applied), Root: w.root, Standing: true, NoUndo: verb == "undo", Limit: 1}
+	none := edit.Refuse(edit.NotFound, "there is nothing to %s", verb)
+	switch {
+	case req.Txn != "" && req.Path != "":
+		return nil, edit.Refuse(edit.Malformed, "give a transaction or a path, not both")
+	case req.Path != "":
+		if filter.Path, err = w.ledgerPath(ctx, d, req.Path); err != nil {
+			return nil, err
+		}
+		none.Path = filter.Path
+	case req.Own:
+		filter.Session = w.session
+		none.Message += " among this client's own transactions"
+		none.Next = "To take back another, name it or its file."
+	}
+	if verb == "redo" {
+		filter.Verb = "undo"
+	}
+	err = w.journal.View(ctx, func(tx *journal.Tx) error {
+		if req.Txn != "" {
+			target, err = followReverts(tx, req.Txn, verb)
+			return err
+		}
+		last, err := tx.Entries(filter)
+		if err == nil && len(last) == 0 {
+			return none
+		} else if err == nil {
+			target = last[0]
+		}
+		return err
+	})
+	switch {
+	case target == nil || err != nil:
+		return nil, err
+	case target.Status != journal.Applied:
+		return nil, edit.Refuse(edit.NotFound, "entry %d changed no file (it is %s), so there is nothing to %s", target.ID, target.Status, verb)
+	case target.Expired:
+		return nil, edit.Refuse(edit.NotFound, "transaction %d has expired: only the last %d of each file are kept", target.ID, journal.KeptVersions)
+	}
+	return target, nil
+}
+
+// followReverts goes from the named entry through its undos and redos to the
+// last of them. It returns nil if that leaves things as the verb wants them.
+func followReverts(tx *journal.Tx, name, verb string) (*journal.Entry, error) {
+	id, err := parseTxn(name)
+	if err != nil {
+		return nil, err
+	}
+	named, err := tx.Entry(id)
+	last, inForce := named, true
+	for err == nil && last.RevertedBy > last.ID {
+		last, err = tx.Entry(last.RevertedBy)
+		inForce = !inForce
+	}
+	switch {
+	case err != nil:
+		return nil, err
+	case named.Status != journal.Applied:
+		return named, nil
+	case verb == "undo" && !inForce, verb == "redo" && last.Verb != "undo":
+		return nil, nil
+	}
+	return last, nil
+}
+
+func parseTxn(name string) (int64, error) {
+	id, err := strconv.ParseInt(strings.TrimPrefix(name, "#"), 10, 64)
+	if err != nil || id <= 0 {
+		return 0, edit.Refuse(edit.Malformed, "%.40q is not a transaction's id, which is a number such as 12", name)
+	}
+	return id, nil
+}
+
+// ledgerPath spells path as the ledger does. That is where it leads, unless a
+// link of that name was itself moved or deleted.
+func (w *Workspace) ledgerPath(ctx context.Context, d *txn.Draft, path string) (string, error) {
+	abs, err := d.Resolve(path)
+	named := w.tree.Rel(w.tree.Abs(path))
+	if err != nil || w.tree.Rel(abs) == named {
+		return named, err
+	}
+	var newest [2][]*journal.Entry
+	err = w.journal.View(ctx, func(tx *journal.Tx) (err error) {
+		for i, path := range [...]string{named, w.tree.Rel(abs)} {
+			if newest[i], err = tx.Entries(journal.Filter{Path: path, Status: string(journal.Applied), Limit: 1}); err != nil {
+				break
+			}
+		}
+		return err
+	})
+	if len(newest[0]) > 0 && (len(newest[1]) == 0 || newest[0][0].ID > newest[1][0].ID) {
+		return named, err
+	}
+	return w.tree.Rel(abs), err
+}
