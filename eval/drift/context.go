@@ -11,6 +11,8 @@ const (
 	minLandmark = 12
 	// minLandmarks is how many such lines must be left as they are, for a heal to be demanded.
 	minLandmarks = 3
+	// lookalikeShare is the share of a block's words that makes another place come close.
+	lookalikeShare = 0.6
 )
 
 func contextDrifts() []drift {
@@ -22,7 +24,7 @@ func contextDrifts() []drift {
 		{"A number in the context changed, away from the change.", renumber},
 	}
 	for i, d := range drifts {
-		drifts[i].apply = func(c *change, r *rand.Rand) bool { return d.apply(c, r) && c.wellMarked() }
+		drifts[i].apply = func(c *change, r *rand.Rand) bool { return d.apply(c, r) && c.wellMarked() && !c.hasLookalike() }
 	}
 	return drifts
 }
@@ -43,6 +45,40 @@ func (c *change) wellMarked() bool {
 		}
 	}
 	return landmarks >= minLandmarks && c.lines[c.at].starts() == inCode && c.isLandmark(c.lines[c.at])
+}
+
+// hasLookalike reports whether as many lines at another place hold most of the
+// words of the quoted code. Then a careful editor may well refuse.
+func (c *change) hasLookalike() bool {
+	size := c.last - c.first + 1
+	own, total := wordCounts(c.lines[c.first : c.last+1])
+	for start := 0; start+size <= len(c.lines); start++ {
+		if start+size > c.first && start <= c.last {
+			continue
+		}
+		other, _ := wordCounts(c.lines[start : start+size])
+		shared := 0
+		for word, n := range own {
+			shared += min(n, other[word])
+		}
+		if float64(shared) >= lookalikeShare*float64(total) {
+			return true
+		}
+	}
+	return false
+}
+
+func wordCounts(lines []line) (counts map[string]int, total int) {
+	counts = map[string]int{}
+	for _, l := range lines {
+		for _, span := range l.words() {
+			if l.marks[span[0]] != inComment {
+				counts[l.text[span[0]:span[1]]]++
+				total++
+			}
+		}
+	}
+	return counts, total
 }
 
 func (c *change) isLineComment(l line) bool {

@@ -90,7 +90,7 @@ func (g *generator) drawToFormat(name string, count int) (sources []*source, fil
 	for try := 0; len(sources) < count && try < patience; try++ {
 		s := g.sources.draw(g.Rand, paths)
 		if s != nil && name == "gofmt" {
-			s = s.untidy()
+			s = s.untidy(g.IntN(2) == 0)
 		}
 		if s != nil {
 			sources, files = append(sources, s), append(files, formatter.File{Path: s.path, Text: s.text})
@@ -100,11 +100,16 @@ func (g *generator) drawToFormat(name string, count int) (sources []*source, fil
 }
 
 // untidy gives gofmt something to do: Go as people save it is formatted already.
-func (s *source) untidy() *source {
+func (s *source) untidy(semicolons bool) *source {
 	var text strings.Builder
 	for _, l := range s.lines {
+		// Go reads a semicolon after a closing bracket in any case.
+		semicolon := semicolons && strings.HasSuffix(l.text, ")") && l.marks[len(l.marks)-1] == inCode
 		if indent := indentOf(l.text); l.before == inCode {
 			l.text = strings.ReplaceAll(indent, "\t", "    ") + l.squeezed()[len(indent):]
+		}
+		if semicolon {
+			l.text += ";"
 		}
 		text.WriteString(l.text + "\n")
 	}
@@ -112,12 +117,13 @@ func (s *source) untidy() *source {
 }
 
 // editsBefore returns exact edits of s that meet its formatted text. The
-// formatter has changed the lines that each quotes, and their words still stand there once.
+// formatter has changed more than the indents of the lines that each quotes,
+// and their words still stand there once.
 func (g *generator) editsBefore(s *source, formatted string) (cases []*corpus.Case) {
-	words := skeleton(formatted)
+	words, flush := skeleton(formatted), flushLeft(formatted)
 	for try := 0; try < tries && len(cases) < editsPerFile; try++ {
 		c := drawChange(g.Rand, s)
-		if c == nil || strings.Contains(formatted, strings.TrimSpace(c.edit.old())) || !once(words, skeleton(c.edit.old())) || !c.parses() {
+		if c == nil || strings.Contains(flush, flushLeft(c.edit.old())) || !once(words, skeleton(c.edit.old())) || !c.parses() {
 			continue
 		}
 		made := c.asCase()
@@ -125,4 +131,12 @@ func (g *generator) editsBefore(s *source, formatted string) (cases []*corpus.Ca
 		cases = append(cases, made)
 	}
 	return cases
+}
+
+func flushLeft(text string) string {
+	lines := strings.Split(text, "\n")
+	for i := range lines {
+		lines[i] = strings.TrimSpace(lines[i])
+	}
+	return strings.Join(lines, "\n")
 }

@@ -55,7 +55,8 @@ func sibling(c *change, r *rand.Rand) *corpus.Case {
 	return c.trap(r, "trap-sibling", "The declaration or heading that the edit names is not here, only one like it.")
 }
 
-// resend demands already_applied only where the added lines are distinctive.
+// resend demands already_applied only where the added lines are distinctive,
+// and no other place looks like the one that the edit is still waiting for.
 func resend(c *change, r *rand.Rand) *corpus.Case {
 	distinctive := len(skeleton(strings.Join(c.file.added, ""))) >= minSkeleton
 	if len(c.file.removed) == 0 && distinctive && once(c.skeleton, skeleton(strings.Join(c.file.head, ""))) && r.IntN(2) == 0 {
@@ -66,6 +67,6 @@ func resend(c *change, r *rand.Rand) *corpus.Case {
 	if made == nil || !once(skeleton(after), skeleton(made.New)) || c.edit.tail != nil && strings.Contains(skeleton(after), skeleton(made.Old)) {
 		return nil
 	}
-	made.File, made.Expected, made.Want, made.MayRefuse = after, after, corpus.WantAlreadyApplied, !distinctive
+	made.File, made.Expected, made.Want, made.MayRefuse = after, after, corpus.WantAlreadyApplied, !distinctive || c.hasLookalike()
 	return made
 }
