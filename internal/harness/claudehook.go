@@ -114,9 +114,10 @@ func answerClaude(ctx context.Context, h Hook, payload []byte) object {
 func (m claudeMiss) note(ctx context.Context, w *workspace.Workspace, write bool, room int) string {
 	request := workspace.FileEdit{Path: m.Path, Edit: edit.Edit{Old: m.Old, New: m.New, ReplaceAll: m.All}}
 	healed, err := w.Heal(ctx, workspace.HealRequest{FileEdit: request, ThisFileOnly: true})
+	refusals := editRefusals(err, "Add a neighboring line to both strings so that old_string fits one place, or set replace_all.")
 	switch {
-	case aboutTheEdit(err):
-		return refusalNote(forBuiltin(err, "Add a neighboring line to both strings so that old_string fits one place, or set replace_all."), room)
+	case len(refusals) > 0:
+		return refusalNote(refusals, room)
 	case err != nil:
 		return ""
 	case healed.Pair == nil:

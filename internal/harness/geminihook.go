@@ -55,9 +55,10 @@ func answerGemini(ctx context.Context, h Hook, payload []byte) object {
 	defer func() { _ = w.Close() }()
 
 	healed, err := w.Heal(ctx, workspace.HealRequest{FileEdit: workspace.FileEdit{Path: path, Edit: e}, ThisFileOnly: true})
+	refusals := editRefusals(err, "Add a neighboring line to both strings so that old_string fits one place, or set allow_multiple.")
 	switch {
-	case aboutTheEdit(err):
-		return geminiStop(refusalNote(forBuiltin(err, "Add a neighboring line to both strings so that old_string fits one place, or set allow_multiple."), geminiNoteBytes))
+	case len(refusals) > 0:
+		return geminiStop(refusalNote(refusals, geminiNoteBytes))
 	case err != nil:
 		return nil
 	case healed.Pair == nil:

@@ -24,7 +24,7 @@ type Harness struct {
 func All() []Harness {
 	return []Harness{
 		{"claude", "Claude Code", wireClaude, &protocol{answerClaude, sampleClaude}},
-		{"codex", "Codex", wireCodex, nil},
+		{"codex", "Codex", wireCodex, &protocol{answerCodex, sampleCodex}},
 		{"gemini", "Gemini CLI", wireGemini, &protocol{answerGemini, sampleGemini}},
 		{"cursor", "Cursor", wireCursor, nil},
 		{"opencode", "opencode", wireOpencode, nil},

@@ -18,27 +18,23 @@ const (
 	leastCandidateBytes = 120
 )
 
-// aboutTheEdit reports whether err holds only refusals of the edit's text. Any
-// other, such as a denied or missing file, is left to the harness.
-func aboutTheEdit(err error) bool {
-	refusals := edit.Refusals(err)
-	return len(refusals) > 0 && !slices.ContainsFunc(refusals, func(r *edit.Refusal) bool {
-		return !slices.Contains([]edit.Code{edit.NoMatch, edit.Ambiguous, edit.BreaksSyntax, edit.Placeholder}, r.Code)
-	})
-}
-
-// forBuiltin rewrites the next step of each refusal for a tool that has none of darn's selectors.
-func forBuiltin(err error, narrow string) []*edit.Refusal {
-	refusals := edit.Refusals(err)
-	for _, r := range refusals {
+// editRefusals returns the refusals in err that concern an edit's text, with next
+// steps for a tool that has none of darn's selectors. Any other, such as a denied
+// or missing file, is left to the harness.
+func editRefusals(err error, narrow string) (refusals []*edit.Refusal) {
+	for _, r := range edit.Refusals(err) {
 		switch r.Code {
+		case edit.NoMatch:
 		case edit.Ambiguous:
 			r.Next = narrow
 		case edit.Placeholder:
 			r.Next = "Write out the code that the comment stands for, or leave those lines out of the edit."
 		case edit.BreaksSyntax:
 			r.Next = "Quote the lines exactly as the file has them, and check that the new text is complete."
+		default:
+			continue
 		}
+		refusals = append(refusals, r)
 	}
 	return refusals
 }

@@ -1,0 +1,178 @@
+// Package mine turns the failed edits in Claude Code transcripts and Codex
+// rollouts into evaluation cases. It follows each file through a session,
+// rebuilds it as it was at the failure, checks that the edit fails on it, and
+// labels the case by rule from what the agent did next.
+package mine
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"strings"
+
+	"github.com/klauspost/compress/zstd"
+
+	"github.com/darn/darn/corpus"
+	"github.com/darn/darn/edit"
+	"github.com/darn/darn/eval"
+)
+
+// batchBytes is how much of cases is held to be scored together.
+const batchBytes = 8 << 20
+
+// A Summary says what was found, and what darn makes of it.
+type Summary struct {
+	Transcripts int `json:"transcripts"`
+	// OtherFiles counts the files that were no transcript, and Unreadable those that could not be opened.
+	OtherFiles   int `json:"other_files"`
+	Unreadable   int `json:"unreadable"`
+	DamagedLines int `json:"damaged_lines"`
+	// Failures is Cases and NotRebuilt together.
+	Failures int                  `json:"failures"`
+	Cases    int                  `json:"cases"`
+	Labels   map[corpus.Label]int `json:"labels"`
+	// Healed, AlreadyApplied and Wrong are darn's outcomes on the cases. It refuses the rest, or cannot be judged.
+	Healed         int            `json:"healed"`
+	AlreadyApplied int            `json:"already_applied"`
+	Wrong          int            `json:"wrong"`
+	NotRebuilt     int            `json:"not_rebuilt"`
+	Reasons        map[string]int `json:"reasons"`
+}
+
+// A Source is a file that may be a transcript.
+type Source struct {
+	Path string
+	Size int64
+}
+
+// Find returns the files among paths, and the .jsonl and .jsonl.zst files under the folders among them, each once.
+func Find(paths []string) ([]Source, error) {
+	var sources []Source
+	seen := map[string]bool{}
+	for _, top := range paths {
+		root, err := filepath.EvalSymlinks(top)
+		if errors.Is(err, fs.ErrNotExist) {
+			return nil, &edit.Refusal{Code: edit.NotFound, Path: top, Message: "no such file or folder"}
+		} else if err != nil {
+			return nil, err
+		}
+		err = filepath.WalkDir(root, func(path string, _ fs.DirEntry, err error) error {
+			if err != nil || seen[path] || path != root && !strings.HasSuffix(strings.TrimSuffix(path, ".zst"), ".jsonl") {
+				return err
+			}
+			if info, err := os.Stat(path); err == nil && info.Mode().IsRegular() {
+				seen[path], sources = true, append(sources, Source{path, info.Size()})
+			}
+			return nil
+		})
+		if err != nil {
+			return nil, err
+		}
+	}
+	return sources, nil
+}
+
+// Run writes the cases of the sources to out as JSON Lines. It tells progress the size of each piece that it reads.
+func Run(ctx context.Context, sources []Source, out io.Writer, progress func(bytes int)) (*Summary, error) {
+	m := &miner{out: out, seen: map[edit.Digest]string{}}
+	m.summary.Labels, m.summary.Reasons = map[corpus.Label]int{}, map[string]int{}
+	for _, source := range sources {
+		if err := m.mine(ctx, source.Path, progress); err != nil {
+			return nil, err
+		}
+	}
+	return &m.summary, m.score(ctx)
+}
+
+type meter func(bytes int)
+
+func (m meter) Write(p []byte) (int, error) {
+	m(len(p))
+	return len(p), nil
+}
+
+type miner struct {
+	out     io.Writer
+	summary Summary
+	// seen gives the transcript that first showed each failure.
+	seen      map[edit.Digest]string
+	batch     []corpus.Case
+	batchSize int
+}
+
+func (m *miner) mine(ctx context.Context, path string, progress meter) error {
+	file, err := os.Open(path)
+	if err != nil {
+		m.summary.Unreadable++
+		return nil //nolint:nilerr // counted; one such file does not stop the rest
+	}
+	defer func() { _ = file.Close() }()
+	r := io.TeeReader(file, progress)
+	if strings.HasSuffix(path, ".zst") {
+		unpacked, err := zstd.NewReader(r, zstd.WithDecoderConcurrency(1))
+		if err != nil {
+			return err
+		}
+		defer unpacked.Close()
+		r = unpacked
+	}
+	t := &transcript{miner: m, name: path, calls: map[string]call{}, files: map[string]*history{}, named: map[string]bool{}}
+	err = t.read(ctx, r)
+	if t.recognized {
+		m.summary.Transcripts++
+	} else {
+		m.summary.OtherFiles++
+	}
+	return err
+}
+
+// lose counts a failure that gives no case.
+func (m *miner) lose(reason string) {
+	m.summary.Failures++
+	m.summary.NotRebuilt++
+	m.summary.Reasons[reason]++
+}
+
+// keep writes the failure's case, if it has one.
+func (m *miner) keep(ctx context.Context, transcript string, f *failure) error {
+	file, reason := f.rebuild()
+	if reason != "" {
+		m.lose(reason)
+		return nil
+	}
+	c := f.label(file)
+	c.ID, c.Source = fmt.Sprint("mined-", m.summary.Cases+1), fmt.Sprintf("%s:%d", filepath.Base(transcript), f.line)
+	if c.Validate() != nil {
+		m.lose(badPath)
+		return nil
+	}
+	m.summary.Failures++
+	m.summary.Cases++
+	m.summary.Labels[c.Label]++
+	if err := corpus.Write(m.out, &c); err != nil {
+		return err
+	}
+	if m.batch, m.batchSize = append(m.batch, c), m.batchSize+len(c.File)+len(c.Old)+len(c.New); m.batchSize < batchBytes {
+		return nil
+	}
+	return m.score(ctx)
+}
+
+func (m *miner) score(ctx context.Context) error {
+	if len(m.batch) == 0 {
+		return nil
+	}
+	report, err := eval.Run(ctx, m.batch, eval.Options{})
+	if err != nil {
+		return err
+	}
+	m.summary.Healed += report.Total.Healed
+	m.summary.AlreadyApplied += report.Total.AlreadyApplied
+	m.summary.Wrong += report.Total.Wrong
+	m.batch, m.batchSize = nil, 0
+	return nil
+}
