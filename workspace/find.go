@@ -27,10 +27,11 @@ type FindRequest struct {
 
 // A FindResult lists the places in the order of the file, so the nth is occurrence n.
 type FindResult struct {
-	Status  Status      `json:"status"`
-	Path    string      `json:"path"`
-	SHA256  edit.Digest `json:"sha256"`
-	Matches []Found     `json:"matches"`
+	Status   Status      `json:"status"`
+	Path     string      `json:"path"`
+	SHA256   edit.Digest `json:"sha256"`
+	Matches  []Found     `json:"matches"`
+	Warnings []string    `json:"warnings"`
 }
 
 // A Found is a place where the text fits. The first twenty have their Symbol and Text.
@@ -72,7 +73,9 @@ func (w *Workspace) Find(ctx context.Context, req FindRequest) (*FindResult, err
 		d.Explain(f, e, err)
 		return nil, err
 	}
-	return &FindResult{Status: StatusOK, Path: f.Path, SHA256: f.SHA256(), Matches: w.quote(f, matches)}, nil
+	return &FindResult{
+		Status: StatusOK, Path: f.Path, SHA256: f.SHA256(), Matches: w.quote(f, matches), Warnings: append([]string{}, d.Warnings()...),
+	}, nil
 }
 
 // fitsNowhere borrows the candidates that an edit of the same text is refused with.

@@ -81,7 +81,7 @@ func (w *Workspace) Read(ctx context.Context, req ReadRequest) (*ReadResult, err
 	}
 	res := &ReadResult{
 		Status: StatusOK, Path: f.Path, SHA256: f.SHA256(), TotalLines: textfile.CountLines(f.Text),
-		Encoding: f.Encoding, Sections: []Section{}, Warnings: []string{},
+		Encoding: f.Encoding, Sections: []Section{}, Warnings: append([]string{}, d.Warnings()...),
 	}
 	if f.Encoding == textfile.Legacy {
 		res.warn("the file is not UTF-8; state its encoding to see or write its non-ASCII text")
@@ -92,6 +92,9 @@ func (w *Workspace) Read(ctx context.Context, req ReadRequest) (*ReadResult, err
 	}
 	if req.Plan == "" {
 		w.remember(ctx, f)
+	}
+	if req.Since != "" && w.diffSince(ctx, f, req, res) {
+		return res, nil
 	}
 	if req.Offset > max(res.TotalLines, 1) {
 		res.warn("offset %d is beyond the end of the file", req.Offset)
@@ -188,10 +191,11 @@ func (res *ReadResult) page(text string, s Section, column int, room *int) Secti
 		res.NextOffset = number
 		if size == 0 && len(res.Sections) == 0 {
 			part := cutAtRune(textfile.TrimEnding(line), max(*room, utf8.UTFMax))
-			size, s.EndLine = len(part), number
-			if res.NextColumn = max(column, 1) + utf8.RuneCountInString(part); part == textfile.TrimEnding(line) {
-				size, res.NextOffset, res.NextColumn = len(line), number+1, 0
+			if s.EndLine = number; part == textfile.TrimEnding(line) { // only its ending did not fit
+				size, *room, res.NextOffset = len(line), 0, 0
+				continue
 			}
+			size, res.NextColumn = len(part), max(column, 1)+utf8.RuneCountInString(part)
 		}
 		break
 	}

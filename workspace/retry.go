@@ -61,7 +61,8 @@ func (req RetryRequest) build(d *txn.Draft, f *txn.File, refusal *edit.Refusal) 
 	chosen := refusal.Candidates[req.Candidate-1]
 	scope := ladder.Scope{FirstLine: chosen.StartLine, LastLine: chosen.EndLine}
 	e := edit.Edit{Old: req.Old, New: req.New, MaxRung: req.MaxRung, Force: req.Force}
-	rung := edit.Exact
+	// A choice that the ladder would not have made is a heal, and so gets the parse check.
+	var forgave string
 	switch {
 	case chosen.Occurrence > 0 && req.Replacement == nil:
 		req.Occurrence, req.Near, req.ReplaceAll = chosen.Occurrence, 0, false
@@ -74,12 +75,13 @@ func (req RetryRequest) build(d *txn.Draft, f *txn.File, refusal *edit.Refusal) 
 	case req.Replacement != nil:
 		start, end := textfile.LineSpan(f.Text, chosen.StartLine, chosen.EndLine)
 		e.Old, e.New = textfile.ToLF(f.Text[start:end]), *req.Replacement
+		forgave = "the chosen candidate was replaced"
 		if strings.HasSuffix(e.Old, "\n") && e.New != "" && !strings.HasSuffix(e.New, "\n") {
 			e.New += "\n"
 		}
 	case req.Candidate == 1 && refusal.Suggestion != nil && !req.Strict:
-		// The pair is unique in the whole file, and is still a heal to the parse check.
-		e.Old, e.New, scope, rung = refusal.Suggestion.Old, refusal.Suggestion.New, ladder.Scope{}, edit.Fuzzy
+		e.Old, e.New, scope = refusal.Suggestion.Old, refusal.Suggestion.New, ladder.Scope{} // the pair is unique in the whole file
+		forgave = "the suggestion was accepted"
 	}
 	if req.Strict {
 		e.MaxRung = edit.Exact
@@ -99,7 +101,9 @@ func (req RetryRequest) build(d *txn.Draft, f *txn.File, refusal *edit.Refusal) 
 	}
 	var placed []txn.Placed
 	for _, m := range resolved.Matches {
-		m.Rung = max(m.Rung, rung)
+		if forgave != "" {
+			m.Rung, m.Forgave = edit.Fuzzy, []string{forgave}
+		}
 		placed = append(placed, txn.Placed{Match: m, AlreadyApplied: resolved.AlreadyApplied, Forced: e.Force})
 	}
 	for _, warning := range resolved.Warnings {

@@ -9,6 +9,7 @@ import (
 	"io"
 	"os"
 	"os/signal"
+	"runtime/debug"
 	"slices"
 	"strings"
 	"syscall"
@@ -59,7 +60,13 @@ func Main(args []string, stdin io.Reader, stdout, stderr io.Writer) int {
 	return a.fail(err)
 }
 
-func (a *app) execute(ctx context.Context, args []string) error {
+func (a *app) execute(ctx context.Context, args []string) (err error) {
+	defer func() { // a panic's own exit status, 2, would blame the input
+		if fault := recover(); fault != nil {
+			fmt.Fprintf(a.stderr, "%s\n", debug.Stack())
+			err = fmt.Errorf("a bug in darn: %v", fault)
+		}
+	}()
 	var help strings.Builder
 	root := a.rootCommand()
 	root.SetArgs(append([]string{}, args...)) // nil would mean os.Args

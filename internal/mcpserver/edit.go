@@ -72,7 +72,7 @@ func (s *Server) editTools() []tool {
 			stringParam("old_string", "Text to replace; empty creates a file"),
 			stringParam("new_string", "Replacement, in full; empty deletes"),
 			stringParam("retry", "Id of a refused edit to send again, with any other arguments changed"),
-			integerParam("candidate", "With retry: which candidate was meant"),
+			integerParam("candidate", "With retry: the one meant. After no_match, a changed new_string replaces its whole lines"),
 		}, choiceParams(true), searchParams(true), writeParams()),
 		effect: writes,
 		run:    s.edit,

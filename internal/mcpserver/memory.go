@@ -2,7 +2,6 @@ package mcpserver
 
 import (
 	"container/list"
-	"slices"
 	"sync"
 
 	"github.com/darn/darn/edit"
@@ -15,8 +14,6 @@ const (
 	maxSeenFiles    = 4096
 	maxRefusedEdits = 64
 	maxRefusedBytes = 8 << 20
-	// maxOwnTxns is further back than anyone undoes one step at a time.
-	maxOwnTxns = 1024
 )
 
 // memory is what the server knows of its client.
@@ -25,10 +22,6 @@ type memory struct {
 	seen *recent[edit.Digest]
 	// refused are the edits that can be retried, by id.
 	refused *recent[refusedEdit]
-
-	mu sync.Mutex
-	// txns are the client's own transactions that it has not undone, oldest first.
-	txns []string
 }
 
 func newMemory() *memory {
@@ -37,32 +30,17 @@ func newMemory() *memory {
 
 // wrote notes a write. The client knows a changed file only if it knew it before.
 func (m *memory) wrote(res *workspace.Result) {
-	m.mu.Lock()
-	defer m.mu.Unlock()
-	if res.Reverts != "" {
-		m.txns = slices.DeleteFunc(m.txns, func(txn string) bool { return txn == res.Reverts })
-	} else if res.Txn != "" && !res.IdempotentReplay {
-		m.txns = append(m.txns[max(0, len(m.txns)+1-maxOwnTxns):], res.Txn)
-	}
 	for _, f := range res.Files {
 		from := f.Path
 		if f.From != "" {
 			from = f.From
 		}
-		if known, _ := m.seen.get(from); known == f.BaseSHA256 || f.Action == workspace.ActionCreated {
+		known, _ := m.seen.get(from)
+		authored := f.Action == workspace.ActionCreated && res.Reverts == ""
+		if !f.Derived && (authored || (known != "" && known == f.BaseSHA256)) {
 			m.seen.put(f.Path, f.SHA256, 1)
 		}
 	}
-}
-
-// lastTxn returns the client's latest transaction that it has not undone, or "".
-func (m *memory) lastTxn() string {
-	m.mu.Lock()
-	defer m.mu.Unlock()
-	if len(m.txns) == 0 {
-		return ""
-	}
-	return m.txns[len(m.txns)-1]
 }
 
 // A recent is a map that forgets its oldest entries when their costs pass a budget.

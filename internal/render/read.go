@@ -45,7 +45,7 @@ func Read(res *workspace.ReadResult) string {
 // Find shows each place, numbered as occurrence counts them.
 func Find(res *workspace.FindResult) string {
 	var out strings.Builder
-	fmt.Fprintf(&out, "%s: %s\n", oneLine(res.Path), counted(len(res.Matches), "place"))
+	fmt.Fprintf(&out, "%s: %s\n%s", oneLine(res.Path), counted(len(res.Matches), "place"), warnings(res.Warnings))
 	for i, m := range res.Matches {
 		fmt.Fprintf(&out, "%d. %s", i+1, lineRange(m.StartLine, m.EndLine))
 		if m.Symbol != "" {
