@@ -7,8 +7,14 @@ func TestEmbeddedCasesAreWellFormed(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	seen := map[string]bool{}
+	seen, edits, traps := map[string]bool{}, 0, 0
 	for _, c := range cases {
+		if !c.IsPatch() {
+			edits++
+		}
+		if !c.IsPatch() && c.Want != WantApply {
+			traps++
+		}
 		if seen[c.ID] {
 			t.Errorf("%s: the id is used twice", c.ID)
 		}
@@ -22,5 +28,8 @@ func TestEmbeddedCasesAreWellFormed(t *testing.T) {
 		if !c.IsPatch() && (c.Expected != c.File) != (c.Want == WantApply) {
 			t.Errorf("%s: the expected file does not agree with want = %s", c.ID, c.Want)
 		}
+	}
+	if 3*traps < edits {
+		t.Errorf("only %d of %d edits are traps; a third should be", traps, edits)
 	}
 }

@@ -43,9 +43,10 @@ func (r *Report) HTML() string {
 	kinds, rungs, fileTypes := r.breakdowns()
 	p.table(kinds, r.columns())
 	p.table(rungs, r.columns())
-	if b := r.Baseline; b != nil && len(b.Worse)+len(b.Better) > 0 {
-		p.printf("<h2>Changes from the baseline</h2>\n")
-		p.list(append(describeChanges(b.Worse), describeChanges(b.Better)...))
+	if b := r.Baseline; b != nil {
+		p.printf("<h2>Against the baseline</h2>\n")
+		p.changes("worse", Missed, b.Worse)
+		p.changes("better", Healed, b.Better)
 	}
 	if amiss := r.amiss(); len(amiss) > 0 {
 		p.printf("<h2>Cases to look at (%d)</h2>\n", len(amiss))
@@ -63,6 +64,12 @@ func (p *page) list(items []string) {
 		p.printf("<li>%s</li>\n", item)
 	}
 	p.printf("</ul>\n")
+}
+
+func (p *page) changes(how string, colorOf Outcome, changes []Change) {
+	p.printf("<details class=\"%s\"><summary>%d %s</summary>\n", colorOf, len(changes), how)
+	p.list(describeChanges(changes))
+	p.printf("</details>\n")
 }
 
 func (p *page) table(b breakdown, columns []Outcome) {

@@ -16,6 +16,7 @@ import (
 	"path/filepath"
 	"slices"
 	"strconv"
+	"time"
 
 	"github.com/darn/darn/corpus"
 )
@@ -91,6 +92,9 @@ func black(style corpus.Formatter) program {
 	return program{"black", append(args, "."), []string{".py"}, 123}
 }
 
+// stopGrace is how long an interrupted formatter has before it is killed.
+const stopGrace = 2 * time.Second
+
 // canary is untidy and valid in the first language of every program. It tells
 // a run in which some file did not parse from one in which nothing was done.
 const canary = "x  =  1\n"
@@ -115,7 +119,13 @@ func (p program) run(ctx context.Context, files []File) (texts []string, err err
 	}
 	cmd := exec.CommandContext(ctx, p.name, p.args...)
 	cmd.Dir = dir
+	// Asked to stop, black takes its workers with it; killed, it leaves them running.
+	cmd.Cancel = func() error { return cmd.Process.Signal(os.Interrupt) }
+	cmd.WaitDelay = stopGrace
 	output, runErr := cmd.CombinedOutput()
+	if err := ctx.Err(); err != nil {
+		return nil, err
+	}
 	for _, name := range names {
 		data, err := os.ReadFile(name)
 		if err != nil {
