@@ -39,30 +39,17 @@ func (t *trail) byLadder() (run, bool) {
 		}
 		if len(found) == 1 && found[0].len() == wide.len() {
 			moved := run{found[0].start + core.start - wide.start, found[0].end + core.end - wide.end}
-			return t.withBlanks(moved), !t.taken(moved) && !t.lingers(near, moved) && (wide == core || !near.holds(moved.start))
+			return t.withBlanks(moved), !t.taken(moved) && !t.copied(wide) && (wide == core || !near.holds(moved.start))
 		}
 	}
 	return run{}, false
 }
 
-// lingers reports whether a line that only the block had still stands near its
-// place, outside found. Then found is a copy of a block that was since edited.
-func (t *trail) lingers(near, found run) bool {
-	own := map[key]bool{}
-	for i := t.block.start; i < t.block.end; i++ {
-		own[t.was.keys[i]] = len(t.was.words(run{i, i + 1})) > 0
-	}
-	for i, k := range t.was.keys {
-		if !t.block.holds(i) {
-			delete(own, k)
-		}
-	}
-	for i := near.start; i < near.end; i++ {
-		if own[t.now.keys[i]] && !found.holds(i) {
-			return true
-		}
-	}
-	return false
+// copied reports whether one of the recorded lines r stood once and now stands
+// more often. Then a match may be the copy of a block that was since edited.
+func (t *trail) copied(r run) bool {
+	was, now := onlyLines(t.was, t.keys), onlyLines(t.now, t.keys)
+	return slices.ContainsFunc(t.was.keysOf(r), func(k key) bool { return k != blank && was[k] > 0 && now[k] < 0 })
 }
 
 // taken reports whether some of the current lines r are surely other lines than the block's.

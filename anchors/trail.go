@@ -16,6 +16,7 @@ const (
 type trail struct {
 	path     string
 	was, now version
+	keys     int // how many there are in both
 	block    run
 	// sure holds, in order, the lines whose place is beyond doubt, from the
 	// last landmark before the block to the first one after it.
@@ -27,7 +28,8 @@ type trail struct {
 func newTrail(path, recorded, current string, block run) *trail {
 	keys := map[string]key{"": blank}
 	t := &trail{path: path, was: newVersion(recorded, keys), now: newVersion(current, keys), block: block}
-	marks := landmarks(t.was, t.now, len(keys))
+	t.keys = len(keys)
+	marks := landmarks(t.was, t.now, t.keys)
 	marks = marks[firstFrom(marks, block.start)-1 : firstFrom(marks, block.end)+1]
 	t.sure = marks[:1:1]
 	work := 0
@@ -56,24 +58,26 @@ func (t *trail) around() (was, now run) {
 // inPlace returns what the alignment makes of the block, if enough of it is left.
 func (t *trail) inPlace() (run, bool) {
 	was, now := t.around()
+	core := t.was.trim(t.block)
 	var found run
 	if t.inside.len() > 0 {
 		above, first := t.sure[t.inside.start-1], t.sure[t.inside.start]
 		last, below := t.sure[t.inside.end-1], t.sure[t.inside.end]
 		found = run{t.edge(first, above, t.block.start, -1), t.edge(last, below, t.block.end-1, +1) + 1}
+	} else if len(t.now.part(now).occurrences(t.was.keysOf(core))) > 0 {
+		return run{}, false // it may be there, unchanged, but not surely
 	} else if was == t.block {
 		found = now
 	} else if was.len() == now.len() { // as when a name changed on each of several lines
 		found = run{t.block.start + now.start - was.start, t.block.end + now.start - was.start}
 	}
 	if slices.Equal(t.was.keysOf(t.block), t.now.keysOf(found)) {
-		return found, t.inside.len() > 0 && !t.lostTwin()
+		return found, !t.lostTwin()
 	}
-	core := t.was.trim(t.block)
 	if copies := t.now.part(found).occurrences(t.was.keysOf(core)); len(copies) > 0 {
 		// The block is whole, and what came to stand beside it is no part of it.
 		start := found.start + copies[0]
-		return t.withBlanks(run{start, start + core.len()}), len(copies) == 1 && t.inside.len() > 0
+		return t.withBlanks(run{start, start + core.len()}), len(copies) == 1
 	}
 	found = t.now.trim(found)
 	return found, found.len() > 0 && t.recognizes(core, found)

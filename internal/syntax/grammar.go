@@ -111,6 +111,9 @@ func walk(root *sitter.Node, visit func(*sitter.Node) bool) {
 }
 
 func (g grammar) problems(text string) (found []Problem, err error) {
+	if g.name == "Python" {
+		text = continueBrackets(text)
+	}
 	err = g.withTree(text, func(root *sitter.Node) {
 		var innermost *sitter.Node
 		walk(root, func(n *sitter.Node) bool {
@@ -177,6 +180,25 @@ func (g grammar) balanced(text string) bool {
 		})
 	})
 	return err != nil || open == [3]int{}
+}
+
+// continueBrackets ends each line inside brackets with a backslash. Python's
+// grammar takes such a line for the end of its block if the next is less indented.
+func continueBrackets(text string) string {
+	var out strings.Builder
+	done := 0
+	lexer := pythonLexer{text: text, onBreak: func(start, end int) {
+		out.WriteString(strings.TrimSuffix(text[done:start], "\r"))
+		out.WriteString(" \\\n")
+		done = end
+	}}
+	for more := true; more; {
+		_, more = lexer.next()
+	}
+	if lexer.problem != nil {
+		return text
+	}
+	return out.String() + text[done:]
 }
 
 // What the C scanner of the Ruby grammar can hold: beyond either, it aborts the process.

@@ -23,6 +23,8 @@ type pythonLexer struct {
 	at   int
 	// problem is the error that ended the scan.
 	problem []Problem
+	// onBreak, if set, is given each line ending inside brackets, from the comment before it.
+	onBreak func(start, end int)
 }
 
 func (l *pythonLexer) fail(offset int, format string, args ...any) {
@@ -89,16 +91,17 @@ func (l *pythonLexer) code(line *logicalLine) {
 	open := make([]int, 0, 8)
 	for l.at < len(l.text) {
 		switch c := l.text[l.at]; c {
-		case '\n':
-			if l.at++; len(open) == 0 {
+		case '\n', '#':
+			start := l.at
+			if l.at = skipPast(l.text, l.at, "\n"); len(open) == 0 {
 				return
+			}
+			if l.onBreak != nil {
+				l.onBreak(start, l.at)
 			}
 			continue
 		case ' ', '\t', '\f', '\r':
 			l.at++
-			continue
-		case '#':
-			l.skipComment()
 			continue
 		case '\\':
 			l.continuation()
@@ -121,12 +124,6 @@ func (l *pythonLexer) code(line *logicalLine) {
 	}
 	if len(open) > 0 {
 		l.fail(open[len(open)-1], "'%c' was never closed", l.text[open[len(open)-1]])
-	}
-}
-
-func (l *pythonLexer) skipComment() {
-	for l.at < len(l.text) && l.text[l.at] != '\n' {
-		l.at++
 	}
 }
 
@@ -190,7 +187,7 @@ func (l *pythonLexer) field(nesting int) {
 			format = true
 			l.at++
 		case c == '#':
-			l.skipComment()
+			l.at = skipPast(l.text, l.at, "\n")
 		default:
 			if strings.IndexByte("([{", c) >= 0 {
 				depth++

@@ -117,9 +117,6 @@ var errTooDeep = errors.New("the file is nested too deeply")
 // The header, which has no line ending, makes a file of later paragraphs.
 func exact(limit int, parse func(string) ([]Problem, error), header string) checker {
 	worsens := func(c change, was, now []Problem) Verdict {
-		if len(now) < len(was) {
-			return Verdict{} // a repair of one error may well unbalance its own paragraph
-		}
 		start, tail := c.paragraphs()
 		head := header
 		if start == 0 {
