@@ -222,3 +222,18 @@ func TestLSPWarmServerFollowsTheDisk(t *testing.T) {
 		})
 	}
 }
+
+func TestLSPEditReportsWhatItIntroduced(t *testing.T) {
+	for name, l := range lspLanguages() {
+		t.Run(name, func(t *testing.T) {
+			l.files[l.user] += l.mistake
+			p := newLSPProject(t, l.files)
+			call := p.serve()
+			p.shows(call("diagnostics", nil), l.user+":4:")
+
+			// The old error moves down a line, and is not reported.
+			text := call("edit", map[string]any{"file_path": l.user, "old_string": "total(1, 2)", "new_string": "\ntotal(1, nothing)"})
+			p.shows(text, "introduced 1 diagnostic:\n"+l.user+":4:", "nothing")
+		})
+	}
+}

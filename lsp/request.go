@@ -16,6 +16,7 @@ type request struct {
 	pool      *Pool
 	tree      tree
 	documents map[string]*document
+	begun     []*slot
 
 	// These are filled when first needed.
 	own       map[string]bool

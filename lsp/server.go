@@ -40,6 +40,8 @@ type Server struct {
 	// synchronous says that the server loads the project, and every change on
 	// disk that it is told of, before it answers the next request.
 	synchronous bool
+	// indexesOpenFiles says that a search covers the open documents, whatever work is in progress.
+	indexesOpenFiles bool
 	// announcesReady says that answers are partial until the server reports itself quiescent.
 	announcesReady bool
 	// lintOnly says that the server is not worth starting for anything but diagnostics.
@@ -61,7 +63,7 @@ func Known() []Server {
 	}, {
 		Name: "pyright", Run: []string{"pyright-langserver", "--stdio"}, Extensions: python,
 		Install:      "npm install -g pyright",
-		projectFiles: []string{"pyrightconfig.json", "pyproject.toml"},
+		projectFiles: []string{"pyrightconfig.json", "pyproject.toml"}, indexesOpenFiles: true,
 	}, {
 		Name: "pyrefly", Run: []string{"pyrefly", "lsp", "--indexing-mode", "lazy-blocking"}, Extensions: python,
 		Install: "pip install pyrefly",

@@ -44,7 +44,6 @@ func (r *request) with(ctx context.Context, slot *slot, work func(session) error
 	}
 	s, err := r.begin(ctx, slot)
 	if err == nil {
-		defer s.closeUnused()
 		err = work(s)
 	}
 	if no, ok := errors.AsType[*rejection](err); ok {
@@ -75,6 +74,10 @@ func (r *request) begin(ctx context.Context, slot *slot) (s session, err error) 
 	}
 	if s.startErr != nil {
 		return s, s.startErr
+	}
+	if !slices.Contains(r.begun, slot) {
+		r.begun = append(r.begun, slot)
+		s.closeUnused()
 	}
 	s.announce(changes)
 	if err := s.catchUp(ctx, changes); err != nil {
@@ -182,9 +185,6 @@ func (s session) ask(ctx context.Context, method string, params, result any) err
 	if !loaded {
 		return failure(s.Server, "Try again, or raise its timeout in the configuration.", "is still loading the project after %v", s.timeout())
 	}
-	if _, err := s.await(ctx, progressWait, func() bool { return s.synchronous || len(s.tasks) == 0 }); err != nil {
-		return err
-	}
 	return s.call(ctx, method, params, result)
 }
 
@@ -210,7 +210,8 @@ func (s session) mentioning(word string) []*document {
 	return s.holding(served, func(doc *document) bool { return doc.mentions(word) })
 }
 
-// load opens the documents, and returns when the server has parsed them.
+// load opens the documents, and returns when the server has parsed them and
+// ended the work that it announced, which may be indexing.
 func (s session) load(ctx context.Context, docs []*document) error {
 	s.open(docs...)
 	if s.synchronous {
@@ -221,5 +222,6 @@ func (s session) load(ctx context.Context, docs []*document) error {
 			return err
 		}
 	}
-	return nil
+	_, err := s.await(ctx, progressWait, func() bool { return s.indexesOpenFiles || len(s.tasks) == 0 })
+	return err
 }

@@ -75,4 +75,8 @@ func answer[R any](text func(R) string) func(R, error) (reply, error) {
 
 // diagnose returns the text to add to the result of an applied write, which it
 // may also add to. Later calls are already running, so it may wait for a language server.
-func (s *Server) diagnose(_ context.Context, _ *workspace.Result) string { return "" }
+func (s *Server) diagnose(ctx context.Context, res *workspace.Result) string {
+	introduced := s.w.Introduced(ctx, res)
+	res.Diagnostics, res.Warnings = introduced.Diagnostics, append(res.Warnings, introduced.Warnings...)
+	return render.Introduced(introduced)
+}
