@@ -2,6 +2,7 @@ package ladder
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 	"unicode"
 )
@@ -23,6 +24,7 @@ func (t *Text) difference(old string, lines span) string {
 			hunks, spaced = append(hunks, hunk{span{l.a, l.a + 1}, span{l.b, l.b + 1}}), spaced+1
 		}
 	}
+	slices.SortStableFunc(hunks, func(p, q hunk) int { return p.a.start - q.a.start })
 	var out strings.Builder
 	for i, h := range hunks {
 		gone, come := ours[h.a.start:h.a.end], theirs[h.b.start:h.b.end]

@@ -52,7 +52,7 @@ func (l *language) declared(line string) string {
 	}
 	head := tokens[:end]
 	switch {
-	case len(head) == 0 || oneOf(head[0], "if elif else while for switch return assert with except catch }"):
+	case len(head) == 0 || oneOf(head[0], "if elif else while for switch return raise throw yield await defer go del assert with except catch }"):
 		return ""
 	case oneOf(head[0], "describe it test"):
 		return squeezed(line)

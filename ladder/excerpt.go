@@ -43,7 +43,7 @@ func (d *drifter) excerpt() *reading {
 		if trim(line) == "" || slices.ContainsFunc(equal, func(l link) bool { return l.a == n }) {
 			continue
 		}
-		if d.missing = append(d.missing, n); d.encloses(n) || d.staleName(d.ourCode(n), "") != "" {
+		if d.encloses(n) || d.staleName(d.ourCode(n), "") != "" {
 			return nil
 		}
 	}

@@ -111,7 +111,7 @@ func firstIsOff(pairs []indentPair) bool {
 		return false
 	}
 	first, rest := pairs[0], pairs[1:]
-	if !slices.ContainsFunc(rest, func(p indentPair) bool { return p.ours != p.theirs }) {
+	if !slices.ContainsFunc(rest, func(p indentPair) bool { return p.ours != p.theirs }) || !ordered(pairs) && ordered(rest) {
 		return true
 	}
 	ours, theirs := steps(first, rest[0])

@@ -192,6 +192,9 @@ func (m *merger) share(b *base, first, last gap, from, to link) (opening, closin
 		above, below := *b, *b
 		above.hasBlanks = m.blanksGoFirst(b, first, last)
 		above.hasIndent, below.hasBlanks = false, !above.hasBlanks
+		if first.blankLines() > 0 && last.blankLines() > 0 && first.blankLines()+last.blankLines() == b.old.blankLines() {
+			above.hasBlanks, below.hasBlanks = true, true // the insertion is among them
+		}
 		return [2]*base{&above, &above}, [2]*base{nil, &below}
 	case firstAlike && lastAlike && repeats && trim(b.file.text) == "":
 		return [2]*base{b, b}, [2]*base{b, b}
@@ -233,7 +236,11 @@ func (m *merger) holds() bool {
 		return trim(result.of(merged)) == ""
 	}
 	// The ends of the new text are the caller's to choose: only its tokens and inner gaps must fit.
-	inner := newBlock(strings.TrimRightFunc(updated.text[updated.tokens[0].start:], isBlank))
+	start := updated.tokens[0].start
+	if m.fit.opensLine && startsLine(merged, skipBlank(merged, result.start)) {
+		start -= len(lastLine(updated.gapBefore(0)))
+	}
+	inner := newBlock(strings.TrimRightFunc(updated.text[start:], isBlank))
 	a := aligner{t: newText(t.lang, merged), block: inner}
 	if !a.alignFrom(skipBlank(merged, result.start)) || a.misnested && !m.fit.misnested {
 		return false

@@ -2,67 +2,6 @@ package ladder
 
 import "strings"
 
-// A gap is what stands between two tokens: blanks, and perhaps optional punctuation.
-//
-// One that breaks is punctuation, trailing whitespace, a newline, blank lines,
-// and the next line's indent. At the start of a block whose first token starts
-// a line, it breaks without a newline of its own.
-type gap struct {
-	text   string
-	at     int // where text starts in what it is cut from
-	breaks bool
-	// The offsets in text of the trailing whitespace, the newline, the blank lines and the indent.
-	trailAt, newlineAt, blanksAt, indentAt int
-	// token is the token after the gap, and line the line before it. Both are only set for an edit's gaps.
-	token, line int
-}
-
-func cutGap(source string, bytes span, opensLine bool) gap {
-	g := gap{text: bytes.of(source), at: bytes.start}
-	g.trailAt = skipBlankBack(g.text, len(g.text))
-	if i := strings.IndexByte(g.text[g.trailAt:], '\n'); i >= 0 {
-		g.breaks, g.newlineAt = true, g.trailAt+i
-		g.blanksAt, g.indentAt = g.newlineAt+1, len(g.text)-len(lastLine(g.text))
-	}
-	if opensLine {
-		g.breaks, g.trailAt, g.newlineAt, g.blanksAt = true, 0, 0, 0
-	}
-	return g
-}
-
-func (g gap) punctuation() string { return g.text[:g.trailAt] }
-func (g gap) trail() string       { return g.text[g.trailAt:g.newlineAt] }
-func (g gap) blanks() string      { return g.text[g.blanksAt:g.indentAt] }
-func (g gap) blankLines() int     { return strings.Count(g.blanks(), "\n") }
-func (g gap) indent() string      { return g.text[g.indentAt:] }
-
-// part returns where a part of the gap's text stands in its source.
-func (g gap) part(start, end int) span { return span{g.at + start, g.at + end} }
-
-// alike says whether two gaps of an edit play the same part.
-func (g gap) alike(o gap) bool { return g.text == o.text || g.breaks && o.breaks }
-
-// A base is a gap of the old text with the file's gap at the same place.
-type base struct {
-	old, file gap
-	// hasBlanks and hasIndent say which parts of a gap that breaks are still to be given out.
-	hasBlanks, hasIndent bool
-}
-
-// withoutTrail returns the base without the file's optional punctuation.
-func (b *base) withoutTrail() *base {
-	if trim(b.file.text) == "" {
-		return b
-	}
-	if !b.file.breaks {
-		return nil
-	}
-	bare := *b
-	bare.file = cutGap(b.file.text, span{b.file.trailAt, len(b.file.text)}, false)
-	bare.file.at += b.file.at
-	return &bare
-}
-
 // baseBefore returns the base in front of entry n of the old tokens.
 func (m *merger) baseBefore(n int) *base {
 	left, right := tokenAt(m.pairing.old, n-1, m.old), tokenAt(m.pairing.old, n, m.old)
@@ -80,11 +19,6 @@ func (m *merger) baseBefore(n int) *base {
 	}
 	m.near = b.old.line
 	return b
-}
-
-// endLine makes a gap that stops at the end of a line break there, without a newline of its own.
-func (g *gap) endLine() {
-	g.breaks, g.newlineAt, g.blanksAt, g.indentAt = true, len(g.text), len(g.text), len(g.text)
 }
 
 // newGapBefore returns the gap in front of entry n of the new tokens.
@@ -123,13 +57,6 @@ func (m *merger) writeGap(g gap, left, right *base) {
 	m.writeTrail(g, left)
 	m.writeBlanks(g, left, right)
 	m.writeIndent(g, right)
-}
-
-func (b *base) ifBreaks() *base {
-	if b == nil || !b.old.breaks || !b.file.breaks {
-		return nil
-	}
-	return b
 }
 
 func (m *merger) inLiteral(g gap) bool {
@@ -201,24 +128,30 @@ func (m *merger) writeTrail(g gap, b *base) {
 	}
 }
 
+// writeBlanks writes the blank lines of g: the file's, as far as the edit left those of a base alone.
 func (m *merger) writeBlanks(g gap, left, right *base) {
-	var best *base
-	for _, b := range []*base{left, right} {
-		if b != nil && b.hasBlanks && b.old.blanks() == g.blanks() && (best == nil || b.file.blankLines() > best.file.blankLines()) {
-			best = b
+	rest := g.blanks()
+	var head, tail span
+	switch {
+	case left.hasAll(rest) && (!right.hasAll(rest) || left.file.blankLines() >= right.file.blankLines()):
+		head, rest = left.file.blankPart(0, left.file.blankLines()), ""
+	case right.hasAll(rest):
+		tail, rest = right.file.blankPart(0, right.file.blankLines()), ""
+	default:
+		head, rest = left.leadingBlanks(rest)
+		if left == nil || right == nil || left.file.at != right.file.at {
+			tail, rest = right.trailingBlanks(rest)
 		}
 	}
-	if best != nil {
-		m.keep(best.file.part(best.file.blanksAt, best.file.indentAt))
-		return
-	}
-	for line := range strings.Lines(g.blanks()) {
+	m.keep(head)
+	for line := range strings.Lines(rest) {
 		// An indent on a blank line is in the edit's style, not the file's.
 		if m.reindent.changes() {
 			line = "\n"
 		}
 		m.add(line)
 	}
+	m.keep(tail)
 }
 
 func (m *merger) writeIndent(g gap, b *base) {

@@ -15,7 +15,17 @@ type change struct {
 
 func newChange(old, updated string) *change {
 	c := &change{old: old, updated: updated, oldLines: strings.Split(old, "\n"), newLines: strings.Split(updated, "\n")}
-	c.hunks = differences(mapped(c.oldLines, trim), mapped(c.newLines, trim))
+	// Lines at either end that are the same byte for byte are context, whatever looks like them in between.
+	ours, theirs, top := c.oldLines, c.newLines, 0
+	for ; len(ours) > 0 && len(theirs) > 0 && ours[0] == theirs[0]; top++ {
+		ours, theirs = ours[1:], theirs[1:]
+	}
+	for len(ours) > 0 && len(theirs) > 0 && ours[len(ours)-1] == theirs[len(theirs)-1] {
+		ours, theirs = ours[:len(ours)-1], theirs[:len(theirs)-1]
+	}
+	for _, h := range differences(mapped(ours, trim), mapped(theirs, trim)) {
+		c.hunks = append(c.hunks, hunk{span{top + h.a.start, top + h.a.end}, span{top + h.b.start, top + h.b.end}})
+	}
 	return c
 }
 

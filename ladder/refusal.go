@@ -2,6 +2,7 @@ package ladder
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/darn/darn/edit"
@@ -106,7 +107,7 @@ func (s *search) noMatch(d driftResult) *edit.Refusal {
 	if len(readings) > 1 && (readings[1].forgave == forgaveGutter || !strings.Contains(old, "\n")) && len(s.resemble(readings[1].old)) > 0 {
 		old = readings[1].old
 	}
-	lines := linesOfLikes(s.resemble(old))
+	lines := s.withLandmark(linesOfLikes(s.resemble(old)))
 	if len(lines) == 0 {
 		refusal.Message += ", and nothing resembles it"
 		refusal.Next = "Check the path, or read the file and quote its present text."
@@ -123,6 +124,32 @@ func (s *search) noMatch(d driftResult) *edit.Refusal {
 		}
 	}
 	return refusal
+}
+
+// withLandmark adds, in second place, where the old text would lie if a line
+// that it changes or a name that it declares stands once in the file, and none
+// of the places holds it. The rest may have been rewritten beyond resemblance.
+func (s *search) withLandmark(places []span) []span {
+	c := s.asChange()
+	untouched, within := c.untouched(), s.t.linesOf(s.scope)
+	for n, line := range c.oldLines[:min(len(c.oldLines), maxClues)] {
+		if line = trim(line); !says(line, 2*distinctLine) || untouched[n] && (n > 0 || s.t.lang.declared(line) == "") {
+			continue
+		}
+		found := slices.Collect(s.t.plain.all(line, s.scope, 2, s.t.busy()))
+		if len(found) != 1 {
+			continue
+		}
+		at := s.t.lineAt(found[0])
+		if slices.ContainsFunc(places[:min(len(places), 3)], span{at, at + 1}.overlaps) {
+			return places
+		}
+		landmark := span{max(within.start, at-n), min(within.end, at-n+strings.Count(strings.TrimSuffix(c.old, "\n"), "\n")+1)}
+		places = slices.DeleteFunc(places, span{at, at + 1}.overlaps)
+		places = slices.Insert(places, min(len(places), 1), landmark)
+		return places[:min(len(places), maxCandidates)]
+	}
+	return places
 }
 
 // suggest returns the merge at a place as an exact edit, if it is short enough to check.
