@@ -25,9 +25,12 @@ const (
 	// People edit in runs, so how many there are says more than their length.
 	editCost cost = 4
 	lineCost cost = 1
-	// margin is how much dearer every other account must be. It is more than a
-	// reindent costs, which is all that may tell a block from a copy beside it.
-	margin = editCost + 1
+	// removalMargin is how much dearer an account that removes a line must be
+	// for the line to be surely there: one more edit.
+	removalMargin = editCost
+	// rivalMargin is the same for an account that finds it elsewhere. It is more
+	// than a reindent costs, which may be all that tells a block from a copy beside it.
+	rivalMargin = editCost + 1
 	// never is the price of the impossible. Several can be added without overflow.
 	never cost = math.MaxInt32 / 8
 
@@ -106,7 +109,7 @@ func (a alignment) pairInto(c *cell, previous cell, i, j int) {
 	}
 }
 
-// sure returns the pairs that every account within margin of the cheapest has.
+// sure returns the pairs that every account within the margins of the cheapest has.
 func (a alignment) sure() []pair {
 	n, m := a.rows.len(), a.cols.len()
 	if n == 0 || m == 0 || 2*(n+1)*(m+1) > maxCells {
@@ -115,11 +118,10 @@ func (a alignment) sure() []pair {
 	before, after := a.price(false), a.price(true)
 	var pairs []pair
 	for i := range n {
-		best, rival, column := never, never, -1
+		best, rival, removed, column := never, never, never, -1
 		for j := 0; j <= m; j++ {
 			// Both tables have priced the row's own step, so it is taken off once.
-			removed := before[i+1][j][remove] + after[n-i][m-j][remove] - editCost - lineCost
-			rival = min(rival, removed)
+			removed = min(removed, before[i+1][j][remove]+after[n-i][m-j][remove]-editCost-lineCost)
 			if j == m {
 				break
 			}
@@ -129,7 +131,7 @@ func (a alignment) sure() []pair {
 				best, column = paired, j
 			}
 		}
-		if best+margin <= rival {
+		if best+rivalMargin <= rival && best+removalMargin <= removed {
 			pairs = append(pairs, pair{a.rows.start + i, a.cols.start + column})
 		}
 	}

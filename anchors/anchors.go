@@ -96,14 +96,14 @@ func (t *trail) refusal() error {
 	if twins := len(t.was.occurrences(t.was.keysOf(core))); len(copies) < twins {
 		r := edit.Refuse(edit.NoMatch, "the anchored block was deleted, or changed beyond recognition")
 		if len(copies) > 0 {
-			r.Message = "the anchored block was deleted or rewritten; its text still stands elsewhere, as it did before"
+			r.Message = "the anchored block was deleted, or can no longer be told from the twins that it had"
 		}
 		r.Next = "Read the file, and anchor the place anew."
 		return r
 	}
 	r := edit.Refuse(edit.Ambiguous, "the anchored text stands in %d places, and none is surely the one that was anchored", len(copies))
 	if len(copies) == 1 {
-		r.Message = "the anchored text stands in another place, and is too slight to be surely the same block"
+		r.Message = "the anchored text stands in one place, which is not surely the one that was anchored"
 	}
 	r.Next = "Anchor the lines that you mean anew."
 	distance := func(start int) int { return max(start-core.start, core.start-start) }

@@ -130,7 +130,7 @@ func (w *Workspace) anchorIn(ctx context.Context, f *txn.File, name string) (anc
 	if err != nil {
 		return anchors.Place{}, err
 	}
-	if r.path != f.Path {
+	if r.path != f.Path && r.path != f.From {
 		refusal := edit.Refuse(edit.NotFound, "anchor %s is not in this file but in %s", r.ID, r.path)
 		refusal.Next = "Send the edit to that file."
 		return anchors.Place{}, refusal

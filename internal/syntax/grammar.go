@@ -23,8 +23,8 @@ import (
 )
 
 const (
-	// maxGrammar is below maxParsed because tree-sitter's tree is up to 100 times its text.
-	maxGrammar = 2 << 20
+	// maxGrammar is below maxParsed because tree-sitter's tree is 30 times its text, and up to 300.
+	maxGrammar = 1 << 20
 	// grammarTimeout is many times what maxGrammar of real code takes. Error recovery can be quadratic.
 	grammarTimeout = 5 * time.Second
 )

@@ -12,7 +12,7 @@ import (
 // outline lists the declarations. The grammars name their nodes so differently that one table serves them all.
 func (g grammar) outline(text string) ([]Symbol, error) {
 	if len(text) > maxGrammar {
-		return nil, errors.New("the file is larger than 2 MiB")
+		return nil, errors.New("the file is larger than 1 MiB")
 	}
 	r := treeReader{text: text, script: g.name == "JavaScript" || g.name == "TypeScript" || g.name == "TSX"}
 	err := g.withTree(text, func(root *sitter.Node) {

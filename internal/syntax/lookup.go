@@ -169,9 +169,6 @@ func candidate(s Symbol, text string) edit.Candidate {
 	return c
 }
 
-// Enclosing returns the name of the innermost symbol that holds line, or "".
-func Enclosing(symbols []Symbol, line int) string { return Around(symbols, line, line) }
-
 // Around returns the name of the innermost symbol that holds the lines first
 // to last. If none does, it names the first symbol that holds some of them.
 func Around(symbols []Symbol, first, last int) string {
