@@ -15,10 +15,12 @@ func (s *search) exact() []place {
 		seen++
 		end := at + len(s.old)
 		if !s.wholeLines || (at == 0 || text[at-1] == '\n') && (end == len(text) || text[end-1] == '\n' || text[end] == '\n') {
-			found = append(found, place{span: span{at, end}})
+			if found = append(found, place{span: span{at, end}}); len(found) == s.room() {
+				break
+			}
 		}
 	}
-	s.crowded = seen == maxPlaces
+	s.crowded = seen == maxPlaces || len(found) == s.room()
 	return found
 }
 

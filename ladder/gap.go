@@ -151,7 +151,7 @@ func (a *aligner) wrapsProse(i int, tok span, gaps string) bool {
 	if a.block.breaksBefore(i) {
 		text, gap = a.block.text, ours
 	}
-	above := trim(lastLine(text[:gap.start]))
+	above := lineBefore(text, gap.start)
 	return !opensProseBlock(text[gap.end:]) && !strings.HasPrefix(above, "#") && !strings.HasPrefix(above, "|") && !strings.HasPrefix(above, ">>>")
 }
 

@@ -77,6 +77,7 @@ func Resolve(t *Text, e edit.Edit, scope Scope) (Result, error) {
 	if s.old == "" {
 		return s.fill()
 	}
+	s.listsFew = !e.ReplaceAll && e.Occurrence == 0 && e.Near == 0
 	if result, converts := s.convertLineEndings(); converts {
 		return result, nil
 	}

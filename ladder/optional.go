@@ -172,7 +172,7 @@ func (a *aligner) semicolonIsOptional(text string, start, end int) bool {
 	if !a.t.lang.has(semicolons) || oneOf(last.of(text), "{ ; ( , : = else") {
 		return false
 	}
-	if header := trim(lastLine(text[:last.end])); last.of(text) == ")" && oneOf(nextToken(header, 0).of(header), "if for while") && wrapsWhole(header) {
+	if header := lineBefore(text, last.end); last.of(text) == ")" && oneOf(nextToken(header, 0).of(header), "if for while") && wrapsWhole(header) {
 		return false // the semicolon is the empty body
 	}
 	next := nextToken(text, end)
@@ -229,7 +229,7 @@ func (a *aligner) wraps(text string, tok span, layout *layout) (int, bool) {
 	}
 	statement := oneOf(keyword, "return if elif while assert import") && (keyword == "import" || startsLine(text, len(before)-len(keyword)))
 	if keyword == "in" {
-		return closer, after.of(text) == ":" && strings.HasPrefix(trim(lastLine(before)), "for ")
+		return closer, after.of(text) == ":" && strings.HasPrefix(lineBefore(text, tok.start), "for ")
 	}
 	ends := oneOf(after.of(text), ": , #") && (after.of(text) != "," || keyword == "assert") || endsLine(text, closer+1) && !layout.inBrackets(closer+1)
 	return closer, (assigns || statement || keyword == "," && !layout.inBrackets(tok.start)) && ends

@@ -51,7 +51,7 @@ func describeLines(lines span) string {
 func (s *search) ambiguous(places []place) *edit.Refusal {
 	number := count(len(places), "place")
 	if s.crowded {
-		number = "more than " + number
+		number = "at least " + number
 	}
 	refusal := edit.Refuse(edit.Ambiguous, "old_string fits %s", number)
 	if rung := places[0].forgave.rung(); rung != edit.Exact {

@@ -10,6 +10,8 @@ import (
 const (
 	// maxPlaces bounds the matches of one edit, and so its memory.
 	maxPlaces = 2 << 20
+	// maxListed bounds them where no selector could choose among them.
+	maxListed = 1000
 	// alignBudget bounds the bytes aligned for one reading, as a multiple of the
 	// text's size. Only candidates that overlap each other can exceed it.
 	alignBudget = 4
@@ -24,7 +26,9 @@ type search struct {
 	wholeLines   bool
 	maxRung      edit.Rung
 
-	// crowded says that there were too many candidates to look at them all.
+	// listsFew says that only a single place is of any use.
+	listsFew bool
+	// crowded says that there were too many candidates to keep them all.
 	crowded bool
 
 	read    []*reading
@@ -50,6 +54,14 @@ func newSearch(t *Text, e edit.Edit, scope Scope) (*search, error) {
 		return nil, err
 	}
 	return s, nil
+}
+
+// room returns how many places are worth keeping.
+func (s *search) room() int {
+	if s.listsFew {
+		return maxListed
+	}
+	return maxPlaces
 }
 
 // inLayout returns the places where a reading fits without drift, on the first rung that has any.
@@ -80,10 +92,11 @@ func (s *search) fits(r *reading, scope span) []place {
 	a := aligner{t: s.t, block: r.block, wholeLines: s.wholeLines}
 	rung, budget := s.maxRung, alignBudget*len(s.t.lf)+len(r.old)*maxWrapped/100
 	var found []place
+	seen := 0
 	for at := range bones.all(r.block.bones, within, maxPlaces, s.t.busy() && bones == s.t.bones) {
-		if budget -= len(r.block.bones); budget < 0 || len(found) == maxPlaces-1 {
+		if budget, seen = budget-len(r.block.bones), seen+1; budget < 0 || seen == maxPlaces {
 			s.crowded = true
-			break
+			return found
 		}
 		if !a.align(base+bones.sourceOffset(at)) || !scope.contains(a.core()) || r.opensLine && !a.opensLine {
 			continue
@@ -93,10 +106,11 @@ func (s *search) fits(r *reading, scope span) []place {
 		switch here := p.forgave.rung(); {
 		case here < rung:
 			rung, found = here, append(found[:0], p)
-		case here == rung:
+		case here == rung && len(found) < s.room():
 			found = append(found, p)
 		}
 	}
+	s.crowded = s.crowded || len(found) == s.room()
 	return found
 }
 

@@ -152,6 +152,9 @@ func (t *Text) lineText(n int) string { return t.line(n).of(t.lf) }
 // linesOf returns the lines that the bytes touch.
 func (t *Text) linesOf(bytes span) span {
 	first := t.lineAt(bytes.start)
+	if t.starts != nil {
+		return span{first, t.lineAt(max(bytes.start, bytes.end-1)) + 1}
+	}
 	return span{first, first + 1 + strings.Count(strings.TrimSuffix(bytes.of(t.lf), "\n"), "\n")}
 }
 

@@ -197,6 +197,12 @@ func indentOf(line string) string {
 	return line[:len(line)-len(strings.TrimLeft(line, " \t"))]
 }
 
+// lineBefore returns the text that precedes the offset on its line, as far as it takes to judge that line.
+func lineBefore(s string, at int) string {
+	const reach = 400
+	return trim(lastLine(s[max(0, at-reach):at]))
+}
+
 // breaksIn counts the line breaks between two offsets.
 func breaksIn(s string, start, end int) int { return strings.Count(s[start:end], "\n") }
 
