@@ -10,6 +10,7 @@ import (
 
 	"github.com/darn/darn/edit"
 	"github.com/darn/darn/internal/policy"
+	"github.com/darn/darn/journal"
 	"github.com/darn/darn/txn"
 )
 
@@ -205,4 +206,36 @@ func (w *Workspace) ask(ctx context.Context, q Question, d *decision) *edit.Refu
 	}
 	d.Decision = "approved"
 	return nil
+}
+
+// approveRecovery asks before the unfinished work of a state that was moved or
+// copied here is rolled back over files that need approval: its images may be a
+// stranger's. Taking back darn's own interrupted write needs no approval.
+func (w *Workspace) approveRecovery(ctx context.Context, e *journal.Entry) (err error) {
+	meta := &writeMeta{verb: "recover", reviewMeta: reviewMeta{rules: w.policy()}}
+	plan := &txn.Plan{}
+	for _, f := range e.Files {
+		c := txn.Change{
+			Path: f.Path, Abs: w.tree.Abs(f.Path),
+			Before: txn.Image{SHA256: f.After, Mode: f.AfterMode}, After: txn.Image{SHA256: f.Before, Mode: f.BeforeMode},
+		}
+		if err := meta.rules.Check(c.Abs, false); err != nil {
+			return err
+		}
+		plan.Changes = append(plan.Changes, c)
+	}
+	if meta.review.Asks = w.asks(meta, plan); len(meta.review.Asks) == 0 {
+		return nil
+	}
+	for i := range plan.Changes {
+		for _, image := range []*txn.Image{&plan.Changes[i].Before, &plan.Changes[i].After} {
+			if image.Exists() && err == nil {
+				image.Data, err = w.image(ctx, image.SHA256)
+			}
+		}
+	}
+	if err != nil {
+		return err
+	}
+	return w.askAbout(ctx, meta, plan)
 }
