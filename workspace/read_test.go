@@ -19,7 +19,7 @@ func TestPagesOfAnySizeAddUpToTheFile(t *testing.T) {
 		t.Fatal(err)
 	}
 	defer func() { _ = w.Close() }()
-	rapid.Check(t, func(t *rapid.T) {
+	checkSeeded(t, func(t *rapid.T) {
 		text := rapid.StringOfN(rapid.RuneFrom([]rune("aaé😀\n\r")), 0, 40, -1).Draw(t, "text")
 		if err := os.WriteFile(filepath.Join(root, "a.txt"), []byte(text), 0o644); err != nil {
 			t.Fatal(err)

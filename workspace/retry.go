@@ -67,6 +67,9 @@ func (req RetryRequest) build(d *txn.Draft, f *txn.File, refusal *edit.Refusal) 
 	case chosen.Occurrence > 0 && req.Replacement == nil:
 		req.Occurrence, req.Near, req.ReplaceAll = chosen.Occurrence, 0, false
 		return d.Apply(req.op())
+	case refusal.Code != edit.NoMatch && req.Replacement == nil:
+		// The candidate is what Within was to name, and the other selectors still hold inside it.
+		e = req.Edit
 	case req.Replacement != nil && chosen.Clipped:
 		return &edit.Refusal{
 			Code: edit.Unread, Path: f.Path, Message: "only a part of that candidate was shown, so it is not replaced whole",

@@ -3,6 +3,7 @@ package mcpserver
 import (
 	"context"
 	"errors"
+	"strings"
 
 	"github.com/darn/darn/internal/render"
 	"github.com/darn/darn/workspace"
@@ -42,6 +43,9 @@ func failed(err error) reply {
 	result := failure{Result: workspace.Failure(err)}
 	text := render.Failure(result.Result)
 	if r, ok := errors.AsType[*retryable](err); ok {
+		if strings.Count(text, "\n") == 1 { // one line stays one line
+			text = strings.TrimRight(text, ".\n") + ". "
+		}
 		result.Retry, text = r.id, text+r.advice()
 	}
 	return reply{result, text}

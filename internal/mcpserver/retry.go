@@ -24,6 +24,8 @@ type refusedEdit struct {
 type retryable struct {
 	error
 	id string
+	// marked says that the edit had before or after, whose places the candidates may be.
+	marked bool
 }
 
 func (r *retryable) Unwrap() error { return r.error }
@@ -31,14 +33,19 @@ func (r *retryable) Unwrap() error { return r.error }
 func (r *retryable) advice() string {
 	refusal, _ := errors.AsType[*edit.Refusal](r.error)
 	switch {
-	case len(refusal.Candidates) == 0:
-		return fmt.Sprintf("To send it again, call edit with {\"retry\": %q} and only the arguments that change.\n", r.id)
-	case refusal.Candidates[0].Occurrence > 0:
+	case len(refusal.Candidates) == 0 || (r.marked && refusal.Suggestion == nil):
+		return fmt.Sprintf("To resend it, call edit with {\"retry\": %q} and what changes.\n", r.id)
+	case !misquoted(refusal):
 		return fmt.Sprintf("To finish, call edit with {\"retry\": %q, \"candidate\": N}.\n", r.id)
 	case refusal.Suggestion != nil:
 		return fmt.Sprintf("To accept the suggestion, call edit with {\"retry\": %q, \"candidate\": 1}.\n", r.id)
 	}
 	return fmt.Sprintf("Or call edit with {\"retry\": %q, \"candidate\": N} and a new_string that replaces that candidate's whole lines.\n", r.id)
+}
+
+// misquoted reports whether the candidates only resemble old_string, so that a new_string for it has no place in them.
+func misquoted(r *edit.Refusal) bool {
+	return r.Code == edit.NoMatch && len(r.Candidates) > 0 && r.Candidates[0].Occurrence == 0
 }
 
 type editArgs struct {
@@ -79,7 +86,7 @@ func (s *Server) edit(ctx context.Context, request mcp.CallToolRequest) (reply, 
 	if args.Candidate > 0 {
 		res, err = s.editAtCandidate(ctx, args, earlier)
 	} else if res, err = s.w.Edit(ctx, args.EditRequest); err != nil {
-		err = s.offerRetry(arguments, len(args.Old)+len(args.New), err)
+		err = s.offerRetry(arguments, args.Edit, err)
 	}
 	// Sent once more, a finished edit could land on another match. Under a key it is replayed instead.
 	if err == nil && res.Status == workspace.StatusApplied && args.IdempotencyKey == "" {
@@ -101,14 +108,14 @@ func (s *Server) editAtCandidate(ctx context.Context, args editArgs, earlier ref
 		return nil, edit.Refuse(edit.Malformed, "a candidate belongs to the search that was refused: leave out candidate to search differently")
 	}
 	req := workspace.RetryRequest{EditRequest: args.EditRequest, Refused: earlier.err, Candidate: args.Candidate}
-	if refusal, _ := errors.AsType[*edit.Refusal](earlier.err); refusal.Code == edit.NoMatch && args.New != was.New {
+	if refusal, _ := errors.AsType[*edit.Refusal](earlier.err); misquoted(refusal) && args.New != was.New {
 		req.Replacement = &args.New
 	}
 	return s.w.Retry(ctx, req)
 }
 
 // offerRetry gives an id to a refusal that other arguments could overcome.
-func (s *Server) offerRetry(arguments map[string]any, size int, err error) error {
+func (s *Server) offerRetry(arguments map[string]any, e edit.Edit, err error) error {
 	refusal, ok := errors.AsType[*edit.Refusal](err)
 	if !ok || refusal.Code.ExitStatus() != 1 {
 		return err
@@ -116,6 +123,6 @@ func (s *Server) offerRetry(arguments map[string]any, size int, err error) error
 	// Random, so that an id from before a restart names nothing rather than another edit.
 	id := "r" + strings.ToLower(rand.Text()[:6])
 	delete(arguments, "retry")
-	s.memory.refused.put(id, refusedEdit{arguments, err}, max(size, maxRefusedBytes/maxRefusedEdits))
-	return &retryable{err, id}
+	s.memory.refused.put(id, refusedEdit{arguments, err}, max(len(e.Old)+len(e.New)+len(e.Before)+len(e.After), maxRefusedBytes/maxRefusedEdits))
+	return &retryable{err, id, e.Before != "" || e.After != ""}
 }

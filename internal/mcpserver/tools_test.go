@@ -154,6 +154,27 @@ func TestRetryNeverPastesOverWhatDiffers(t *testing.T) {
 	c.holds("a.py", "def connect(host):\n    return dial(host, 5)\n")
 }
 
+func TestRetryAcceptsASuggestion(t *testing.T) {
+	const before = "def f(a):\n    total = compute(a, 1)\n    log(total)\n    save(total, 3)\n"
+	c := connect(t, Options{}, map[string]string{"a.py": before})
+	id := c.expect("edit", args{
+		"file_path":  "a.py",
+		"old_string": "    total = compute(a, 2)\n    log(total)\n    save(total, 4)",
+		"new_string": "    total = compute(a, 2)\n    log(total, a)\n    save(total, 4)",
+	}, "^no_match.*Suggestion"+refusalID)[1]
+	c.expect("edit", args{"retry": id, "candidate": 1}, `^applied.*\n\+    log\(total, a\)`)
+	c.holds("a.py", strings.Replace(before, "log(total)", "log(total, a)", 1))
+}
+
+func TestRetryPicksASymbolAndKeepsTheOtherSelectors(t *testing.T) {
+	const class = "    def close(self):\n        stop()\n        wait()\n        stop()\n"
+	c := connect(t, Options{}, map[string]string{"a.py": "class A:\n" + class + "class B:\n" + class})
+	change := args{"file_path": "a.py", "old_string": "stop()", "new_string": "kill()", "within": "close", "occurrence": 2}
+	id := c.expect("edit", change, "^ambiguous"+refusalID)[1]
+	c.expect("edit", args{"retry": id, "candidate": 2}, "^applied")
+	c.holds("a.py", "class A:\n"+class+"class B:\n"+strings.TrimSuffix(class, "stop()\n")+"kill()\n")
+}
+
 func TestStructuredResults(t *testing.T) {
 	for _, structured := range []bool{false, true} {
 		c := connect(t, Options{Structured: structured}, map[string]string{"a.txt": "x\nx\n"})
