@@ -100,7 +100,9 @@ func TestWrittenCasesAreJudgedByTheirFiles(t *testing.T) {
 	report := run(t, Options{Jobs: 3, Progress: func(done, _ int) { calls = done }},
 		replacing("right"),
 		with("other", func(c *corpus.Case) { c.Expected = "another\n" }),
-		with("also", func(c *corpus.Case) { c.Want, c.AlsoRight, c.Expected = corpus.WantRefuse, []string{c.Expected}, c.File }),
+		with("also", func(c *corpus.Case) {
+			c.Want, c.AlsoRight, c.Expected = corpus.WantRefuse, []string{c.Expected}, c.File
+		}),
 		with("trap", func(c *corpus.Case) { c.Want, c.Expected = corpus.WantRefuse, c.File }),
 		with("absent", func(c *corpus.Case) { c.Old = "seventy" }),
 		with("optional", func(c *corpus.Case) { c.Old, c.MayRefuse = "seventy", true }),

@@ -3,7 +3,6 @@ package drift
 import (
 	"math/rand/v2"
 	"slices"
-	"strconv"
 	"strings"
 
 	"github.com/darn/darn/corpus"
@@ -13,17 +12,19 @@ import (
 const (
 	// maxContext is how many lines an edit quotes at most on each side of its change.
 	maxContext = 4
+	// maxSpan is how many lines a change spans at most.
+	maxSpan = 4
 	// minSkeleton is the fewest letters and digits of a block or an addition that can be called distinctive.
 	minSkeleton = 20
 )
 
-// A change is an edit of one line of a source, and the drift between the two.
+// A change is an edit of a few lines of a source, and the drift between the two.
 // Each side is drifted in its own terms, so the answer is always the file's
 // context around the file's own spelling of the added lines.
 type change struct {
 	*source
-	// first and last bound the quoted lines, and at is the line that changes. They count from 0.
-	first, at, last int
+	// first and last bound the quoted lines, and at and end those that change. They count from 0.
+	first, at, end, last int
 	// unit is one level of the source's indentation.
 	unit       string
 	file, edit block
@@ -56,13 +57,13 @@ func (c *change) context(b block, n int) *string {
 	if n-c.first < len(b.head) {
 		return &b.head[n-c.first]
 	}
-	return &b.tail[n-c.at-1]
+	return &b.tail[n-c.end-1]
 }
 
 // contextLines returns the numbers of the context lines that pass the test.
 func (c *change) contextLines(test func(n int, l line) bool) (numbers []int) {
 	for n := c.first; n <= c.last; n++ {
-		if (n != c.at || len(c.file.removed) == 0) && test(n, c.lines[n]) {
+		if (n < c.at || n > c.end || len(c.file.removed) == 0) && test(n, c.lines[n]) {
 			numbers = append(numbers, n)
 		}
 	}
@@ -103,12 +104,13 @@ func (c *change) parses() bool {
 // returns nil if the draw gave none.
 func drawChange(r *rand.Rand, s *source) *change {
 	at := r.IntN(len(s.lines))
-	c := &change{source: s, first: at - 1 - r.IntN(maxContext), at: at, last: at + 1 + r.IntN(maxContext), ending: "\n"}
+	end := at + max(0, r.IntN(3*maxSpan)-2*maxSpan) // most changes are of one line
+	c := &change{source: s, first: at - 1 - r.IntN(maxContext), at: at, end: end, last: end + 1 + r.IntN(maxContext), ending: "\n"}
 	if c.first < 0 || c.last >= len(s.lines) || !c.quotable() {
 		return nil
 	}
 	c.unit = s.indentUnit()
-	c.file = block{head: texts(s.lines[c.first:at]), removed: []string{s.lines[at].text}, tail: texts(s.lines[at+1 : c.last+1])}
+	c.file = block{head: texts(s.lines[c.first:at]), removed: texts(s.lines[at : end+1]), tail: texts(s.lines[end+1 : c.last+1])}
 	if !c.drawAdded(r) {
 		return nil
 	}
@@ -126,49 +128,6 @@ func (c *change) quotable() bool {
 		!slices.ContainsFunc(c.lines[c.first:c.last+1], line.verbatim)
 }
 
-// drawAdded changes a word of the line or, if it stands by itself, may instead
-// delete it, wrap it in a condition, or add a line like it.
-func (c *change) drawAdded(r *rand.Rand) bool {
-	l := c.lines[c.at]
-	reworded, ok := c.language.reword(r, l)
-	c.file.added = []string{reworded}
-	if !ok || !c.standsAlone(l) {
-		return ok
-	}
-	switch indent := indentOf(l.text); r.IntN(6) {
-	case 0:
-		c.file.added = nil
-	case 1, 2:
-		c.file.head, c.file.removed = append(c.file.head, l.text), nil
-	case 3:
-		if c.language.prose || indent == "" || strings.HasSuffix(l.text, ",") {
-			break
-		}
-		c.file.added = []string{indent + c.language.guard, indent + c.unit + l.text[len(indent):]}
-		if c.language.endGuard != "" {
-			c.file.added = append(c.file.added, indent+c.language.endGuard)
-		}
-	}
-	return true
-}
-
-// standsAlone reports whether l looks like a whole statement, item or line of prose.
-func (c *change) standsAlone(l line) bool {
-	depth := 0
-	for i := range len(l.text) {
-		switch {
-		case l.marks[i] != inCode:
-		case strings.IndexByte("([{", l.text[i]) >= 0:
-			depth++
-		case strings.IndexByte(")]}", l.text[i]) >= 0:
-			if depth--; depth < 0 {
-				return false
-			}
-		}
-	}
-	return depth == 0 && l.starts() == inCode && !strings.HasSuffix(l.text, ":") && l.text[0] != '#'
-}
-
 // indentUnit returns the most common step by which a line of code is deeper than the one before.
 func (s *source) indentUnit() string {
 	steps, unit, above := map[string]int{}, "  ", ""
@@ -184,52 +143,4 @@ func (s *source) indentUnit() string {
 		above = indentOf(l.text)
 	}
 	return unit
-}
-
-// keywords are left alone in every language: to rename one would break the line.
-const keywords = " abstract and any assert async await bool boolean break case catch chan char class const continue declare def default" +
-	" defer del delete double elif else enum except export extends fallthrough False false final finally float for from func" +
-	" function get global goto impl implements import infer instanceof int interface keyof lambda let long map match mut" +
-	" namespace new None nonlocal not package pass private protected pub public raise range readonly return select self set static" +
-	" struct super switch this throw True true try type typeof unique unsigned use var void while with yield "
-
-// words returns the spans of the names, words and decimal numbers in l that can be swapped for others.
-func (l line) words() (spans [][2]int) {
-	for start, end := 0, 0; start < len(l.text); start = end + 1 {
-		for end = start; end < len(l.text) && isWordByte(l.text[end]); {
-			end++
-		}
-		word := l.text[start:end]
-		isName := len(word) >= 3 && word[0] > '9' && !strings.Contains(keywords, " "+word+" ")
-		if (isName || isNumber(word)) && (start == 0 || !strings.ContainsAny(l.text[start-1:start], `\%'`)) {
-			spans = append(spans, [2]int{start, end})
-		}
-	}
-	return spans
-}
-
-func isNumber(word string) bool {
-	n, err := strconv.Atoi(word)
-	return err == nil && strconv.Itoa(n) == word
-}
-
-// reword returns l with one word or number changed.
-func (lang *language) reword(r *rand.Rand, l line) (string, bool) {
-	// The number of an item is layout in Markdown.
-	spans := slices.DeleteFunc(l.words(), func(s [2]int) bool { return lang.prose && isNumber(l.text[s[0]:s[1]]) })
-	if len(spans) == 0 {
-		return "", false
-	}
-	span := pick(r, spans)
-	word := l.text[span[0]:span[1]]
-	other := pick(r, []string{"Revised", "Pending", "Fallback", "Primary", "Cached", "Shared", "Spare"})
-	switch n, _ := strconv.Atoi(word); {
-	case isNumber(word):
-		other = strconv.Itoa(n + 1 + r.IntN(9))
-	case lang.prose || l.marks[span[0]] != inCode:
-		other = strings.ToLower(other)
-	default:
-		other = word + other
-	}
-	return l.text[:span[0]] + other + l.text[span[1]:], other != word
 }

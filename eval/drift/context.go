@@ -125,7 +125,12 @@ func (c *change) addComment(r *rand.Rand, b *block) bool {
 // renumber changes one digit of a long line that neither adjoins nor encloses the change.
 func renumber(c *change, r *rand.Rand) bool {
 	lines := c.contextLines(func(n int, l line) bool {
-		between := c.lines[min(n, c.at)+1 : max(n, c.at, min(n, c.at)+1)]
+		var between []line
+		if n < c.at {
+			between = c.lines[n+1 : c.at]
+		} else if n > c.end {
+			between = c.lines[c.end+1 : n]
+		}
 		return c.isLandmark(l) && c.standsAlone(l) && len(indentOf(l.text)) >= len(indentOf(c.lines[c.at].text)) &&
 			slices.ContainsFunc(between, func(l line) bool { return l.starts() == inCode })
 	})

@@ -76,7 +76,7 @@ func number(c *change, r *rand.Rand) bool {
 	for _, part := range []struct {
 		lines []string
 		first int
-	}{{c.edit.head, c.first}, {c.edit.removed, c.at}, {c.edit.added, c.first + len(c.edit.head)}, {c.edit.tail, c.at + 1}} {
+	}{{c.edit.head, c.first}, {c.edit.removed, c.at}, {c.edit.added, c.first + len(c.edit.head)}, {c.edit.tail, c.end + 1}} {
 		for i, text := range part.lines {
 			part.lines[i] = fmt.Sprintf(gutter, part.first+i+1, text)
 		}
