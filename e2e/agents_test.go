@@ -73,7 +73,7 @@ func (b *agentBox) run(env []string, program string, args ...string) string {
 	defer cancel()
 	cmd := exec.CommandContext(ctx, program, args...)
 	cmd.Dir, cmd.WaitDelay = b.project, 5*time.Second
-	cmd.Env = append(env, "HOME="+b.home, "PATH="+filepath.Dir(node)+":/usr/bin:/bin")
+	cmd.Env = append([]string{"HOME=" + b.home, "PATH=" + filepath.Dir(node) + ":/usr/bin:/bin"}, env...)
 	out, err := cmd.CombinedOutput()
 	if err != nil {
 		b.t.Fatalf("%s %s: %v\n%s", program, strings.Join(args, " "), err, out)

@@ -14,7 +14,7 @@ import (
 func leaveNetwork() (bool, error) {
 	runtime.LockOSThread()
 	if unix.Unshare(unix.CLONE_NEWNET) != nil {
-		return false, nil //nolint:nilerr // an ordinary user may not, and tests on plain loopback
+		return false, nil // an ordinary user may not, and tests on plain loopback
 	}
 	socket, err := unix.Socket(unix.AF_INET, unix.SOCK_DGRAM|unix.SOCK_CLOEXEC, 0)
 	if err != nil {

@@ -84,6 +84,9 @@ MCP server only:      cursor, opencode, droid, vscode, claude-desktop`,
 			if options.ReplaceBuiltin && options.Profile == "heal" {
 				return usage(cmd, "--replace-builtin with the heal profile would leave no tool that edits")
 			}
+			if program != "" && !strings.Contains(filepath.Base(program), "darn") {
+				return usage(cmd, "--command needs a program with \"darn\" in its name, by which uninstall knows the hook")
+			}
 			return a.rewire(harness.Harness.Install, args[0], program, options)
 		},
 	}

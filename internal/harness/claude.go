@@ -6,9 +6,7 @@ import (
 	"regexp"
 	"slices"
 	"strings"
-	"unicode"
 
-	"github.com/darn/darn/edit"
 	"github.com/darn/darn/internal/settings"
 )
 
@@ -48,27 +46,6 @@ func wireClaude(s Site, o Options) wiring {
 	}
 	w.todo = append(w.todo, "No tool is pre-approved: Claude Code asks before it runs one of darn's MCP tools.")
 	return w
-}
-
-// claudeEdit models Edit on the file at path, whose text it sees with "\n".
-func claudeEdit(path string) builtin {
-	markdown := slices.Contains([]string{".md", ".mdx"}, strings.ToLower(filepath.Ext(path)))
-	return func(text string, p edit.Pair) (string, bool) {
-		if !unique(text, p.Old) {
-			return "", false
-		}
-		if !markdown {
-			lines := strings.Split(p.New, "\n")
-			for i := range lines {
-				lines[i] = strings.TrimRightFunc(lines[i], unicode.IsSpace)
-			}
-			p.New = strings.Join(lines, "\n")
-		}
-		if p.New == "" && !strings.HasSuffix(p.Old, "\n") && strings.Contains(text, p.Old+"\n") {
-			p.Old += "\n"
-		}
-		return strings.Replace(text, p.Old, p.New, 1), true
-	}
 }
 
 // claudeRules is what Claude Code's settings say about files.

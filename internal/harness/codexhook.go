@@ -10,7 +10,7 @@ import (
 	"github.com/darn/darn/edit"
 	"github.com/darn/darn/internal/hunks"
 	"github.com/darn/darn/internal/render"
-	"github.com/darn/darn/ladder"
+	"github.com/darn/darn/internal/textfile"
 	"github.com/darn/darn/patchfmt"
 	"github.com/darn/darn/workspace"
 )
@@ -65,34 +65,33 @@ func answerCodex(ctx context.Context, h Hook, payload []byte) object {
 	}}
 }
 
-// getsRight is the quick answer for most patches: it reports whether each hunk
-// matches exactly and once, trips no guard, and lands where Codex would put it.
-// Adding and deleting files is Codex's own business.
+// getsRight is the quick answer for most patches, with no workspace and no parser:
+// it reports whether every hunk matches exactly, and Codex makes of it what darn
+// would. Adding and deleting files is Codex's own business.
 func (c codexCall) getsRight(files []patchfmt.File) bool {
-	updated := map[string]bool{}
+	updated := map[string]string{}
 	for _, f := range files {
+		path := c.abs(f.Path)
+		if f.Action == patchfmt.Add {
+			updated[path] = string(hunks.Content(f))
+		}
 		if f.Action == patchfmt.Add || f.Action == patchfmt.Delete {
 			continue
 		}
-		path := c.abs(f.Path)
-		file, err := readText(path, "")
-		if err != nil || updated[path] {
-			return false
-		}
-		updated[path] = true
-		text := ladder.NewText(path, file.Text)
-		var splices []edit.Splice
-		for _, hunk := range f.Hunks {
-			res, err := ladder.Resolve(text, edit.Edit{Old: hunk.Old(), New: hunk.New(), MaxRung: edit.Exact}, ladder.Scope{WholeLines: true})
-			if err != nil || res.AlreadyApplied || len(hunk.Headers) > 0 {
+		text, ok := updated[path]
+		if !ok {
+			data, err := readRegular(path)
+			if text = string(data); err != nil {
 				return false
 			}
-			splices = append(splices, res.Splices...)
 		}
-		want, err := edit.Apply(file.Text, splices)
-		if got, failed := hunks.AsCodex(file.Text, f.Hunks); err != nil || failed >= 0 || got != want {
+		want, err := hunks.Apply([]byte(text), f, hunks.Options{Path: path, Format: patchfmt.V4A, MaxRung: edit.Exact})
+		got, failed := hunks.AsCodex(text, f.Hunks)
+		// Codex always writes a final newline, whatever the patch.
+		if err != nil || failed >= 0 || got != string(want.Data) && textfile.TrimEnding(got) != string(want.Data) {
 			return false
 		}
+		updated[path] = got
 	}
 	return true
 }

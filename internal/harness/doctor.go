@@ -71,7 +71,7 @@ func (h Harness) examine(ctx context.Context, s Site, o Options) []Finding {
 		if !filepath.IsAbs(path) {
 			return nil
 		}
-		f, err := openSettings(s, path)
+		f, err := openSettings(s, o, path)
 		if err != nil {
 			return []Finding{{subject, Problem, f.refusal(err).Error(), "Correct that file."}}
 		}

@@ -87,7 +87,7 @@ func (r geminiRule) withholds(arguments []string) bool {
 	}
 	reads := slices.Contains(tools, "read_file")
 	edits := slices.Contains(tools, geminiTool) || slices.Contains(tools, "*")
-	if r.MCPName != "" || !(r.Decision == "deny" && edits || r.Decision != "allow" && reads) {
+	if restricts := r.Decision == "deny" && edits || r.Decision != "allow" && reads; r.MCPName != "" || !restricts {
 		return false
 	}
 	pattern, err := regexp.Compile(r.ArgsPattern)

@@ -76,7 +76,7 @@ func (h Harness) rewire(s Site, o Options, w wiring, draft func(*settingsFile) e
 		errs  []error
 	)
 	for _, path := range w.files() {
-		f, err := openSettings(s, path)
+		f, err := openSettings(s, o, path)
 		if err == nil {
 			err = draft(f)
 		}

@@ -195,6 +195,21 @@ func TestInstallKeepsLinkAndMode(t *testing.T) {
 	}
 }
 
+func TestProjectInstallStaysInTheProject(t *testing.T) {
+	s, elsewhere := newSite(t), t.TempDir()
+	must(t, os.Symlink(elsewhere, filepath.Join(s.Root, ".gemini")))
+	_, err := named(t, "gemini").Install(s, Options{})
+	if refusals := edit.Refusals(err); len(refusals) != 1 || refusals[0].Code != edit.OutsideRoot {
+		t.Errorf("got %v", err)
+	}
+}
+
+func TestAnotherProgramsHookIsNotDarns(t *testing.T) {
+	s, claude := newSite(t), named(t, "claude")
+	put(t, filepath.Join(s.Root, ".claude", "settings.json"), `{"hooks": {"PostToolBatch": [{"hooks": [{"command": "/src/darn/lint hook claude"}]}]}}`)
+	roundTrip(t, claude, s, Options{})
+}
+
 func TestShellCommandSurvivesAShell(t *testing.T) {
 	for _, name := range []string{"darn", "my darn", `it's "$HOME" \ (1) & é;*`} {
 		program := filepath.Join(t.TempDir(), name)

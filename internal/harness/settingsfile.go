@@ -27,14 +27,18 @@ type settingsFile struct {
 }
 
 // openSettings reads and parses path. The file that it returns has its name even after an error.
-func openSettings(s Site, path string) (*settingsFile, error) {
+func openSettings(s Site, o Options, path string) (*settingsFile, error) {
 	// A user's settings may come to hold keys; a project's are for sharing.
 	f := &settingsFile{path: path, name: path, mode: 0o600}
 	if !filepath.IsAbs(path) {
 		return f, edit.Refuse(edit.NotFound, "the home directory is unknown; set HOME")
 	}
-	if rel, ok := below(s.Root, path); ok {
+	if rel, ok := below(s.Root, path); ok && !o.User {
 		f.name, f.mode = filepath.ToSlash(rel), 0o644
+		// A project's links may be a stranger's.
+		if _, inside := below(realPath(s.Root), realPath(path)); !inside {
+			return f, edit.Refuse(edit.OutsideRoot, "a link leads out of the project, to %s", realPath(path))
+		}
 	}
 	data, err := readRegular(path)
 	if err != nil && !errors.Is(err, fs.ErrNotExist) {

@@ -108,7 +108,7 @@ func (m *miner) mine(ctx context.Context, path string, progress meter) error {
 	file, err := os.Open(path)
 	if err != nil {
 		m.summary.Unreadable++
-		return nil //nolint:nilerr // counted; one such file does not stop the rest
+		return nil // one such file does not stop the rest
 	}
 	defer func() { _ = file.Close() }()
 	r := io.TeeReader(file, progress)
@@ -148,7 +148,7 @@ func (m *miner) keep(ctx context.Context, transcript string, f *failure) error {
 	c.ID, c.Source = fmt.Sprint("mined-", m.summary.Cases+1), fmt.Sprintf("%s:%d", filepath.Base(transcript), f.line)
 	if c.Validate() != nil {
 		m.lose(badPath)
-		return nil
+		return nil //nolint:nilerr // counted with its reason
 	}
 	m.summary.Failures++
 	m.summary.Cases++

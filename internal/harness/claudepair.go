@@ -1,7 +1,10 @@
 package harness
 
 import (
+	"path/filepath"
+	"slices"
 	"strings"
+	"unicode"
 	"unicode/utf8"
 
 	"github.com/darn/darn/edit"
@@ -13,6 +16,27 @@ const maxContextLines = 12
 // A builtin models a harness's own editor on exact matches: the text that it
 // would write, or false if it would find none or several.
 type builtin func(text string, p edit.Pair) (string, bool)
+
+// claudeEdit models Edit on the file at path, whose text it sees with "\n".
+func claudeEdit(path string) builtin {
+	markdown := slices.Contains([]string{".md", ".mdx"}, strings.ToLower(filepath.Ext(path)))
+	return func(text string, p edit.Pair) (string, bool) {
+		if !unique(text, p.Old) {
+			return "", false
+		}
+		if !markdown {
+			lines := strings.Split(p.New, "\n")
+			for i := range lines {
+				lines[i] = strings.TrimRightFunc(lines[i], unicode.IsSpace)
+			}
+			p.New = strings.Join(lines, "\n")
+		}
+		if p.New == "" && !strings.HasSuffix(p.Old, "\n") && strings.Contains(text, p.Old+"\n") {
+			p.Old += "\n"
+		}
+		return strings.Replace(text, p.Old, p.New, 1), true
+	}
+}
 
 // fit returns a pair with which the builtin makes the change that p, taken
 // literally, makes in text. It tries p, and then the bare difference with the
