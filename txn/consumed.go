@@ -15,6 +15,7 @@ import (
 type step struct {
 	edit    int // its index in its operation, or -1
 	splices []edit.Splice
+	placed  []Placed
 	met     *File // the text before it; kept only for the first step
 }
 

@@ -3,7 +3,6 @@ package txn
 import (
 	"errors"
 	"fmt"
-	"slices"
 
 	"github.com/darn/darn/edit"
 	"github.com/darn/darn/internal/textfile"
@@ -47,16 +46,14 @@ func (e *entry) splice(splices []edit.Splice, placed []Placed, s step) error {
 		if err != nil {
 			return at(e.path, err)
 		}
-		if s.splices = splices; len(n.steps) == 0 {
+		if s.splices, s.placed = splices, placed; len(n.steps) == 0 {
 			s.met = f
 		}
 		n.set(data)
 		n.steps = append(n.steps, s)
 	}
 	n.placed = append(n.placed, placed...)
-	n.healed = n.healed || slices.ContainsFunc(placed, func(p Placed) bool {
-		return p.Rung > edit.Exact && !p.Forced && !p.AlreadyApplied
-	})
+	n.healed = n.healed || anyHeal(placed)
 	return nil
 }
 

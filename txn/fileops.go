@@ -34,8 +34,7 @@ func (d *Draft) put(e *entry, data []byte) error {
 		}
 		e.now = &node{mode: 0o666 &^ umask()}
 	}
-	e.now.set(data)
-	e.now.steps = nil
+	e.now.replace(data)
 	return nil
 }
 

@@ -9,8 +9,6 @@ import (
 	"slices"
 
 	"github.com/darn/darn/edit"
-	"github.com/darn/darn/internal/syntax"
-	"github.com/darn/darn/internal/textfile"
 )
 
 // A Plan is what a finished draft would change.
@@ -122,45 +120,6 @@ func (e *entry) change() Change {
 	return c
 }
 
-// checkSyntax refuses a heal, and warns of any other change, that breaks a file which parsed.
-func (d *Draft) checkSyntax(e *entry) error {
-	n := e.now
-	if n.home == nil || n.mode == linkMode || bytes.Equal(n.home.data, n.data) {
-		return nil
-	}
-	before, errBefore := textfile.Decode(n.home.data, n.encoding)
-	after, errAfter := e.text("")
-	if errBefore != nil || errAfter != nil {
-		return nil //nolint:nilerr // what is not text has no syntax
-	}
-	verdict := syntax.Check(e.path, before.Text, after.Text)
-	problem := verdict.Problem
-	switch {
-	case verdict.Skipped != "" && n.healed:
-		d.Warn("%s: %s", e.path, verdict.Skipped)
-	case problem == nil:
-	case !n.healed:
-		d.Warn("%s no longer parses: line %d: %s", e.path, problem.Line, problem.Message)
-	default:
-		r := refuse(edit.BreaksSyntax, e.path, "the healed file would no longer parse: line %d: %s", problem.Line, problem.Message)
-		r.Line, r.Edit = problem.Line, n.healNearest(problem.Line)
-		return withNext(r, "Check that new_string is complete and balanced. If the file is meant not to parse, use force.")
-	}
-	return nil
-}
-
-// healNearest returns the index of the healed edit that lies closest to line.
-func (n *node) healNearest(line int) int {
-	index, least := 0, -1
-	for _, p := range n.placed {
-		distance := max(p.StartLine-line, line-p.EndLine, 0)
-		if p.Rung > edit.Exact && (least < 0 || distance < least) {
-			index, least = p.Edit, distance
-		}
-	}
-	return index
-}
-
 // checkFolders refuses a file that lies below another file of the draft.
 func (d *Draft) checkFolders(e *entry) error {
 	for p := e.parent(); p.name != "."; p = p.parent() {
@@ -195,73 +154,4 @@ func (d *Draft) folderChanges() []folder {
 		folders = append(folders, changes[abs])
 	}
 	return folders
-}
-
-// Overlay makes the changes of an earlier plan again, exactly. Of each change it
-// uses Path, From, Encoding, Placed, Derived, Before.SHA256 and After, and it
-// refuses with [edit.Stale] each file that no longer has that hash.
-func (d *Draft) Overlay(changes []Change) error {
-	// Deletions go first: a file may take a folder's place, or the reverse.
-	changes = slices.Concat(
-		slices.DeleteFunc(slices.Clone(changes), func(c Change) bool { return c.After.Exists() }),
-		slices.DeleteFunc(slices.Clone(changes), func(c Change) bool { return !c.After.Exists() }))
-	entries := make([]*entry, len(changes))
-	was := map[string]*node{}
-	errs := make([]error, len(changes))
-	for i, c := range changes {
-		if entries[i], errs[i] = d.base(c); errs[i] == nil {
-			was[c.Path], entries[i].now, entries[i].derived = entries[i].now, nil, c.Derived
-		}
-	}
-	if err := errors.Join(errs...); err != nil {
-		return err
-	}
-	moved := map[string]*node{}
-	for _, c := range changes {
-		if n := was[c.From]; n != nil {
-			moved[c.Path] = n
-			delete(was, c.From)
-		}
-	}
-	for i, c := range changes {
-		if !c.After.Exists() {
-			continue
-		}
-		e := entries[i]
-		if errs[i] = d.clear(e); errs[i] != nil {
-			continue
-		}
-		if e.now = moved[c.Path]; e.now == nil {
-			e.now = was[c.Path]
-		}
-		if e.now == nil || (e.now.mode == linkMode) != (c.After.Mode == linkMode) {
-			e.now = &node{owner: c.After.owner}
-		}
-		e.now.set(c.After.Data)
-		e.now.mode, e.now.encoding, e.now.placed, e.now.steps = c.After.Mode&(permissions|fs.ModeSymlink), c.Encoding, c.Placed, nil
-	}
-	return errors.Join(errs...)
-}
-
-// base opens the file of a change, which must still be the one that the change was made to.
-func (d *Draft) base(c Change) (*entry, error) {
-	e, err := d.open(c.Path, c.access(), false)
-	if err != nil {
-		return nil, err
-	}
-	var found edit.Digest
-	if e.now != nil {
-		found = e.now.image().SHA256
-	}
-	if found != c.Before.SHA256 || e.abs != d.tree.Abs(c.Path) {
-		return nil, withNext(refuse(edit.Stale, c.Path, "the file has changed since the plan was made"), "Preview the change again.")
-	}
-	return e, nil
-}
-
-func (c Change) access() Access {
-	if c.Derived {
-		return Derive
-	}
-	return Write
 }

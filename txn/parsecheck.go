@@ -1,0 +1,77 @@
+package txn
+
+import (
+	"bytes"
+	"slices"
+	"strings"
+
+	"github.com/darn/darn/edit"
+	"github.com/darn/darn/internal/linediff"
+	"github.com/darn/darn/internal/syntax"
+	"github.com/darn/darn/internal/textfile"
+)
+
+// checkSyntax refuses a heal, and warns of any other change, that breaks a file which parsed.
+func (d *Draft) checkSyntax(e *entry) error {
+	n := e.now
+	if n.home == nil || n.mode == linkMode || bytes.Equal(n.home.data, n.data) {
+		return nil
+	}
+	before, errBefore := textfile.Decode(n.home.data, n.encoding)
+	after, errAfter := e.text("")
+	if errBefore != nil || errAfter != nil {
+		return nil //nolint:nilerr // what is not text has no syntax
+	}
+	verdict := syntax.Check(e.path, before.Text, after.Text)
+	problem := verdict.Problem
+	switch {
+	case verdict.Skipped != "" && n.healed:
+		d.Warn("%s: %s", e.path, verdict.Skipped)
+	case problem == nil:
+	case !n.healed:
+		d.Warn("%s no longer parses: line %d: %s", e.path, problem.Line, problem.Message)
+	default:
+		r := refuse(edit.BreaksSyntax, e.path, "the healed file would no longer parse: line %d: %s", problem.Line, problem.Message)
+		r.Line = problem.Line
+		n.pointAtHeal(r, before.Text)
+		return withNext(r, "Check that new_string is complete and balanced. If the file is meant not to parse, use force.")
+	}
+	return nil
+}
+
+// maxCandidateBytes is a long function. A refusal never echoes a whole file.
+const maxCandidateBytes = 6000
+
+// pointAtHeal gives r the healed edit that lies closest to r.Line, and its place
+// in onDisk as a candidate, so that it can be quoted exactly without a read.
+func (n *node) pointAtHeal(r *edit.Refusal, onDisk string) {
+	var nearest Placed
+	step, least := -1, 0
+	for i, s := range n.steps {
+		for _, p := range s.placed {
+			if distance := max(p.StartLine-r.Line, r.Line-p.EndLine, 0); p.isHeal() && (step < 0 || distance < least) {
+				nearest, step, least = p, i, distance
+			}
+		}
+	}
+	if step < 0 {
+		return
+	}
+	met := n.steps[0].met.Text
+	for _, s := range n.steps[:step] {
+		met, _ = edit.Apply(met, s.splices) // they have been applied before
+	}
+	start, end := textfile.LineSpan(met, nearest.StartLine, nearest.EndLine)
+	start, end, _ = follow(start, end, linediff.Diff(met, onDisk))
+	c := edit.Candidate{StartLine: textfile.LineAt(onDisk, start), EndLine: textfile.LineAt(onDisk, max(start, end-1))}
+	if c.Clipped = end-start > maxCandidateBytes; c.Clipped {
+		c.Text = textfile.ToLF(strings.ToValidUTF8(onDisk[start:start+maxCandidateBytes], ""))
+	} else {
+		c.Text = textfile.ToLF(onDisk[start:end])
+	}
+	r.Edit, r.Candidates = nearest.Edit, []edit.Candidate{c}
+}
+
+func (p Placed) isHeal() bool { return p.Rung > edit.Exact && !p.Forced && !p.AlreadyApplied }
+
+func anyHeal(placed []Placed) bool { return slices.ContainsFunc(placed, Placed.isHeal) }
