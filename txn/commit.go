@@ -49,6 +49,21 @@ type Outcome struct {
 	Entry *journal.Entry
 	// Recovered is the unfinished work of others that was met on the way.
 	Recovered []Recovery
+
+	draft *Draft
+}
+
+// Files describes for the ledger what the plan would do or, if there is none, the files that the job met.
+func (o Outcome) Files() (files []journal.File) {
+	switch {
+	case o.Plan != nil:
+		return Files(o.Plan.Changes)
+	case o.draft != nil:
+		for _, e := range o.draft.order {
+			files = append(files, journal.File{Path: e.path, Before: e.image().SHA256})
+		}
+	}
+	return files
 }
 
 // maxAttempts bounds the drafts of one job. Only a program that takes no lock can outrun the second.
@@ -64,7 +79,7 @@ func (t *Tree) Run(ctx context.Context, job Job) (out Outcome, err error) {
 	job.Options.Hypothetical = false
 	var held lock
 	defer held.release()
-	if out.Recovered, err = t.Recover(ctx, job.Journal, job.Options, false); err != nil {
+	if out.Recovered, err = t.Recover(ctx, job.Journal, job.Options, nil); err != nil {
 		return out, err
 	}
 	for range maxAttempts {
@@ -81,7 +96,7 @@ func (t *Tree) Run(ctx context.Context, job Job) (out Outcome, err error) {
 func (t *Tree) attempt(ctx context.Context, job Job, held *lock, out *Outcome) (err error) {
 	d := t.Draft(job.Options)
 	var refused error
-	out.Entry = nil
+	out.Entry, out.draft = nil, d
 	out.Plan, refused = d.Run(job.Build)
 	writes := refused == nil && !out.Plan.Empty()
 	var checks Checks

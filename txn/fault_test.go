@@ -85,7 +85,7 @@ func (f *fixture) exitAtStep(args []string) error {
 			return f.play(s)
 		}
 	}
-	_, err := f.tree.Recover(context.Background(), f.journal, Options{}, false)
+	_, err := f.tree.Recover(context.Background(), f.journal, Options{}, nil)
 	return err
 }
 

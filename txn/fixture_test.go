@@ -168,7 +168,7 @@ func (f *fixture) revert(e *journal.Entry) (Outcome, error) {
 
 func (f *fixture) recover() []Recovery {
 	f.t.Helper()
-	recovered, err := f.tree.Recover(context.Background(), f.journal, Options{}, false)
+	recovered, err := f.tree.Recover(context.Background(), f.journal, Options{}, nil)
 	must(f.t, err)
 	return recovered
 }

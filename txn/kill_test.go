@@ -52,9 +52,12 @@ func TestKills(t *testing.T) {
 		must(t, child.Start())
 		lines := bufio.NewScanner(out)
 		lines.Scan()
-		time.Sleep(time.Duration(random.IntN(40_000)) * time.Microsecond)
+		// The first transaction tells how long one takes on this machine just now.
+		began := time.Now()
+		lines.Scan()
+		time.Sleep(time.Duration(random.Int64N(int64(time.Since(began)))))
 		must(t, child.Process.Kill())
-		acknowledged := n
+		acknowledged := n + 1
 		for lines.Scan() {
 			acknowledged, _ = strconv.Atoi(lines.Text())
 		}

@@ -22,16 +22,20 @@ type Recovery struct {
 // being committed is left alone. The path rules of opts apply.
 //
 // A journal that was moved or copied here may be a stranger's, so its
-// unfinished work is only reported, unless foreign is set.
-func (t *Tree) Recover(ctx context.Context, j *journal.Journal, opts Options, foreign bool) ([]Recovery, error) {
+// unfinished work is only reported, unless admit is given and returns nil for it.
+func (t *Tree) Recover(ctx context.Context, j *journal.Journal, opts Options, admit func(*journal.Entry) error) ([]Recovery, error) {
 	opts.Hypothetical = false
 	records, mine, err := t.unfinished(ctx, j)
 	var recovered []Recovery
+	if admit == nil {
+		admit = unasked
+	}
 	for _, r := range records {
-		if r.work.Home != mine && !foreign {
-			recovered = append(recovered, Recovery{r.entry, edit.Refuse(edit.Conflict,
-				"transaction %d is unfinished, and the state was moved or copied here: if it is your own, `darn recover` rolls it back", r.entry.ID)})
-			continue
+		if r.work.Home != mine {
+			if err := admit(r.entry); err != nil {
+				recovered = append(recovered, Recovery{r.entry, err})
+				continue
+			}
 		}
 		var held lock
 		free, err := held.try(r.keys())
@@ -44,6 +48,11 @@ func (t *Tree) Recover(ctx context.Context, j *journal.Journal, opts Options, fo
 		}
 	}
 	return recovered, err
+}
+
+func unasked(e *journal.Entry) error {
+	return edit.Refuse(edit.Conflict, "transaction %d is unfinished, and the state was moved or copied here: "+
+		"if it is your own, `darn recover` rolls it back; if not, `darn recover --dismiss` drops it", e.ID)
 }
 
 // recoverHeld recovers the unfinished transactions that share a file with held.

@@ -32,6 +32,8 @@ func (f *fixture) dieAt(name string, all ...edit.Op) *journal.Entry {
 	return out.Entry
 }
 
+func admitAll(*journal.Entry) error { return nil }
+
 func TestNextWriteRecoversFirst(t *testing.T) {
 	f := newFixture(t, "a=one\nend\n", "b=one\n")
 	f.dieAt("mark committed", replace("a", "one", "two"), replace("b", "one", "two"))
@@ -104,7 +106,7 @@ func TestMovedStateIsNotRecoveredUnasked(t *testing.T) {
 	// These acknowledged writes end in the very content that the unfinished one wrote.
 	f.mustApply(write("b", "three\n"))
 	f.mustApply(write("b", "two\n"))
-	recovered, err := f.tree.Recover(t.Context(), f.journal, Options{}, true)
+	recovered, err := f.tree.Recover(t.Context(), f.journal, Options{}, admitAll)
 	must(t, errors.Join(err, recovered[0].Err))
 	f.want("a", "one\n")
 	f.want("b", "two\n")
@@ -123,7 +125,7 @@ func TestRecoveryAndUndoObeyThePathRules(t *testing.T) {
 				}
 				return nil
 			}}
-			recovered, err := f.tree.Recover(t.Context(), f.journal, opts, true)
+			recovered, err := f.tree.Recover(t.Context(), f.journal, opts, admitAll)
 			if must(t, err); recovered[0].Err == nil {
 				t.Error("it was recovered")
 			}
@@ -144,7 +146,7 @@ func TestRootsThatShareAStateKeepApart(t *testing.T) {
 	sub := openFixture(t, f.path("sub"))
 	sub.journal = f.journal
 	entry := f.dieAt("mark committed", replace("a", "one", "two"))
-	if recovered, err := sub.tree.Recover(t.Context(), sub.journal, Options{}, true); err != nil || len(recovered) > 0 {
+	if recovered, err := sub.tree.Recover(t.Context(), sub.journal, Options{}, admitAll); err != nil || len(recovered) > 0 {
 		t.Errorf("%v, %v", recovered, err)
 	}
 	_, err := sub.revert(entry)

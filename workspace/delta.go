@@ -66,7 +66,7 @@ func (w *Workspace) remember(ctx context.Context, f *txn.File) {
 		return
 	}
 	// A read does not wait for another process's write.
-	ctx, cancel := context.WithTimeout(ctx, lockedNotePatience*10)
+	ctx, cancel := context.WithTimeout(ctx, briefPatience)
 	defer cancel()
 	if w.journal.Jot(ctx, func(tx *journal.Tx) error { return tx.PutReading(f.Path, f.SHA256(), f.Data) }) == nil {
 		_ = w.journal.CollectIfDue(ctx)

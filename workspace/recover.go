@@ -28,8 +28,12 @@ type RecoverResult struct {
 // It refuses with [edit.Conflict] while a rollback has had to leave a file that
 // somebody changed, until that is dismissed.
 func (w *Workspace) Recover(ctx context.Context, req RecoverRequest) (*RecoverResult, error) {
-	// Who dismisses a stranger's unfinished work does not want it carried out first.
-	recovered, err := w.tree.Recover(ctx, w.journal, w.draftOptions(ctx, false), !req.Dismiss)
+	recovered, err := w.tree.Recover(ctx, w.journal, w.draftOptions(ctx, false), func(e *journal.Entry) error {
+		if req.Dismiss {
+			return errors.New("dismissed") // and so not to be carried out first
+		}
+		return w.approveRecovery(ctx, e)
+	})
 	if err != nil {
 		return nil, err
 	}

@@ -108,7 +108,7 @@ func (w *Workspace) newDraft(ctx context.Context, strict bool) *txn.Draft {
 // recoveredDraft returns a draft of the workspace after recovery. Only a write
 // needs the state, so trouble with it is a warning.
 func (w *Workspace) recoveredDraft(ctx context.Context, opts txn.Options) *txn.Draft {
-	recovered, err := w.tree.Recover(ctx, w.journal, opts, false)
+	recovered, err := w.tree.Recover(ctx, w.journal, opts, nil)
 	d := w.tree.Draft(opts)
 	for _, warning := range recoveryWarnings(recovered) {
 		d.Warn("%s", warning)

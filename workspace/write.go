@@ -3,7 +3,6 @@ package workspace
 import (
 	"context"
 	"encoding/json"
-	"slices"
 	"strconv"
 	"time"
 
@@ -34,6 +33,8 @@ type writeMeta struct {
 	finish func(*txn.Plan, *Result)
 	// reverts is the transaction that an undo or redo takes back.
 	reverts int64
+	// patch names the patch of a patch verb, so that a resend is known.
+	patch edit.Digest
 
 	reviewMeta
 }
@@ -77,7 +78,7 @@ func (w *Workspace) write(ctx context.Context, meta *writeMeta, build func(*txn.
 	if out.Entry == nil {
 		res = w.result(meta, out.Plan, StatusAlreadyApplied)
 		entry := w.entryOf(meta)
-		entry.Status, entry.Files = journal.Status(res.Status), txn.Files(out.Plan.Changes)
+		entry.Status, entry.Files = journal.Status(res.Status), out.Files()
 		err = w.note(ctx, &entry)
 	} else {
 		err = w.journal.CollectIfDue(context.WithoutCancel(ctx))
@@ -119,16 +120,20 @@ func (w *Workspace) entryOf(meta *writeMeta) journal.Entry {
 	return e
 }
 
-// detail returns the write's review for the ledger, or nil if there was none.
+// detail returns the write's review and patch for the ledger, or nil if it has neither.
 func (meta *writeMeta) detail() []byte {
-	detail, err := json.Marshal(meta.review)
+	detail, err := json.Marshal(struct {
+		Review
+		Patch edit.Digest `json:"patch_sha256,omitempty"`
+	}{meta.review, meta.patch})
 	if err != nil || string(detail) == "{}" {
 		return nil
 	}
 	return detail
 }
 
-const lockedNotePatience = 100 * time.Millisecond
+// briefPatience is how long upkeep waits for the database: several ordinary writes.
+const briefPatience = 500 * time.Millisecond
 
 // failed records a write that failed, as far as the state allows, and adds to err what [Failure] is to report.
 func (w *Workspace) failed(ctx context.Context, meta *writeMeta, out txn.Outcome, err error) error {
@@ -144,19 +149,21 @@ func (w *Workspace) failed(ctx context.Context, meta *writeMeta, out txn.Outcome
 	if res.Code == edit.Locked {
 		// If it is the database that is locked, asking it again must not double the wait.
 		var cancel func()
-		ctx, cancel = context.WithTimeout(ctx, lockedNotePatience)
+		ctx, cancel = context.WithTimeout(ctx, briefPatience)
 		defer cancel()
 	} else {
 		ctx = context.WithoutCancel(ctx)
 	}
 	entry := w.entryOf(meta)
 	entry.Status, entry.Code, entry.Message, entry.Reverts = journal.Status(res.Status), res.Code, res.Message, 0
-	if out.Plan != nil {
-		entry.Files = txn.Files(out.Plan.Changes)
+	entry.Files = out.Files()
+	listed := map[string]bool{"": true}
+	for _, f := range entry.Files {
+		listed[f.Path] = true
 	}
 	for _, r := range res.Refusals {
-		if r.Path != "" && !slices.ContainsFunc(entry.Files, func(f journal.File) bool { return f.Path == r.Path }) {
-			entry.Files = append(entry.Files, journal.File{Path: r.Path})
+		if !listed[r.Path] {
+			listed[r.Path], entry.Files = true, append(entry.Files, journal.File{Path: clipNote(r.Path)})
 		}
 	}
 	entry.Message = clipNote(entry.Message)

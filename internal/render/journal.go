@@ -1,6 +1,7 @@
 package render
 
 import (
+	"encoding/json"
 	"fmt"
 	"strings"
 	"time"
@@ -67,10 +68,12 @@ func Show(res *workspace.ShowResult) string {
 	var out strings.Builder
 	e := res.Entry
 	out.WriteString(entryLine(e) + warnings(res.Warnings))
-	for _, note := range []string{e.Message, string(e.Detail)} {
-		if note != "" {
-			out.WriteString(Inert(oneLine(note)) + "\n")
-		}
+	if e.Message != "" {
+		out.WriteString(Inert(oneLine(e.Message)) + "\n")
+	}
+	var reviewed workspace.Result
+	if json.Unmarshal(e.Detail, &reviewed.Review) == nil {
+		out.WriteString(Inert(reviewNotes(&reviewed)))
 	}
 	for _, f := range res.Files {
 		out.WriteString(strings.TrimSuffix(fileLine(f), "\n") + hashes(f.BaseSHA256, f.SHA256) + "\n" + f.Diff)
