@@ -42,7 +42,8 @@ func Read(name string, r io.Reader) ([]Case, error) {
 	lines := bufio.NewReader(r)
 	for n := 1; ; n++ {
 		line, err := lines.ReadBytes('\n')
-		if err != nil && !errors.Is(err, io.EOF) {
+		last := errors.Is(err, io.EOF)
+		if err != nil && !last {
 			return nil, err
 		}
 		if len(bytes.TrimSpace(line)) > 0 {
@@ -52,7 +53,7 @@ func Read(name string, r io.Reader) ([]Case, error) {
 			}
 			cases = append(cases, c)
 		}
-		if err != nil {
+		if last {
 			return cases, nil
 		}
 	}

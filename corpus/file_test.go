@@ -65,7 +65,7 @@ func TestFaultsAreNamed(t *testing.T) {
 		{"c.jsonl", start + `"path":"a","meant":["b","c"]}`, "in the file once"},
 		{"c.jsonl", `{"id":"x","want":"apply","file":"a","path":"a"}`, "needs expected"},
 		{"c.jsonl", `{"id":"x","want":"apply","path":"a"}`, "needs file"},
-		{"c.toml", "[[case]]\nid = 'x'\nwnat = 'apply'\n", "line 3: unknown field case.wnat"},
+		{"c.toml", "[[case]]\nid = 'x'\nwish = 'apply'\n", "line 3: unknown field case.wish"},
 		{"c.toml", "[[case]]\nid = 'x\n", "line 2"},
 		{"c.toml", "[[case]]\nid = 'x'\nwant = 'maybe'\n", "case 1 (x): want is"},
 	} {

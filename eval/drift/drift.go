@@ -119,11 +119,11 @@ func (o Options) ways() ([]maker, error) {
 	return slices.DeleteFunc(all, func(m maker) bool { return len(o.Ways) > 0 && !slices.Contains(o.Ways, m.way) }), nil
 }
 
-// emit names c and hands it on, unless it repeats a case.
+// emit names c and hands it on, unless it repeats a case or has a path that no case may have.
 func (g *generator) emit(c *corpus.Case) error {
 	key := edit.Sum([]byte(c.File + "\x00" + c.Old + "\x00" + c.New))
 	c.ID = fmt.Sprintf("%s-%d-%.8s", c.Kind, g.seed, key)
-	if g.seen[key] || c.Validate() != nil {
+	if runnable := c.Validate() == nil; g.seen[key] || !runnable {
 		return nil
 	}
 	g.seen[key] = true

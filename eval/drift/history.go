@@ -29,7 +29,7 @@ const (
 func (g *generator) history(ctx context.Context, until int) (err error) {
 	if _, missing := exec.LookPath("git"); missing != nil {
 		g.note("no history cases: git is not on PATH")
-		return nil //nolint:nilerr // the other ways go on without it
+		return nil
 	}
 	p, err := openPast(g.dir)
 	var revisions []revision
