@@ -125,7 +125,7 @@ func gateRefusals(result *GateResult) error {
 			r.Message = fmt.Sprintf("gate %s: line %d: %s", result.Name, e.Line, e.Message)
 		}
 		if i == 0 {
-			r.Next = "The files are as they were. Correct the change and send it again."
+			r.Next = "Correct the change and send it again."
 		}
 		errs = append(errs, r)
 	}

@@ -15,6 +15,7 @@ import (
 
 	"github.com/darn/darn/edit"
 	"github.com/darn/darn/internal/lsptest"
+	"github.com/darn/darn/lsp"
 )
 
 // shellGate is a gate on *.txt whose script gets the changed files.
@@ -174,6 +175,18 @@ func TestSyntaxGate(t *testing.T) {
 	if res := s.ends("applied", s.apply(replacing("b.go", "x := ", ""))); len(res.Gates[0].Resolved) == 0 {
 		t.Errorf("nothing is resolved: %+v", res.Gates)
 	}
+}
+
+func TestLanguageServersObeyThePathRules(t *testing.T) {
+	lsptest.UseGopls(t)
+	s := newRuledSite(t, "[policy]\ndeny = ['secret.go']\nask = ['a.go']", map[string]string{
+		"go.mod":    "module m\n\ngo 1.22\n",
+		"a.go":      "package m\n\nfunc F() int { return 1 }\n\nfunc G() int { return Hidden }\n",
+		"secret.go": "package m\n\n// Hidden is hunter2.\nconst Hidden = 1\n\nvar V = F() // hunter2\n",
+	})
+	s.answer = func(Question) (bool, error) { return false, nil }
+	s.ends("refused denied", resultOrFailure(s.w.Rename(t.Context(), RenameRequest{Target: lsp.Target{Name: "F"}, NewName: "H"})))
+	s.ends("refused approval_declined", resultOrFailure(s.w.Rename(t.Context(), RenameRequest{Target: lsp.Target{Name: "G"}, NewName: "H"})))
 }
 
 func TestLSPGate(t *testing.T) {

@@ -129,7 +129,7 @@ func (s *steps) derive(ctx context.Context) error {
 		}
 		if outcome.Exit != 0 {
 			r := edit.Refuse(edit.GateFailed, "the command that refreshes it ended with exit status %d%s", outcome.Exit, s.lastWords(outcome))
-			r.Path, r.Gate, r.Next = s.w.tree.Rel(d.file), d.Name, "The files are as they were. Correct the change and send it again."
+			r.Path, r.Gate, r.Next = s.w.tree.Rel(d.file), d.Name, "Correct the change and send it again."
 			return r
 		}
 	}
@@ -142,7 +142,7 @@ func (s *steps) unavailable(ctx context.Context, st step, outcome gate.Outcome, 
 		return edit.Refuse(edit.Canceled, "gave up while %q was running", st.Name)
 	}
 	r := edit.Refuse(edit.GateUnavailable, "%q could not run: %s%s", st.Name, s.redact("", Failure(err).Message), s.lastWords(outcome))
-	r.Gate, r.Next = st.Name, "No file is changed. Ask the user to look at it in "+s.meta.rules.Name(st.Source)+"."
+	r.Gate, r.Next = st.Name, "Ask the user to look at it in "+s.meta.rules.Name(st.Source)+"."
 	return r
 }
 

@@ -106,7 +106,7 @@ func (s *Step) complete() error {
 		}
 	}
 	if s.Paths == nil {
-		s.Paths = Globs{{text: "**", pattern: "**"}}
+		s.Paths = Globs{anywhere("**")}
 	}
 	if len(s.Paths) == 0 {
 		return errors.New("paths is empty; leave it out to cover every file")

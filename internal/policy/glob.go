@@ -19,6 +19,7 @@ import (
 type Glob struct {
 	text     string
 	pattern  string
+	folded   string
 	negated  bool
 	anchored bool
 	// absolute says that the pattern may also be meant from the top of the filesystem.
@@ -49,8 +50,12 @@ func ParseGlob(text string) (Glob, error) {
 	if g.pattern = strings.TrimPrefix(path.Clean(pattern), "/"); g.pattern == "." || g.pattern == "" {
 		g.pattern = "**"
 	}
+	g.folded = fold(g.pattern)
 	return g, nil
 }
+
+// anywhere returns a lower-case pattern that matches at any depth, even if it holds a slash.
+func anywhere(pattern string) Glob { return Glob{text: pattern, pattern: pattern, folded: pattern} }
 
 // String returns the pattern as it was written.
 func (g Glob) String() string { return g.text }
@@ -68,32 +73,50 @@ const (
 	narrow reach = false
 )
 
-// covers reports whether the pattern matches the file at abs, or a folder that it is in.
-func (g Glob) covers(roots []string, abs string, r reach) bool {
-	pattern, spell := g.pattern, func(s string) string { return s }
-	if r == wide && !g.negated {
-		pattern, spell = fold(pattern), fold
+// A subject is a file's path in the spellings that patterns are matched against.
+type subject struct {
+	// absolute has no leading slash, and relative has the path from each root that holds it.
+	absolute string
+	relative []string
+}
+
+func newSubject(roots []string, abs string, spell func(string) string) subject {
+	abs = spell(filepath.ToSlash(abs))
+	s := subject{absolute: strings.TrimPrefix(abs, "/")}
+	for _, root := range roots {
+		if rel, ok := strings.CutPrefix(abs, strings.TrimSuffix(spell(filepath.ToSlash(root)), "/")+"/"); ok {
+			s.relative = append(s.relative, rel)
+		}
 	}
-	if !g.anchored && (r == wide || g.negated) {
+	return s
+}
+
+// covers reports whether pattern, a spelling of g's, matches the file or a folder that it is in.
+func (g Glob) covers(pattern string, s subject, anyDepth bool) bool {
+	// Most patterns start with plain text, and most paths do not hold it.
+	plain := pattern
+	if i := strings.IndexAny(pattern, wildcards); i >= 0 {
+		plain = strings.TrimSuffix(pattern[:i], "/")
+	}
+	if !strings.Contains(s.absolute, plain) {
+		return false
+	}
+	if anyDepth && !g.anchored {
 		pattern = "**/" + pattern
 	}
 	match := func(name string) bool {
 		return doublestar.MatchUnvalidated(pattern, name) || doublestar.MatchUnvalidated(pattern+"/**", name)
 	}
-	abs = spell(filepath.ToSlash(abs))
-	for _, root := range roots {
-		if rel, ok := strings.CutPrefix(abs, strings.TrimSuffix(spell(filepath.ToSlash(root)), "/")+"/"); ok && match(rel) {
-			return true
-		}
-	}
-	return g.absolute && match(strings.TrimPrefix(abs, "/"))
+	return slices.ContainsFunc(s.relative, match) || (g.absolute && match(s.absolute))
 }
+
+const wildcards = `*?[{\`
 
 // stem returns the leading folders of the pattern that hold no wildcard, or
 // all of it if it holds none.
 func (g Glob) stem() string {
 	parts := strings.Split(g.pattern, "/")
-	if i := slices.IndexFunc(parts, func(part string) bool { return strings.ContainsAny(part, `*?[{\`) }); i >= 0 {
+	if i := slices.IndexFunc(parts, func(part string) bool { return strings.ContainsAny(part, wildcards) }); i >= 0 {
 		parts = parts[:i]
 	}
 	return filepath.Join(parts...)
@@ -104,9 +127,31 @@ type Globs []Glob
 
 // match returns the pattern that puts abs on the list.
 func (list Globs) match(roots []string, abs string, r reach) (Glob, bool) {
+	if len(list) == 0 {
+		return Glob{}, false
+	}
+	exact, folded := newSubject(roots, abs, func(s string) string { return s }), newSubject(roots, abs, fold)
 	for _, g := range slices.Backward(list) {
-		if g.covers(roots, abs, r) {
+		// To take back a restriction is to grant, and the reverse.
+		pattern, s := g.pattern, exact
+		if (r == wide) != g.negated {
+			pattern, s = g.folded, folded
+		}
+		if g.covers(pattern, s, r == wide || g.negated) {
 			return g, !g.negated
+		}
+	}
+	return Glob{}, false
+}
+
+// passesThrough returns a pattern that spells out abs as one of its leading
+// folders. A link put there, or taken away, decides which files the pattern covers.
+func (list Globs) passesThrough(roots []string, abs string) (Glob, bool) {
+	for _, rel := range newSubject(roots, abs, fold).relative {
+		for _, g := range list {
+			if !g.negated && (strings.HasPrefix(g.folded, rel+"/") || (!g.anchored && strings.HasPrefix(g.folded, path.Base(rel)+"/"))) {
+				return g, true
+			}
 		}
 	}
 	return Glob{}, false

@@ -19,7 +19,7 @@ func (p *Policy) names(abs string, write bool) []string {
 		return names
 	}
 	if info, err := os.Stat(abs); err == nil && info.Mode().IsRegular() && hardLinked(abs, info) {
-		for _, f := range p.ruled() {
+		for _, f := range p.ruledLinks() {
 			if os.SameFile(info, f.info) {
 				names = append(names, f.path)
 			}
@@ -130,6 +130,11 @@ func (p *Policy) findRuled() []ruledFile {
 	for _, s := range p.Sources {
 		for _, g := range s.patterns(true) {
 			for _, root := range s.roots {
+				if abs := filepath.Join(string(filepath.Separator), g.stem()); g.absolute {
+					if _, inside := under(root, abs); inside {
+						tops = append(tops, abs)
+					}
+				}
 				if g.anchored {
 					root = filepath.Join(root, g.stem())
 				}
@@ -186,7 +191,8 @@ func (p *Policy) isOwn(abs string, names []string) bool {
 	info, _ := os.Stat(abs) // nil if there is none yet
 	return slices.ContainsFunc(p.own(), func(f ownFile) bool {
 		_, inside := under(f.path, abs)
-		return inside || os.SameFile(info, f.info)
+		_, above := under(abs, f.path) // a link there would bring another file in
+		return inside || above || os.SameFile(info, f.info)
 	})
 }
 

@@ -76,7 +76,7 @@ type Policy struct {
 	// The disk is searched for other names of ruled files only when an answer depends on it.
 	readLinks, writeLinks func() []link
 	own                   func() []ownFile
-	ruled                 func() []ruledFile
+	ruled, ruledLinks     func() []ruledFile
 }
 
 // Load reads the configuration. Where there is none, that costs one stat for
@@ -86,6 +86,9 @@ func Load(opts Options) *Policy {
 	p.readLinks = sync.OnceValue(func() []link { return p.findLinks(false) })
 	p.writeLinks = sync.OnceValue(func() []link { return p.findLinks(true) })
 	p.own, p.ruled = sync.OnceValue(p.findOwn), sync.OnceValue(p.findRuled)
+	p.ruledLinks = sync.OnceValue(func() []ruledFile {
+		return slices.DeleteFunc(slices.Clone(p.ruled()), func(f ruledFile) bool { return !hardLinked(f.path, f.info) })
+	})
 
 	p.Err = p.addFlags()
 	if dir := configDir(); dir != "" && !opts.NoFiles {

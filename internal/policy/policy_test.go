@@ -71,14 +71,14 @@ func (s site) expect(p *Policy, want map[string]string) {
 
 func TestPatterns(t *testing.T) {
 	s := newSite(t, map[string]string{FileName: `[policy]
-deny = [".env*", "!.env.example", "secrets/**", "/top", "*.{pem,key}", "vault/", "café"]
+deny = [".env*", "!.env.example", "secrets/**", "/top", "*.{pem,key}", "vault/", "keys/live/**", "café"]
 ask = ["migrations/**"]`})
 	s.expect(s.load(Options{}), map[string]string{
 		".env": "deny", "a/b/.env.local": "deny", ".ENV": "deny", "x.env": "allow",
 		".env.example": "allow", "a/.env.example": "allow", ".env.EXAMPLE": "deny",
 		"secrets": "deny", "secrets/a/b": "deny", "Secrets/a": "deny", "a/secrets/b": "allow", "secrets2/a": "allow",
 		"top": "deny", "a/top": "allow", "a/k.pem": "deny", "a/vault/b": "deny", "cafe\u0301": "deny",
-		"migrations/1.sql": "ask", "main.go": "allow",
+		"migrations/1.sql": "ask", "main.go": "allow", "keys": "ask", "a/keys": "allow",
 	})
 }
 
@@ -88,7 +88,7 @@ func TestDefaults(t *testing.T) {
 		"darn.toml": "read", "a/b/darn.toml": "read", "DARN.toml": "read", "extra.toml": "read", "audit.jsonl": "read",
 		userFile: "read", "../home/state/darn/trust/x": "read",
 		".mcp.json": "ask", "sub/.mcp.json": "ask", ".claude/settings.local.json": "ask", ".codex/hooks.json": "ask",
-		".opencode/plugins/x.js": "ask", ".claude/notes.md": "allow", "darn.toml.md": "allow",
+		".opencode/plugins/x.js": "ask", ".claude": "ask", "sub/.codex": "ask", "../home/config": "read", ".claude/notes.md": "allow", "darn.toml.md": "allow",
 	})
 }
 
@@ -106,8 +106,8 @@ func TestRepositoryOnlyNarrows(t *testing.T) {
 
 func TestAllowWrite(t *testing.T) {
 	s := newSite(t, nil)
-	s.expect(s.load(Options{AllowWrite: []string{"src/**", "a.txt", s.path("docs"), ".mcp.json"}}), map[string]string{
-		"src/a/b.go": "allow", "a.txt": "allow", "docs/x.md": "allow", "SRC/b.go": "read", "sub/a.txt": "read", ".mcp.json": "ask",
+	s.expect(s.load(Options{AllowWrite: []string{"src/**", "a.txt", s.path("docs"), ".mcp.json", "!src/gen"}}), map[string]string{
+		"src/a/b.go": "allow", "a.txt": "allow", "docs/x.md": "allow", "SRC/b.go": "read", "src/GEN/a": "read", "sub/a.txt": "read", ".mcp.json": "ask",
 	})
 	if p := s.load(Options{AllowWrite: []string{"["}}); p.Check(s.path("a"), true) == nil {
 		t.Error("a malformed --allow-write allowed a write")
@@ -214,12 +214,15 @@ func TestTrustIsForOneContentAtOnePlace(t *testing.T) {
 }
 
 func TestRedactor(t *testing.T) {
-	s := newSite(t, map[string]string{FileName: "[policy]\ndeny = ['.env']", ".env": "A=1\nTOKEN=\"hunter2hunter2\"\n", "a.go": "package a"})
+	s := newSite(t, map[string]string{FileName: "[policy]\ndeny = ['.env']", ".env": "A=1\nTOKEN=\"hunter2hunter2\"\n{\"a\":\"b\",\"key\":\"k3yk3yk3y\"}\n" + strings.Repeat("long", 900), "a.go": "package a"})
 	redact := s.load(Options{}).Redactor()
 	for _, c := range []struct{ file, message, want string }{
 		{".env", "bad value 1", Withheld},
 		{"a.go", "login hunter2hunter2 refused", Withheld},
 		{"a.go", "see .env:1: A=1", Withheld},
+		{"a.go", "A=1", Withheld},
+		{"a.go", "k3yk3yk3y is no key", Withheld},
+		{"a.go", "near " + strings.Repeat("long", 50), Withheld},
 		{"a.go", "package a is wrong", "package a is wrong"},
 	} {
 		if got := redact(s.path(c.file), c.message); got != c.want {

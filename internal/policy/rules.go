@@ -24,7 +24,7 @@ var DefaultAsk = sync.OnceValue(func() Globs {
 		".vscode/mcp.json", ".vscode/settings.json", ".vscode/tasks.json", ".github/hooks",
 		"claude_desktop_config.json",
 	} {
-		list = append(list, Glob{text: name, pattern: name}) // unanchored: harnesses start in any folder
+		list = append(list, anywhere(name)) // harnesses start in any folder
 	}
 	return list
 })
@@ -107,12 +107,17 @@ func (p *Policy) Asks(abs string) string {
 			if g, ok := s.Rules.Ask.match(s.roots, name, wide); ok && !s.allows(name) {
 				return fmt.Sprintf("ask = %q in %s", g, p.Name(s))
 			}
+			if g, ok := slices.Concat(s.Rules.Deny, s.Rules.Ask).passesThrough(s.roots, name); ok {
+				return fmt.Sprintf("it stands in for a folder of %q in %s", g, p.Name(s))
+			}
 		}
 		if slices.ContainsFunc(p.Sources, func(s *Source) bool { return !s.Repository && s.allows(name) }) {
 			continue
 		}
 		// From the top of the filesystem, so that a root inside such a folder is covered too.
-		if _, ok := DefaultAsk().match([]string{filepath.VolumeName(name)}, name, wide); ok {
+		top := []string{filepath.VolumeName(name)}
+		_, covered := DefaultAsk().match(top, name, wide)
+		if _, leads := DefaultAsk().passesThrough(top, name); covered || leads {
 			return "it makes a harness run commands"
 		}
 		for _, step := range p.steps() {

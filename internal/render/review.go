@@ -27,6 +27,9 @@ func reviewNotes(res *workspace.Result) string {
 			fmt.Fprintf(&out, " (not counting %s from before the change)", counted(g.Preexisting, "error"))
 		}
 		out.WriteString("\n")
+		if res.Status != workspace.StatusApplied {
+			continue // a rollback brings the resolved errors back
+		}
 		for _, e := range g.Resolved {
 			place := e.Path
 			if e.Line > 0 {
