@@ -41,7 +41,7 @@ func (a *app) hookCommand() *cobra.Command {
 		Long: `Read one hook payload from standard input, and answer it if there is an edit to
 heal or stop. ` + "`darn install`" + ` makes the harness run this. On any input or error the
 exit status is 0, and with nothing to say it prints nothing.`,
-		Args:      cobra.MinimumNArgs(1),
+		Args:      func(cmd *cobra.Command, args []string) error { return takes(cmd, args[:min(1, len(args))]) },
 		ValidArgs: []string{"claude", "codex", "gemini"},
 		// A harness takes exit status 2 as an order to block the call, and its settings may be for a later darn.
 		FParseErrWhitelist: cobra.FParseErrWhitelist{UnknownFlags: true},

@@ -44,7 +44,7 @@ func wireClaude(s Site, o Options) wiring {
 	if !o.User {
 		w.todo = []string{"Start Claude Code here, or restart it. Trust the folder and the darn MCP server when it asks."}
 	}
-	w.todo = append(w.todo, "No tool is pre-approved: Claude Code asks before it runs one of darn's MCP tools.")
+	w.todo = append(w.todo, "Approve darn's MCP tools when the model first calls them: none is pre-approved. The hook needs no approval.")
 	return w
 }
 

@@ -22,6 +22,8 @@ type codexCall struct {
 	event
 	Tool  string                   `json:"tool_name"`
 	Input struct{ Command string } `json:"tool_input"`
+	// Project is set for a patch in a shell command, whose Cwd is wherever the command went.
+	Project string `json:"workspace_cwd"`
 	// Remote says that the files are on another machine.
 	Remote bool `json:"tool_target_is_remote"`
 }
@@ -35,13 +37,13 @@ func answerCodex(ctx context.Context, h Hook, payload []byte) object {
 	if err != nil || patch.Format != patchfmt.V4A || call.getsRight(patch.Files) {
 		return nil
 	}
-	cwd := call.abs("")
-	w, err := h.open(cwd)
+	cwd, project := call.abs(""), call.abs(call.Project)
+	w, err := h.open(project)
 	if err != nil {
 		return nil
 	}
 	defer func() { _ = w.Close() }()
-	rules, err := loadCodexRules(realPath(cwd), w.Root())
+	rules, err := loadCodexRules(realPath(project), w.Root())
 	if err != nil || slices.ContainsFunc(patch.Files, func(f patchfmt.File) bool {
 		return covered(rules, call.abs(f.Path)) || f.To != "" && covered(rules, call.abs(f.To))
 	}) {

@@ -66,6 +66,10 @@ func answerGemini(ctx context.Context, h Hook, payload []byte) object {
 	case geminiDamage(file) != "":
 		return geminiStop(fmt.Sprintf("darn: replace would %s in %s, so nothing was written. Call mcp_darn_edit with the same file_path, old_string and new_string.",
 			geminiDamage(file), healed.Path))
+	case healed.Rung == edit.Exact && len(healed.Warnings) > 0:
+		// The match is exact, so only the model knows how deep its lines were meant to be.
+		return geminiStop(fmt.Sprintf("darn: %s: %s. Nothing was written. Send the edit again with both strings starting at the beginning of that line, its whole indent included.",
+			healed.Path, strings.Join(healed.Warnings, "; ")))
 	}
 	note := fmt.Sprintf("old_string was not in %s as sent. darn corrected both strings to make the same change at %s.", healed.Path, placed(healed.Edits))
 	// The reply replaces the arguments whole, whatever the harness's manual says.
@@ -73,7 +77,7 @@ func answerGemini(ctx context.Context, h Hook, payload []byte) object {
 	return object{"systemMessage": "darn: " + note, "hookSpecificOutput": object{"hookEventName": geminiBefore, "tool_input": call.Input}}
 }
 
-// geminiGetsRight reports whether the edit matches exactly and trips no guard.
+// geminiGetsRight reports whether the edit matches exactly, trips no guard and loses no indentation.
 // Gemini CLI's loose matching is never relied on: it pastes the new text over what it finds.
 func geminiGetsRight(path string, file *textfile.File, e edit.Edit) bool {
 	if geminiDamage(file) != "" {
@@ -81,7 +85,13 @@ func geminiGetsRight(path string, file *textfile.File, e edit.Edit) bool {
 	}
 	e.MaxRung = edit.Exact
 	res, err := ladder.Resolve(ladder.NewText(path, file.Text), e, ladder.Scope{})
-	return err == nil && !res.AlreadyApplied
+	return err == nil && !res.AlreadyApplied && (len(res.Warnings) == 0 || startsNewBlock(e))
+}
+
+// startsNewBlock reports whether the edit appends a paragraph of its own, which may well stand left of the old text.
+func startsNewBlock(e edit.Edit) bool {
+	added, appends := strings.CutPrefix(e.New, e.Old)
+	return appends && strings.Contains(added, "\n\n")
 }
 
 // geminiDamage says what any replace would do to the rest of the file, or "".

@@ -222,6 +222,30 @@ func TestGeminiIsKeptFromDamagingAFile(t *testing.T) {
 	}
 }
 
+func TestGeminiIsKeptFromLosingAnIndent(t *testing.T) {
+	for p, stopped := range map[edit.Pair]bool{
+		{Old: "run()", New: "check()\nrun()"}:                    true,
+		{Old: "    run()", New: "    check()\n    run()"}:        false,
+		{Old: "run()", New: "run()\n\n\ndef g():\n    return 1"}: false,
+	} {
+		r := try(t, newSite(t), "gemini", "a.py", "def f():\n    run()\n", p)
+		if strings.Contains(r.Reason, "indent") != stopped || !stopped && r.raw != "" {
+			t.Errorf("%q got %q", p, r.raw)
+		}
+	}
+}
+
+func TestCodexCommandCannotLeaveTheProject(t *testing.T) {
+	s := newSite(t)
+	elsewhere := t.TempDir()
+	put(t, filepath.Join(elsewhere, "a.txt"), limits)
+	payload := sampleCodex(elsewhere, "a.txt", drifted())
+	payload["workspace_cwd"] = s.Root
+	if r := answer(t, "codex", Hook{}, payload); r.raw != "" {
+		t.Errorf("got %s", r.raw)
+	}
+}
+
 func TestCodexPathsStartAtItsFolder(t *testing.T) {
 	s := newSite(t)
 	must(t, os.Mkdir(filepath.Join(s.Root, ".git"), 0o755))
