@@ -45,7 +45,7 @@ type Summary struct {
 }
 
 // patience is how many draws in a row may give no case before a tree counts as used up.
-const patience = 2000
+const patience = 300
 
 type generator struct {
 	*rand.Rand

@@ -78,7 +78,7 @@ func TestFormatterHasChangedTheQuotedLines(t *testing.T) {
 
 func TestSmallTreeSaysWhatIsMissing(t *testing.T) {
 	dir := t.TempDir()
-	write(t, filepath.Join(dir, "a.py"), "first_value = 1\nsecond_value = first_value\nprint(second_value)\n")
+	write(t, filepath.Join(dir, "a.py"), "if a_name_that_is_long_enough:\n    if b_name:\n        pass\n")
 	t.Setenv("PATH", "")
 	_, summary := generate(t, dir, Options{Count: 100_000})
 	want := []string{"no history cases: git is not on PATH", "no cases with black: it is not on PATH", fmt.Sprintf("the tree gave only %d of 100000 cases", summary.Cases)}

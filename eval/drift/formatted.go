@@ -15,6 +15,8 @@ const (
 	editsPerFile = 3
 	// batchFiles bounds one run of a formatter, so that progress is seen.
 	batchFiles = 100
+	// maxFormattedBytes saves time: a case costs two runs over its whole file, and quotes a few lines.
+	maxFormattedBytes = 12 << 10
 )
 
 // styles are unlike each other, so that any source differs from some of them.
@@ -87,12 +89,12 @@ func (g *generator) formatBatch(ctx context.Context, style corpus.Formatter, goa
 
 func (g *generator) drawToFormat(name string, count int) (sources []*source, files []formatter.File) {
 	paths := g.sources.formattedBy(name)
-	for try := 0; len(sources) < count && try < patience; try++ {
+	for try := 0; len(sources) < count && try < count+patience; try++ {
 		s := g.sources.draw(g.Rand, paths)
 		if s != nil && name == "gofmt" {
 			s = s.untidy(g.IntN(2) == 0)
 		}
-		if s != nil {
+		if s != nil && len(s.text) <= maxFormattedBytes {
 			sources, files = append(sources, s), append(files, formatter.File{Path: s.path, Text: s.text})
 		}
 	}
