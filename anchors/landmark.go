@@ -11,7 +11,10 @@ type pair struct{ was, now int }
 // landmarks returns the longest ordered chain of lines that each version has
 // exactly once, between a pair before the first lines and one after the last.
 func landmarks(was, now version, keys int) []pair {
-	inWas, inNow := onlyLines(was, keys), onlyLines(now, keys)
+	inWas, inNow, lineOf := was.counts(keys), now.counts(keys), make([]int, keys)
+	for i, k := range now.keys {
+		lineOf[k] = i
+	}
 	type link struct {
 		pair
 		previous int
@@ -19,10 +22,10 @@ func landmarks(was, now version, keys int) []pair {
 	var links []link
 	var ends []int // ends[n] is the link that ends a chain of n+1 on the earliest line
 	for i, k := range was.keys {
-		if k == blank || inWas[k] <= 0 || inNow[k] <= 0 {
+		if k == blank || inWas[k] != 1 || inNow[k] != 1 {
 			continue
 		}
-		l := link{pair{i, inNow[k] - 1}, -1}
+		l := link{pair{i, lineOf[k]}, -1}
 		n := sort.Search(len(ends), func(n int) bool { return links[ends[n]].now > l.now })
 		if n > 0 {
 			l.previous = ends[n-1]
@@ -41,17 +44,4 @@ func landmarks(was, now version, keys int) []pair {
 	chain = append(chain, pair{-1, -1})
 	slices.Reverse(chain)
 	return chain
-}
-
-// onlyLines gives each key the number, from 1, of the only line that has it: 0 if none has, -1 if several have.
-func onlyLines(v version, keys int) []int {
-	only := make([]int, keys)
-	for i, k := range v.keys {
-		if only[k] == 0 {
-			only[k] = i + 1
-		} else {
-			only[k] = -1
-		}
-	}
-	return only
 }

@@ -45,11 +45,13 @@ func (t *trail) byLadder() (run, bool) {
 	return run{}, false
 }
 
-// copied reports whether one of the recorded lines r stood once and now stands
+// copied reports whether one of the rarest of the recorded lines r now stands
 // more often. Then a match may be the copy of a block that was since edited.
 func (t *trail) copied(r run) bool {
-	was, now := onlyLines(t.was, t.keys), onlyLines(t.now, t.keys)
-	return slices.ContainsFunc(t.was.keysOf(r), func(k key) bool { return k != blank && was[k] > 0 && now[k] < 0 })
+	was, now := t.was.counts(t.keys), t.now.counts(t.keys)
+	was[blank] = len(t.was.keys)
+	rarest := was[slices.MinFunc(t.was.keysOf(r), func(a, b key) int { return was[a] - was[b] })]
+	return slices.ContainsFunc(t.was.keysOf(r), func(k key) bool { return was[k] == rarest && now[k] > rarest })
 }
 
 // taken reports whether some of the current lines r are surely other lines than the block's.

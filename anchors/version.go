@@ -46,6 +46,15 @@ func (v version) keysOf(r run) []key { return v.keys[r.start:r.end] }
 
 func (v version) text(r run) string { return strings.Join(v.lines[r.start:r.end], "\n") }
 
+// counts returns how many lines have each of so many keys.
+func (v version) counts(keys int) []int {
+	counts := make([]int, keys)
+	for _, k := range v.keys {
+		counts[k]++
+	}
+	return counts
+}
+
 // part returns the lines r as a version of their own.
 func (v version) part(r run) version { return version{v.lines[r.start:r.end], v.keysOf(r)} }
 
