@@ -25,12 +25,9 @@ const (
 	// People edit in runs, so how many there are says more than their length.
 	editCost cost = 4
 	lineCost cost = 1
-	// removalMargin is how much dearer an account that removes a line must be
-	// for the line to be surely there: one more edit.
-	removalMargin = editCost
-	// rivalMargin is the same for an account that finds it elsewhere. It is more
-	// than a reindent costs, which may be all that tells a block from a copy beside it.
-	rivalMargin = editCost + 1
+	// margin is how much dearer every other account must be. It is more than a
+	// reindent costs, which may be all that tells a block from a copy beside it.
+	margin = editCost + 1
 	// never is the price of the impossible. Several can be added without overflow.
 	never cost = math.MaxInt32 / 8
 
@@ -109,7 +106,7 @@ func (a alignment) pairInto(c *cell, previous cell, i, j int) {
 	}
 }
 
-// sure returns the pairs that every account within the margins of the cheapest has.
+// sure returns the pairs that every account within margin of the cheapest has.
 func (a alignment) sure() []pair {
 	n, m := a.rows.len(), a.cols.len()
 	if n == 0 || m == 0 || 2*(n+1)*(m+1) > maxCells {
@@ -131,7 +128,11 @@ func (a alignment) sure() []pair {
 				best, column = paired, j
 			}
 		}
-		if best+rivalMargin <= rival && best+removalMargin <= removed {
+		if best+margin > rival {
+			continue
+		}
+		// A reindent has already paid for an edit, and removing the line instead need only cost one more.
+		if s, _ := a.pairing(i, column); best+margin <= removed || s == reindent && best+editCost <= removed {
 			pairs = append(pairs, pair{a.rows.start + i, a.cols.start + column})
 		}
 	}

@@ -60,15 +60,16 @@ func (t *trail) inPlace() (run, bool) {
 	was, now := t.around()
 	core := t.was.trim(t.block)
 	var found run
-	if t.inside.len() > 0 {
+	switch {
+	case t.inside.len() > 0:
 		above, first := t.sure[t.inside.start-1], t.sure[t.inside.start]
 		last, below := t.sure[t.inside.end-1], t.sure[t.inside.end]
 		found = run{t.edge(first, above, t.block.start, -1), t.edge(last, below, t.block.end-1, +1) + 1}
-	} else if len(t.now.part(now).occurrences(t.was.keysOf(core))) > 0 {
+	case len(t.now.part(now).occurrences(t.was.keysOf(core))) > 0:
 		return run{}, false // it may be there, unchanged, but not surely
-	} else if was == t.block {
+	case was == t.block:
 		found = now
-	} else if was.len() == now.len() { // as when a name changed on each of several lines
+	case was.len() == now.len(): // as when a name changed on each of several lines
 		found = run{t.block.start + now.start - was.start, t.block.end + now.start - was.start}
 	}
 	if slices.Equal(t.was.keysOf(t.block), t.now.keysOf(found)) {

@@ -220,7 +220,7 @@ func overflowsRubyScanner(text string) bool {
 			from = skipPast(line, from, "<<")
 			rest := strings.TrimLeft(text[at+from:], "-~")
 			word := wordAt(rest, 0)
-			if rest != "" && strings.Contains("'\"`", rest[:1]) {
+			if rest != "" && strings.ContainsAny(rest[:1], "'\"`") {
 				word, _, _ = strings.Cut(rest[1:], rest[:1])
 			} else if word == "" {
 				continue

@@ -125,6 +125,9 @@ func (r *treeReader) declaration(n *sitter.Node, nodeType string, p place) (stri
 		name, _ := declarator(n)
 		return "type", name
 	case "declaration", "field_declaration":
+		if n.HasError() { // a macro, which the grammar takes for the name
+			break
+		}
 		if name, function := declarator(n); function {
 			return "declaration", name
 		} else if nodeType == "declaration" && !p.inType {

@@ -90,7 +90,7 @@ func listItem(content string) string {
 	marker, rest, found := strings.Cut(content, " ")
 	sign := strings.TrimLeft(marker, "0123456789")
 	if numbered := sign != marker; found && len(sign) == 1 &&
-		(numbered && strings.Contains(".)", sign) || !numbered && strings.Contains("-*+", sign)) {
+		(numbered && strings.ContainsAny(sign, ".)") || !numbered && strings.ContainsAny(sign, "-*+")) {
 		return strings.TrimLeft(rest, " ")
 	}
 	return content

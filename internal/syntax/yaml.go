@@ -6,6 +6,9 @@ import "strings"
 // sequences. It reads only the layout, so it also serves for templates and
 // broken files. A flow collection is one value.
 func yamlOutline(text string) ([]Symbol, error) {
+	if found, _ := jsonProblems(text); found == nil {
+		return jsonOutline(text) // JSON is YAML too
+	}
 	r := yamlReader{text: text, open: []yamlNode{{column: -1, symbol: -1}}}
 	for at, line := range linesOf(text) {
 		if r.read(at, line); len(r.open) > maxNesting {
@@ -42,7 +45,7 @@ func (r *yamlReader) read(at int, line string) {
 	column := len(line) - len(content)
 	inside := column > r.top().column
 	switch {
-	case content == "" || content[0] == '#' && !(inside && r.top().block):
+	case content == "" || content[0] == '#' && (!inside || !r.top().block):
 		return
 	case line == "---" || line == "..." || strings.HasPrefix(line, "--- "):
 		r.open = append(r.open[:0], yamlNode{column: -1, symbol: -1})
@@ -104,9 +107,10 @@ func cutYAMLKey(s string) (key, value string, found bool) {
 		return "", "", false
 	}
 	quoted := 0
-	if s[0] == '"' {
+	switch s[0] {
+	case '"':
 		quoted = skipQuoted(s, 0)
-	} else if s[0] == '\'' {
+	case '\'':
 		for quoted < len(s) && s[quoted] == '\'' { // a doubled quote stands for one
 			quoted = skipPast(s, quoted+1, "'")
 		}
