@@ -22,6 +22,9 @@ type fit struct {
 	// opensLine and closesLine say that the block's first token starts a line of
 	// the file, and that its last token ends one.
 	opensLine, closesLine bool
+	// joinsAbove and joinsBelow say that the block starts or ends with a line,
+	// and the file has joined that line to the one beyond it.
+	joinsAbove, joinsBelow bool
 }
 
 // An aligner lays a block on the file at one place after another. What it
@@ -114,7 +117,11 @@ func (a *aligner) lead(tok span) bool {
 			a.whole.start = from
 		}
 		// One space may have been copied from the middle of a line. More is an indent.
-		return !a.wholeLines && (ours == "" || ours == theirs || ours == " " && canon(theirs) == " ")
+		if !a.wholeLines && (ours == "" || ours == theirs || ours == " " && canon(theirs) == " ") {
+			return true
+		}
+		a.joinsAbove = a.mayJoin(previousToken(text, tok.start).of(text), tok.of(text), tok.start)
+		return a.joinsAbove
 	}
 	if strings.Contains(ours, "\n") && !strings.Contains(theirs, "\n") {
 		return false
@@ -142,7 +149,11 @@ func (a *aligner) tail() bool {
 		if ours != "" {
 			a.whole.end = skipBlank(text, a.at)
 		}
-		return !a.wholeLines && !strings.Contains(ours, "\n") && (ours == "" || a.whole.end > a.at)
+		if a.wholeLines || strings.Contains(ours, "\n") {
+			a.joinsBelow = a.mayJoin(a.tokens[a.last].of(text), nextToken(text, a.at).of(text), a.at)
+			return a.joinsBelow
+		}
+		return ours == "" || a.whole.end > a.at
 	}
 	lines := strings.SplitAfterN(theirs, "\n", strings.Count(ours, "\n")+2)
 	kept := min(strings.Count(ours, "\n"), len(lines)-1)

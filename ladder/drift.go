@@ -163,12 +163,11 @@ func (d *drifter) equal(l link) bool {
 
 // read returns the edit as it fits the place in layout, or nil and perhaps the reason.
 func (d *drifter) read() (*reading, objection) {
-	if !d.pairCode() {
-		return nil, ""
-	}
-	why := d.examine()
-	if why == "" {
-		return d.rebase()
+	var why objection
+	if d.pairCode() {
+		if why = d.examine(); why == "" {
+			return d.rebase()
+		}
 	}
 	if d.drifted = nil; d.alreadyThere() != "" {
 		return nil, why

@@ -164,3 +164,24 @@ func opensProseBlock(line string) bool {
 	}
 	return strings.Trim(marker, "#-*+=>|`~") == ""
 }
+
+// joinedLines is how many lines a block must have for the file to have joined
+// its first or last to one beyond it: the others still name the place.
+const joinedLines = 4
+
+// mayJoin says whether a formatter may have closed a line break between the
+// two tokens, at an end of the block, which is at the file's offset.
+func (a *aligner) mayJoin(left, right string, offset int) bool {
+	lines := a.block.lines
+	if lines[len(lines)-1]-lines[0]+1 < joinedLines || a.t.layout().between(offset) != code {
+		return false
+	}
+	a.forgave |= forgaveWrapping
+	switch a.t.lang.wrap {
+	case wrapNowhere:
+		return false
+	case wrapProse:
+		return startsWord(right)
+	}
+	return oneOf(left, ", ( [ {") || oneOf(right, ") ] }")
+}

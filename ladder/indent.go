@@ -62,7 +62,7 @@ func (a *aligner) gradeIndents() bool {
 		return true
 	}
 	a.forgave |= forgaveIndent
-	if firstIsOff(pairs) && (pairs[0].ours == "" || midLine || pairs[0].loose) {
+	if firstIsOff(pairs) && (differs(pairs[0]) && (pairs[0].ours == "" || midLine) || pairs[0].loose) {
 		pairs = pairs[1:]
 	}
 	if slices.ContainsFunc(pairs, func(p indentPair) bool { return p.class == scalar }) && !isShift(pairs) {

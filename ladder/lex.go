@@ -74,6 +74,7 @@ func (l *lexer) step(at int) int {
 		return l.close(at)
 	case '<':
 		l.noteHeredoc(at)
+		return l.preformatted(at)
 	case '|', '>':
 		return l.blockScalar(at)
 	case '\n':

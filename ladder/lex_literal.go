@@ -183,3 +183,17 @@ func (l *lexer) blockScalar(at int) int {
 	}
 	return l.add(start, end, scalar)
 }
+
+// preformatted reads the markup element, if any, that starts at the offset and keeps its whitespace.
+func (l *lexer) preformatted(at int) int {
+	if !l.lang.has(markupComment) {
+		return at + 1
+	}
+	if strings.HasPrefix(l.text[at:], "<![CDATA[") {
+		return l.add(at, l.through(at, "]]>"), literal)
+	}
+	if name := nextToken(l.text, at+1).of(l.text); oneOf(name, "pre textarea") {
+		return l.add(at, l.through(at, "</"+name), literal)
+	}
+	return at + 1
+}

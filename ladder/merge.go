@@ -116,7 +116,7 @@ func (t *Text) objectTo(f *fit, c *change) objection {
 			return midLine
 		}
 	}
-	if !f.opensLine && first.a == (span{}) {
+	if !f.opensLine && first.a == (span{}) || f.joinsAbove && first.a.start == 0 || f.joinsBelow && last.a.end >= len(c.oldLines)-1 {
 		return midLine
 	}
 	return ""
@@ -185,7 +185,7 @@ func (m *merger) endsValue(n int) bool {
 // Each gets a base for its start and a base for its end.
 func (m *merger) share(b *base, first, last gap, from, to link) (opening, closing [2]*base) {
 	before := m.old.token(tokenAt(m.pairing.old, from.a, m.old))
-	repeats := before == m.updated.token(m.pairing.updated[to.b-1])
+	repeats := before == m.updated.token(m.pairing.updated[to.b-1]) && (!b.old.breaks || oneOf(before, ", ;"))
 	firstAlike, lastAlike := first.alike(b.old), last.alike(b.old)
 	switch {
 	case firstAlike && lastAlike && b.old.breaks && b.file.breaks:

@@ -98,7 +98,7 @@ func TestNoByteOutsideTheChangeMoves(t *testing.T) {
 		edited, _, refusal := resolve(s.path, s.head+s.line+s.tail, s.edit, ladder.Scope{})
 		added, keptHead := strings.CutPrefix(edited, s.head+s.line)
 		added, keptTail := strings.CutSuffix(added, s.tail)
-		indent := s.line[:strings.Index(s.line, "value")]
+		indent, _, _ := strings.Cut(s.line, "value")
 		if refusal != nil || !keptHead || !keptTail || !strings.HasPrefix(added, indent+"audit(") || strings.HasSuffix(added, "\r\n") != strings.HasSuffix(s.line, "\r\n") {
 			t.Fatalf("%q\nwith %+v\ngave %q, %v", s.head+s.line+s.tail, s.edit, edited, refusal)
 		}
