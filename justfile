@@ -1,0 +1,42 @@
+# List the recipes.
+default:
+    @just --list
+
+# Build ./darn, and type-check everything else.
+build:
+    go build -o darn ./cmd/darn
+    go vet -tags e2e ./...
+
+# Type-check for macOS and Windows, and for Linux without a C compiler.
+cross:
+    CGO_ENABLED=0 GOOS=darwin GOARCH=arm64 go vet ./...
+    CGO_ENABLED=0 GOOS=windows GOARCH=amd64 go vet ./...
+    CGO_ENABLED=0 go vet ./...
+
+# Run golangci-lint on all code, tests too.
+lint:
+    golangci-lint run ./...
+
+# Run the tests.
+test:
+    go test ./...
+
+# Run the tests that a build without a C compiler changes.
+test-nocgo:
+    CGO_ENABLED=0 go test ./internal/syntax ./ladder
+
+# Run the concurrent packages under the race detector.
+race:
+    go test -race ./txn ./journal ./workspace ./internal/mcpserver
+
+# Drive the binary with real MCP clients, coding agents and language servers.
+e2e *args: npm
+    go test -tags e2e -count=1 -timeout 30m ./e2e {{args}}
+
+# Run one fuzz target, such as `just fuzz ladder FuzzResolve`.
+fuzz package target time="1m":
+    go test ./{{package}} -run '^$' -fuzz '^{{target}}$' -fuzztime {{time}}
+
+# Install the pinned npm programs.
+npm:
+    cd e2e && { [ node_modules/.package-lock.json -nt package-lock.json ] || npm ci --no-audit --no-fund; }
