@@ -27,6 +27,14 @@ func ParseApplyRequest(data []byte) (ApplyRequest, error) {
 	if !utf8.Valid(data) {
 		return req, edit.Refuse(edit.Malformed, "the request is not UTF-8")
 	}
+	var syntax *json.SyntaxError
+	if errors.As(json.Unmarshal(data, &struct{}{}), &syntax) {
+		read := data[:max(syntax.Offset-1, 0)]
+		line, column := 1+bytes.Count(read, []byte("\n")), 1+utf8.RuneCount(read[bytes.LastIndexByte(read, '\n')+1:])
+		r := malformed(fmt.Sprintf("line %d, column %d", line, column), "%v", syntax)
+		r.Line = line
+		return req, r
+	}
 	top, err := decodeFields(data, "", &req, "files")
 	if err != nil {
 		return req, err
@@ -81,16 +89,9 @@ func decodeOp(data []byte, place string, op *edit.Op) error {
 // decodeFields fills the struct that into points to, but for the field named
 // skip, and returns the fields that were given and not null.
 func decodeFields(data []byte, place string, into any, skip string) (map[string]json.RawMessage, error) {
-	var given map[string]json.RawMessage
-	var syntax *json.SyntaxError
-	if err := json.Unmarshal(data, &given); errors.As(err, &syntax) {
-		read := data[:max(syntax.Offset-1, 0)]
-		line, column := 1+bytes.Count(read, []byte("\n")), 1+utf8.RuneCount(read[bytes.LastIndexByte(read, '\n')+1:])
-		r := malformed(fmt.Sprintf("line %d, column %d", line, column), "%v", err)
-		r.Line = line
-		return nil, r
-	} else if err != nil || given == nil {
-		return nil, malformed(place, "expected a JSON object")
+	given, err := splitObject(data, place)
+	if err != nil {
+		return nil, err
 	}
 	fields := map[string]reflect.Value{}
 	target := reflect.ValueOf(into).Elem()
@@ -111,6 +112,29 @@ func decodeFields(data []byte, place string, into any, skip string) (map[string]
 				return nil, malformed(strings.TrimPrefix(place+"."+name, "."), "%s", describeMismatch(err, field.Type()))
 			}
 		}
+	}
+	return given, nil
+}
+
+// splitObject returns the fields of an object in valid JSON. Of a field that is
+// given twice, the decoder would silently keep the last.
+func splitObject(data []byte, place string) (map[string]json.RawMessage, error) {
+	decoder := json.NewDecoder(bytes.NewReader(data))
+	if opening, _ := decoder.Token(); opening != json.Delim('{') {
+		return nil, malformed(place, "expected a JSON object")
+	}
+	given := map[string]json.RawMessage{}
+	for decoder.More() {
+		token, _ := decoder.Token()
+		name, _ := token.(string)
+		if given[name] != nil {
+			return nil, malformed(place, "the field %.60q is given twice", name)
+		}
+		var value json.RawMessage
+		if err := decoder.Decode(&value); err != nil {
+			return nil, malformed(place, "%v", err)
+		}
+		given[name] = value
 	}
 	return given, nil
 }

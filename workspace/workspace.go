@@ -29,7 +29,6 @@ type Workspace struct {
 	session string
 
 	policyState
-	scopeState
 	serverState
 }
 

@@ -56,14 +56,11 @@ func (d *differ) region(a, b string, atA, atB, depth int) {
 	}
 	linesA, startsA := split(a)
 	linesB, startsB := split(b)
-	gap := func(i, endI, j, endJ int) {
-		for _, c := range lcs.DiffLines(linesA[i:endI], linesB[j:endJ]) {
-			d.add(atA+startsA[i+c.Start], atA+startsA[i+c.End], atB+startsB[j+c.ReplStart], atB+startsB[j+c.ReplEnd])
-		}
-	}
 	pairs := uniquePairs(linesA, linesB)
 	if len(pairs) == 0 {
-		gap(0, len(linesA), 0, len(linesB))
+		for _, c := range withoutLandmarks(linesA, linesB) {
+			d.add(atA+startsA[c.Start], atA+startsA[c.End], atB+startsB[c.ReplStart], atB+startsB[c.ReplEnd])
+		}
 		return
 	}
 	i, j := 0, 0
@@ -73,6 +70,34 @@ func (d *differ) region(a, b string, atA, atB, depth int) {
 		}
 		i, j = p.a+1, p.b+1
 	}
+}
+
+// withoutLandmarks compares lines of which none stands once on each side. The
+// search for a shortest difference gives up after some dozens of changes. What a
+// replacement of every match did is then better told line by line.
+func withoutLandmarks(a, b []string) []lcs.Diff {
+	searched, removed := lcs.DiffLines(a, b), 0
+	if len(a) != len(b) {
+		return searched
+	}
+	for _, c := range searched {
+		removed += c.End - c.Start
+	}
+	var paired []lcs.Diff
+	for i := range a {
+		if a[i] == b[i] {
+			continue
+		}
+		if removed--; removed <= 0 {
+			return searched
+		}
+		if last := len(paired) - 1; last >= 0 && paired[last].End == i {
+			paired[last].End, paired[last].ReplEnd = i+1, i+1
+		} else {
+			paired = append(paired, lcs.Diff{Start: i, End: i + 1, ReplStart: i, ReplEnd: i + 1})
+		}
+	}
+	return paired
 }
 
 func (d *differ) add(start, end, startB, endB int) {
