@@ -6,6 +6,8 @@ import (
 	"errors"
 	"fmt"
 	"path"
+	"slices"
+	"strings"
 
 	"github.com/darn/darn/edit"
 	"github.com/darn/darn/internal/hunks"
@@ -248,7 +250,8 @@ func (p *patcher) copy(source txn.Image, op patchfmt.File) error {
 // move changes the file before it moves it, so that a destination which already is the result is not in the way.
 func (p *patcher) move(op patchfmt.File) error {
 	source, err := p.d.Stat(op.Path)
-	if target, targetErr := p.d.Stat(op.To); err == nil && !source.Exists() && targetErr == nil && target.Exists() {
+	gone := !source.Exists() && (err == nil || p.madeWay(op.Path, err))
+	if target, err := p.d.Stat(op.To); gone && err == nil && target.Exists() {
 		p.skipped = append(p.skipped, "the move of "+p.key(op.Path))
 		return errors.Join(p.d.Splice(op.To, nil), p.update(op.To, op))
 	}
@@ -257,6 +260,15 @@ func (p *patcher) move(op patchfmt.File) error {
 		return err
 	}
 	return p.d.Move(op.Path, op.To)
+}
+
+// madeWay reports whether err says that the file has given way to a folder that the patch makes, or the reverse.
+func (p *patcher) madeWay(file string, err error) bool {
+	file = p.key(file) + "/"
+	return hasCode(err, edit.NotAFile) && slices.ContainsFunc(p.ops, func(op patchfmt.File) bool {
+		made := p.key(destination(op)) + "/"
+		return op.Action != patchfmt.Delete && made != file && (strings.HasPrefix(made, file) || strings.HasPrefix(file, made))
+	})
 }
 
 func (p *patcher) delete(op patchfmt.File) error {
@@ -270,7 +282,7 @@ func (p *patcher) delete(op patchfmt.File) error {
 		}
 	}
 	err := p.d.Delete(op.Path)
-	if hasCode(err, edit.NotFound) {
+	if hasCode(err, edit.NotFound) || p.madeWay(op.Path, err) {
 		p.d.Warn("%s is not there, so there was nothing to delete", p.key(op.Path))
 		return nil
 	}

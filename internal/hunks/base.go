@@ -1,8 +1,6 @@
 package hunks
 
 import (
-	"strings"
-
 	"github.com/darn/darn/edit"
 	"github.com/darn/darn/internal/textfile"
 	"github.com/darn/darn/ladder"
@@ -32,8 +30,7 @@ func (p *placer) loadBase(op patchfmt.File) *base {
 	var maps [2]*lineMap
 	for i, data := range [][]byte{before, after} {
 		file, err := textfile.Decode(data, p.Encoding)
-		// Git's line numbers do not count a lone carriage return.
-		if err != nil || strings.Count(file.Text, "\r") != strings.Count(file.Text, "\r\n") {
+		if err != nil || hasLoneCR(file.Text) {
 			return nil
 		}
 		maps[i] = mapLines(newText(p.Path, file.Text), p.text)

@@ -52,7 +52,7 @@ func (p *placer) searchByNumber(h *hunk) {
 	if s.applied {
 		p.grown += h.newSize - h.oldSize
 	}
-	if h.oldSize > 0 && !s.doubtful {
+	if h.oldSize > 0 && (!s.doubtful || h.newSize > 0) {
 		p.noteOffset(s.start - h.hint)
 	}
 }

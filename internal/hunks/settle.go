@@ -13,6 +13,7 @@ import (
 func (p *placer) settle() {
 	for _, h := range p.hunks {
 		p.preferEnd(h)
+		p.preferHeading(h)
 	}
 	p.settleByOrder()
 	for _, h := range p.hunks {
@@ -31,6 +32,14 @@ func (p *placer) preferEnd(h *hunk) {
 	}
 }
 
+// preferHeading takes a hunk for applied if its result stands under its
+// heading, and its old side only elsewhere and not at its line.
+func (p *placer) preferHeading(h *hunk) {
+	if done := p.underHeading(h, h.done); len(done) == 1 && len(p.underHeading(h, h.spots)) == 0 && !p.Force {
+		h.finding = finding{spots: done}
+	}
+}
+
 // settleByOrder places each hunk for which the order of the hunks leaves one spot.
 func (p *placer) settleByOrder() {
 	var ordered []*hunk
@@ -45,6 +54,12 @@ func (p *placer) settleByOrder() {
 	}
 	for i := range spots {
 		ordered[i].spots = spots[i]
+	}
+	// A hunk of context alone is there only to say what the next one follows.
+	for i := 1; spots == nil && i < len(ordered); i++ {
+		if before, h := ordered[i-1], ordered[i]; !before.Changes() && before.placed() && h.placed() && h.spots[0].start < before.spots[0].start {
+			h.refuse(p.refusalAt(h.spots, edit.NoMatch, "it fits only above hunk %d, which it is to follow", before.index+1))
+		}
 	}
 }
 
@@ -61,7 +76,7 @@ func (p *placer) orderOfResend(ordered []*hunk) [][]spot {
 	if p.Force || !narrow(spots) {
 		return nil
 	}
-	if slices.ContainsFunc(ordered, (*hunk).surelyApplied) {
+	if slices.ContainsFunc(ordered, func(h *hunk) bool { return h.surelyApplied() || !h.Changes() }) {
 		return spots
 	}
 	for i, h := range ordered {
@@ -100,7 +115,7 @@ func (p *placer) settleByHints(h *hunk) {
 	if near, clear := nearest(h.spots, h.hint); clear && h.hint > 0 {
 		picks = append(picks, near)
 	}
-	if under := p.underHeading(h); len(under) == 1 {
+	if under := p.underHeading(h, h.spots); len(under) == 1 {
 		picks = append(picks, under[0])
 	} else if len(under) > 1 && len(picks) > 0 && !slices.ContainsFunc(under, func(s spot) bool { return s.span == picks[0].span }) {
 		picks = nil
@@ -117,9 +132,9 @@ func (p *placer) settleByHints(h *hunk) {
 	}
 }
 
-// underHeading returns the spots of h in the block that its heading names.
-func (p *placer) underHeading(h *hunk) []spot {
-	if h.Heading == "" {
+// underHeading returns those of the candidates that lie in the block that the heading of h names.
+func (p *placer) underHeading(h *hunk, candidates []spot) []spot {
+	if h.Heading == "" || len(candidates) == 0 {
 		return nil
 	}
 	under, _ := p.section([]string{h.Heading})
@@ -128,10 +143,10 @@ func (p *placer) underHeading(h *hunk) []spot {
 	}
 	var spots []spot
 	for _, s := range under.around.spans {
-		first := sort.Search(len(h.spots), func(i int) bool { return h.spots[i].end > s.start })
-		for i := first; i < len(h.spots) && h.spots[i].start < s.end; i++ {
-			if len(spots) == 0 || spots[len(spots)-1].start < h.spots[i].start {
-				spots = append(spots, h.spots[i])
+		first := sort.Search(len(candidates), func(i int) bool { return candidates[i].end > s.start })
+		for i := first; i < len(candidates) && candidates[i].start < s.end; i++ {
+			if len(spots) == 0 || spots[len(spots)-1].start < candidates[i].start {
+				spots = append(spots, candidates[i])
 			}
 		}
 	}

@@ -39,23 +39,24 @@ func isResult(data []byte, op patchfmt.File) bool {
 
 // applyVerbatim applies op as git does, byte for byte at the stated lines and
 // with no guard. It does so where the index line vouches for the file, and where
-// the hunks hold bytes that decoding would lose.
+// bytes or line numbers would not survive decoding.
 func applyVerbatim(data []byte, op patchfmt.File) (res Result, ok bool, err error) {
 	isBase := IsBlob(data, op.OldBlob)
 	if !isBase && isResult(data, op) {
 		return Result{Data: data, Placed: statedPlaces(op.Hunks, true)}, true, nil
 	}
-	if !isBase && !slices.ContainsFunc(op.Hunks, holdsRawBytes) {
+	if op.Hunks[0].OldLine == 0 || (!isBase && !hasLoneCR(string(data)) && !slices.ContainsFunc(op.Hunks, holdsRawBytes)) {
 		return res, false, nil
 	}
 	after, fits := atStatedLines(data, op.Hunks)
-	if !fits {
-		return res, false, nil
-	}
-	if !isBase {
-		if before, resent := atStatedLines(data, reversed(op.Hunks)); resent && len(before) <= len(data) {
+	// Where both directions fit, one side is a part of the other, and the longer says more.
+	if !isBase && slices.ContainsFunc(op.Hunks, adds) {
+		if before, resent := atStatedLines(data, reversed(op.Hunks)); resent && (!fits || len(before) <= len(data)) {
 			return Result{Data: data, Placed: statedPlaces(op.Hunks, true)}, true, nil
 		}
+	}
+	if !fits {
+		return res, false, nil
 	}
 	res = Result{Data: after, Placed: statedPlaces(op.Hunks, false)}
 	if !isBase || op.NewBlob == "" || IsBlob(after, op.NewBlob) {
@@ -73,10 +74,17 @@ func applyVerbatim(data []byte, op patchfmt.File) (res Result, ok bool, err erro
 // holdsRawBytes reports whether h has a byte order mark, a lone carriage return, or text that is not UTF-8.
 func holdsRawBytes(h patchfmt.Hunk) bool {
 	return slices.ContainsFunc(h.Lines, func(line patchfmt.Line) bool {
-		return strings.HasPrefix(line.Text, byteOrderMark) || !utf8.ValidString(line.Text) ||
-			strings.Contains(strings.TrimSuffix(line.Text, "\r\n"), "\r")
+		return strings.HasPrefix(line.Text, byteOrderMark) || !utf8.ValidString(line.Text) || hasLoneCR(line.Text)
 	})
 }
+
+// hasLoneCR reports whether text has a line ending that git does not count.
+func hasLoneCR(text string) bool {
+	returns := strings.Count(text, "\r")
+	return returns > 0 && returns > strings.Count(text, "\r\n")
+}
+
+func adds(h patchfmt.Hunk) bool { return h.Count(patchfmt.Added) > 0 }
 
 // atStatedLines applies hunks that all fit byte for byte where they say. Only "\n" ends a line here, as for git.
 func atStatedLines(data []byte, hunks []patchfmt.Hunk) ([]byte, bool) {
