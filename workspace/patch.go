@@ -41,7 +41,7 @@ type PatchRequest struct {
 // Patch applies all of a patch or none of it. Hunks that are in the files
 // already are skipped. Its error joins every refusal.
 func (w *Workspace) Patch(ctx context.Context, req PatchRequest) (*Result, error) {
-	meta := &writeMeta{WriteOptions: req.WriteOptions, verb: "patch", request: req, strict: req.Strict}
+	meta := &writeMeta{WriteOptions: req.WriteOptions, verb: "patch", request: req, strict: req.Strict, patch: req.digest()}
 	return w.write(ctx, meta, func(d *txn.Draft) error { return w.draftPatch(ctx, d, req.PatchInput) })
 }
 
@@ -51,7 +51,7 @@ func (w *Workspace) draftPatch(ctx context.Context, d *txn.Draft, in PatchInput)
 	if err != nil {
 		return err
 	}
-	return w.newPatcher(d, in, patch).run(ctx)
+	return w.runPatcher(ctx, w.newPatcher(d, in, patch), in)
 }
 
 // A patcher makes the operations of one patch in a draft.

@@ -190,7 +190,9 @@ func TestAGitDiffNeverChangesItsOwnResult(t *testing.T) {
 	w := openForPatches(t, root)
 	for _, c := range gitChanges(t, t.TempDir(), *gitSeeds/4, treeChanger.trees) {
 		dir := c.after.write(t, filepath.Join(root, fmt.Sprint(c.seed)))
-		if res := patchIn(t, w, dir, c.diff, true); res.Status != workspace.StatusAlreadyApplied {
+		// An unchanged copy has no index line, and its source may have changed or gone.
+		undecidable := strings.Contains(c.diff, "similarity index 100%\ncopy from")
+		if res := patchIn(t, w, dir, c.diff, true); res.Status != workspace.StatusAlreadyApplied && (!undecidable || res.Status != workspace.StatusRefused) {
 			t.Errorf("seed %d: %s %s\n%s", c.seed, res.Status, res.Message, c.diff)
 		}
 	}
@@ -222,7 +224,7 @@ func oneEditedFile(c treeChanger) (before, after patchTree) {
 }
 
 // Without an index line, the guards apply, and a diff that repeats lines may look
-// like its own resend. Then darn may leave the file, but never make a third one.
+// like its own resend. Then darn may skip a hunk and say so, but never misplace one.
 func TestADiffWithoutIndexLinesGivesNoOtherFile(t *testing.T) {
 	root := t.TempDir()
 	w := openForPatches(t, root)
@@ -231,11 +233,12 @@ func TestADiffWithoutIndexLinesGivesNoOtherFile(t *testing.T) {
 		diff := index.ReplaceAllString(c.diff, "")
 		for i, from := range []patchTree{c.before, c.after} {
 			dir := from.write(t, filepath.Join(root, fmt.Sprint(c.seed, "-", i)))
-			patchIn(t, w, dir, diff, false)
+			res := patchIn(t, w, dir, diff, false)
+			skipsSome := i == 0 && strings.Contains(strings.Join(res.Warnings, ""), "skipped as already applied")
 			got := readPatchTree(t, dir)
 			// An insertion without context takes the file's line ending.
 			sameLines := i == 0 && strings.Contains(diff, ",0 +") && textfile.ToLF(got["f"].Content) == textfile.ToLF(c.after["f"].Content)
-			if !maps.Equal(got, c.after) && !maps.Equal(got, from) && !sameLines {
+			if !maps.Equal(got, c.after) && !maps.Equal(got, from) && !sameLines && !skipsSome {
 				t.Errorf("seed %d, sending %d (-git +darn):\n%s\n%q\n%s", c.seed, i+1, cmp.Diff(c.after, got), from["f"].Content, diff)
 			}
 			if i == 0 && maps.Equal(got, c.after) {

@@ -56,7 +56,7 @@ func (w *Workspace) HealPatch(ctx context.Context, req HealPatchRequest) (*HealP
 	meta := &writeMeta{verb: "heal", strict: req.Strict}
 	plan, err := w.plan(ctx, meta, func(d *txn.Draft) error {
 		p = w.newPatcher(d, req.PatchInput, patch)
-		return p.run(ctx)
+		return w.runPatcher(ctx, p, req.PatchInput)
 	})
 	if err != nil {
 		return nil, err

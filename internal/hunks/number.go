@@ -52,7 +52,7 @@ func (p *placer) searchByNumber(h *hunk) {
 	if s.applied {
 		p.grown += h.newSize - h.oldSize
 	}
-	if h.oldSize > 0 && (!s.doubtful || h.newSize > 0) {
+	if h.oldSize > 0 && s.start > 0 {
 		p.noteOffset(s.start - h.hint)
 	}
 }
@@ -116,7 +116,7 @@ func (p *placer) fitAt(h *hunk, at int) (spot, bool) {
 	case oldFits && h.addedAbove() > 0 && h.newSize > h.oldSize && p.standsAt(h, at-h.addedAbove()):
 		return exactSpot(at-h.addedAbove(), h.newSize, true), true
 	case h.newSize == 0 && p.resent && (!oldFits || !distinctive(h.old)):
-		return exactSpot(at, 0, true), p.holds(at, "") && (oldFits || !p.remainsExactly(h, at))
+		return exactSpot(at, 0, true), p.holds(at, "")
 	case oldFits:
 		return exactSpot(at, h.oldSize, false), true
 	case h.newSize == 0:
@@ -138,17 +138,19 @@ func (p *placer) remainsExactly(h *hunk, at int) bool {
 // checkTwin guards a hunk whose old side fits only away from its line. That may
 // be a twin of the lines that it has already changed.
 func (p *placer) checkTwin(h *hunk) {
-	if !h.placed() || h.spots[0].applied || p.Force {
+	if len(h.spots) == 0 || h.spots[0].applied || p.Force {
 		return
 	}
-	if h.newSize == 0 {
-		h.spots = []spot{h.spots[0]}
-		h.spots[0].doubtful = !p.movedOn && h.hint <= p.end()
+	if h.newSize == 0 && !p.movedOn && h.hint <= p.end() {
+		h.spots = slices.Clone(h.spots)
+		for i := range h.spots {
+			h.spots[i].doubtful = true
+		}
 		h.refusal = withNext(p.refusalAt(h.spots, edit.Ambiguous, "the lines to remove are not at line %d: either they are gone and these are others, or they moved", h.hint),
 			"Send the hunk with the lines around it.")
 		return
 	}
-	if done, ok := nearest(h.done, h.hint); ok && h.Count(patchfmt.Context) > 0 && clearlyNearer(done, h.spots[0], h.hint) {
+	if done, ok := nearest(h.done, h.hint); ok && h.placed() && h.Count(patchfmt.Context) > 0 && clearlyNearer(done, h.spots[0], h.hint) {
 		h.refuse(p.refusalAt([]spot{done, h.spots[0]}, edit.Ambiguous,
 			"its result stands near its line number, at line %d, and its old text only at line %d", done.start, h.spots[0].start))
 	}

@@ -123,10 +123,8 @@ func (p *placer) settleByHints(h *hunk) {
 	switch {
 	case len(picks) > 0 && picks[0].span == picks[len(picks)-1].span:
 		h.spots = picks[:1]
-	case !h.Changes(), h.refusal == nil && !slices.ContainsFunc(h.spots, func(s spot) bool { return !s.applied }):
+	case !h.Changes(), !slices.ContainsFunc(h.spots, func(s spot) bool { return !s.applied }):
 		h.spots = h.spots[:1] // whichever is meant, there is nothing to do
-	case h.refusal != nil:
-		h.spots = h.spots[:1]
 	default:
 		h.refuse(p.refusalAt(h.spots, edit.Ambiguous, "the hunk fits %d places, and neither a header, its line number nor the order of the hunks picks one", len(h.spots)))
 	}
