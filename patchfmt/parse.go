@@ -93,6 +93,9 @@ func (p *parser) seek() Format {
 				return Unified
 			}
 		case isFence(line) && p.fence == 0:
+			if p.path != "" && p.Format == "" && strings.Trim(line, "`~ ") == "old" {
+				return "" // a pair, whose text may look like anything
+			}
 			p.fence = p.number()
 		case isFence(line):
 			p.fence = 0

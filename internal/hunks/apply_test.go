@@ -38,7 +38,9 @@ func TestABaseFromTheRepositoryPlacesHunks(t *testing.T) {
 	diff := written(t, patchfmt.Unified, base, enter+leave+changed)
 	insertion := fmt.Sprintf("diff --git a/f.py b/f.py\nindex %s..1234567\n--- a/f.py\n+++ b/f.py\n@@ -14,0 +15 @@\n+    audit()\n", blobID(sha1.New(), []byte(base)))
 	audited := strings.Replace(body, "    store", "    audit()\n    store", 1)
-	other := func(text string) string { return strings.NewReplacer("check()", "verify(all)", "note()", "log(9)").Replace(text) }
+	other := func(text string) string {
+		return strings.NewReplacer("check()", "verify(all)", "note()", "log(9)").Replace(text)
+	}
 	for _, c := range []struct{ name, diff, file, want string }{
 		{"the twin now stands at the stated line", diff, pad + base, pad + enter + leave + changed},
 		{"the functions have swapped", diff, leave + body + "\n" + enter, leave + changed + "\n" + enter},

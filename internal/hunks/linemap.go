@@ -1,5 +1,10 @@
 package hunks
 
+import (
+	"cmp"
+	"slices"
+)
+
 // A lineMap says where the lines of one version of a file stand in another. It
 // pairs the lines that are unique in both, then their equal neighbors, so it
 // follows moved blocks and takes linear time.
@@ -8,6 +13,8 @@ type lineMap struct {
 	// at[n] is the line that n became, or zero. The seams before the first line
 	// and after the last count as lines, so that they can be neighbors.
 	at []int
+	// taken[n] says that some line became n.
+	taken []bool
 	// above[n] and below[n] are what the nearest paired lines became, n included.
 	above, below []int
 	// fromOpeners and toOpeners hold the line that opens the block of each line.
@@ -15,43 +22,63 @@ type lineMap struct {
 }
 
 func mapLines(from, to *text) *lineMap {
-	m := &lineMap{from: from, to: to, at: make([]int, from.end()+1), fromOpeners: from.openers(), toOpeners: to.openers()}
-	taken := make([]bool, to.end()+1)
-	pair := func(a, b int) {
-		if a >= 1 && a < from.end() && b >= 1 && b < to.end() && m.at[a] == 0 && !taken[b] && from.line(a) == to.line(b) {
-			m.at[a], taken[b] = b, true
+	m := &lineMap{
+		from: from, to: to, at: make([]int, from.end()+1), taken: make([]bool, to.end()+1),
+		fromOpeners: from.openers(), toOpeners: to.openers(),
+	}
+	m.at[from.end()], m.taken[to.end()] = to.end(), true
+	m.pairUnique(from.all(), to.all())
+	m.pairNeighbors()
+	// A line that is repeated in the file may be unique between its paired neighbors.
+	for n := 1; n < from.end(); n++ {
+		ours, theirs := span{n, n}, span{m.at[n-1] + 1, m.at[n-1] + 1}
+		for ; m.at[n] == 0; n++ {
+			ours.end++
+		}
+		for theirs.end < to.end() && !m.taken[theirs.end] && ours.start < ours.end {
+			theirs.end++
+		}
+		if ours.start < ours.end && theirs.end == m.at[n] {
+			m.pairUnique(ours, theirs)
 		}
 	}
-	theirs := to.uniqueLines()
-	for line, n := range from.uniqueLines() {
-		pair(n, theirs[line])
-	}
-	m.at[from.end()] = to.end()
-	// Downwards first: a body belongs to the declaration above it.
-	for n := range from.end() {
-		if n == 0 || m.at[n] != 0 {
-			pair(n+1, m.at[n]+1)
-		}
-	}
-	for n := from.end(); n > 0; n-- {
-		pair(n-1, m.at[n]-1)
-	}
-	m.above, m.below = append([]int(nil), m.at...), append([]int(nil), m.at...)
+	m.pairNeighbors()
+	m.above, m.below = slices.Clone(m.at), slices.Clone(m.at)
 	for n, back := 1, from.end()-1; n <= from.end(); n, back = n+1, back-1 {
-		if m.above[n] == 0 {
-			m.above[n] = m.above[n-1]
-		}
-		if m.below[back] == 0 {
-			m.below[back] = m.below[back+1]
-		}
+		m.above[n], m.below[back] = cmp.Or(m.above[n], m.above[n-1]), cmp.Or(m.below[back], m.below[back+1])
 	}
 	return m
 }
 
-// uniqueLines returns the number of each line that occurs once, and zero for the others.
-func (t *text) uniqueLines() map[string]int {
-	numbers := make(map[string]int, t.end())
-	for n := 1; n < t.end(); n++ {
+func (m *lineMap) pair(a, b int) {
+	if a >= 1 && b >= 1 && b < len(m.taken) && m.at[a] == 0 && !m.taken[b] && m.from.line(a) == m.to.line(b) {
+		m.at[a], m.taken[b] = b, true
+	}
+}
+
+func (m *lineMap) pairUnique(ours, theirs span) {
+	numbers := m.to.uniqueLines(theirs)
+	for line, n := range m.from.uniqueLines(ours) {
+		m.pair(n, numbers[line])
+	}
+}
+
+// pairNeighbors goes downwards first: a body belongs to the declaration above it.
+func (m *lineMap) pairNeighbors() {
+	for n := range m.from.end() {
+		if n == 0 || m.at[n] != 0 {
+			m.pair(n+1, m.at[n]+1)
+		}
+	}
+	for n := m.from.end(); n > 0; n-- {
+		m.pair(n-1, m.at[n]-1)
+	}
+}
+
+// uniqueLines returns the number of each line that occurs once in s, and zero for the others.
+func (t *text) uniqueLines(s span) map[string]int {
+	numbers := make(map[string]int, s.end-s.start)
+	for n := s.start; n < s.end; n++ {
 		if _, seen := numbers[t.line(n)]; seen || isBlank(t.line(n)) {
 			numbers[t.line(n)] = 0
 		} else {
