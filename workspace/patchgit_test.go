@@ -250,3 +250,36 @@ func TestADiffWithoutIndexLinesGivesNoOtherFile(t *testing.T) {
 		t.Error("want nine in ten")
 	}
 }
+
+func TestTheRepositoryPlacesAnInsertionInAFileThatHasMovedOn(t *testing.T) {
+	tree := func(content string) patchTree { return patchTree{"steps": {Content: content}} }
+	dir := tree("wash\nrinse\ndry\n").write(t, t.TempDir())
+	plainGit(t, dir, "", "init", "-q")
+	plainGit(t, dir, "", "add", ".")
+	tree("wash\nrinse\nspin\ndry\n").write(t, dir)
+	diff := plainGit(t, dir, "", "diff", "-U0")
+	tree("sort\nsoak\nwash\nrinse\ndry\nfold\n").write(t, dir)
+
+	res := patchIn(t, openForPatches(t, dir), "", diff, false)
+	if diff := cmp.Diff(tree("sort\nsoak\nwash\nrinse\nspin\ndry\nfold\n"), readPatchTree(t, dir)); diff != "" {
+		t.Errorf("%s %s (-want +got):\n%s", res.Status, res.Message, diff)
+	}
+}
+
+func TestOnlyTheLedgerKnowsThatASwapWasMade(t *testing.T) {
+	const swap = "diff --git a/x b/y\nrename from x\nrename to y\ndiff --git a/y b/x\nrename from y\nrename to x\n"
+	dir := plainPatchTree(map[string]string{"x": "1\n", "y": "2\n"}).write(t, t.TempDir())
+	w := openForPatches(t, dir)
+	for _, want := range []workspace.Status{workspace.StatusApplied, workspace.StatusAlreadyApplied} {
+		res := patchIn(t, w, "", swap, false)
+		if got := readPatchTree(t, dir); res.Status != want || got["x"].Content != "2\n" || got["y"].Content != "1\n" {
+			t.Fatalf("got %s %s and %v, want %s", res.Status, res.Message, got, want)
+		}
+	}
+	if _, err := w.Undo(t.Context(), workspace.UndoRequest{}); err != nil {
+		t.Fatal(err)
+	}
+	if res := patchIn(t, w, "", swap, false); res.Status != workspace.StatusApplied {
+		t.Errorf("after an undo: got %s %s", res.Status, res.Message)
+	}
+}
