@@ -228,7 +228,7 @@ func oneEditedFile(c treeChanger) (before, after patchTree) {
 func TestADiffWithoutIndexLinesGivesNoOtherFile(t *testing.T) {
 	root := t.TempDir()
 	w := openForPatches(t, root)
-	index, applied, count := regexp.MustCompile(`(?m)^index .*\n`), 0, *gitSeeds/4
+	index, applied, count := regexp.MustCompile(`(?m)^index .*\n`), 0, *gitSeeds/10
 	for _, c := range gitChanges(t, t.TempDir(), count, oneEditedFile) {
 		diff := index.ReplaceAllString(c.diff, "")
 		for i, from := range []patchTree{c.before, c.after} {

@@ -55,8 +55,15 @@ func Apply(data []byte, op patchfmt.File, opts Options) (Result, error) {
 	if err != nil {
 		return Result{}, err
 	}
-	for _, h := range p.hunks {
-		p.search(h)
+	refused := 0
+	for i, h := range p.hunks {
+		if p.search(h); len(h.spots) == 0 {
+			refused++
+		}
+		if refused == maxRefusals {
+			p.hunks = p.hunks[:i+1]
+			break
+		}
 	}
 	p.settle()
 	return p.finish()

@@ -102,24 +102,33 @@ func (c *codex) apply(h patchfmt.Hunk) bool {
 	at := c.seek(old, h.AtEnd)
 	if at < 0 && old[len(old)-1] == "" {
 		old, lines = old[:len(old)-1], withoutLastBlank(lines)
-		at = c.seek(old, h.AtEnd)
+		at = c.seek(old, h.AtEnd && len(old) > 0)
 	}
 	if at < 0 {
 		return false
 	}
+	c.replace(at, lines)
+	return true
+}
+
+// replace makes the lines of a hunk that fits at the given line.
+func (c *codex) replace(at int, lines []patchfmt.Line) {
 	c.copyUpTo(at)
+	runStart := at
 	for _, line := range lines {
-		switch line.Op {
-		case patchfmt.Context:
+		switch {
+		case line.Op == patchfmt.Context:
 			c.copyUpTo(c.copied + 1)
-		case patchfmt.Removed:
+			runStart = c.copied
+		case line.Op == patchfmt.Removed:
 			c.copied++
-		case patchfmt.Added:
+		case runStart == len(c.lines): // additions at the end keep the order of the patch
+			c.appended.WriteString(textfile.TrimEnding(line.Text) + c.ending)
+		default:
 			c.out.WriteString(textfile.TrimEnding(line.Text) + c.ending)
 		}
 	}
 	c.cursor = c.copied
-	return true
 }
 
 // withoutLastBlank drops the blank line that ends the old side, and the one that ends the new side, if any.
