@@ -3,6 +3,7 @@ package corpus
 import (
 	"bufio"
 	"bytes"
+	"cmp"
 	"encoding/base64"
 	"encoding/json"
 	"errors"
@@ -62,6 +63,9 @@ func Read(name string, r io.Reader) ([]Case, error) {
 func readLine(line []byte) (Case, error) {
 	var rec record
 	if err := json.Unmarshal(line, &rec); err != nil {
+		if wrong, ok := errors.AsType[*json.UnmarshalTypeError](err); ok {
+			return Case{}, fmt.Errorf("%s cannot be a JSON %s", cmp.Or(strings.TrimPrefix(wrong.Field, "Case."), "a case"), wrong.Value)
+		}
 		return Case{}, fmt.Errorf("not a case in JSON: %w", err)
 	}
 	return rec.complete()

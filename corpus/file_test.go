@@ -55,6 +55,8 @@ func TestFaultsAreNamed(t *testing.T) {
 	const start = "\n" + `{"id":"x","want":"refuse","file":"a",`
 	for _, test := range []struct{ name, text, want string }{
 		{"c.jsonl", "\nnonsense", "line 2: not a case in JSON"},
+		{"c.jsonl", "[]", "line 1: a case cannot be a JSON array"},
+		{"c.jsonl", start + `"path":3}`, "line 2: path cannot be a JSON number"},
 		{"c.jsonl", start + `"path":"../up"}`, "must be relative"},
 		{"c.jsonl", start + `"path":"/etc/x"}`, "must be relative"},
 		{"c.jsonl", start + `"path":"a\\..\\..\\b"}`, "must be relative"},

@@ -177,7 +177,7 @@ func (f evalFlags) choose(cases []corpus.Case) ([]corpus.Case, error) {
 		return len(f.ids) > 0 && !slices.Contains(f.ids, c.ID) || len(f.kinds) > 0 && !slices.Contains(f.kinds, c.Group())
 	})
 	if !slices.ContainsFunc(cases, func(c corpus.Case) bool { return !c.Unfilled }) {
-		return nil, edit.Refuse(edit.Malformed, "there is no complete case to run")
+		return nil, edit.Refuse(edit.Malformed, "there is no complete case to run; one that names its file only by a git blob is left out")
 	}
 	return cases, nil
 }
