@@ -29,6 +29,12 @@ const (
 // returns at once if there is none. It cannot fail, since the write has
 // succeeded: a warning says if the changed files could not be checked.
 func (w *Workspace) Introduced(ctx context.Context, written *Result) *DiagResult {
+	ctx, cancel := context.WithTimeout(ctx, introducedWait)
+	defer cancel()
+	return w.introduced(ctx, written)
+}
+
+func (w *Workspace) introduced(ctx context.Context, written *Result) *DiagResult {
 	res := &DiagResult{Status: StatusOK}
 	files := slices.DeleteFunc(slices.Clone(written.Files), func(f FileResult) bool {
 		return f.Action == ActionUnchanged || !w.serverIsWarm(f.Path)
@@ -36,9 +42,6 @@ func (w *Workspace) Introduced(ctx context.Context, written *Result) *DiagResult
 	if written.Status != StatusApplied || written.IdempotentReplay || len(files) == 0 {
 		return res
 	}
-	ctx, cancel := context.WithTimeout(ctx, introducedWait)
-	defer cancel()
-
 	var found []lsp.Diagnostic
 	changes, err := w.textChanges(ctx, files)
 	if err == nil {
