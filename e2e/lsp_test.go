@@ -10,8 +10,10 @@ import (
 	"os/exec"
 	"path/filepath"
 	"slices"
+	"strconv"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/google/go-cmp/cmp"
 	"github.com/mark3labs/mcp-go/client"
@@ -105,8 +107,8 @@ func (p *lspProject) run(status int, program string, args ...string) string {
 }
 
 // serve starts darn's MCP server, and returns a function that calls a tool and returns its text.
-func (p *lspProject) serve() func(tool string, arguments map[string]any) string {
-	c, err := client.NewStdioMCPClient(darnBin, p.env, "mcp", "--root", p.root)
+func (p *lspProject) serve(flags ...string) func(tool string, arguments map[string]any) string {
+	c, err := client.NewStdioMCPClient(darnBin, p.env, append([]string{"mcp", "--root", p.root}, flags...)...)
 	if err == nil {
 		p.t.Cleanup(func() { _ = c.Close() })
 		_, err = c.Initialize(p.t.Context(), mcp.InitializeRequest{})
@@ -150,6 +152,7 @@ func TestLSPRenameBuildsAndUndoes(t *testing.T) {
 			p := newLSPProject(t, l.files)
 			p.shows(p.run(1, darnBin, "rename", "total", "sum_up"), "ambiguous", "2 symbols", l.library)
 			p.shows(p.run(0, darnBin, "rename", "cart.total", "sum_up", "--dry-run"), "sum_up(1, 2)")
+			p.shows(p.run(1, darnBin, "rename", "cart.total", "class"), "breaks_syntax")
 			p.holds(l.files)
 
 			p.run(0, darnBin, "rename", "total", "sum_up", "--path", l.user)
@@ -234,6 +237,76 @@ func TestLSPEditReportsWhatItIntroduced(t *testing.T) {
 			// The old error moves down a line, and is not reported.
 			text := call("edit", map[string]any{"file_path": l.user, "old_string": "total(1, 2)", "new_string": "\ntotal(1, nothing)"})
 			p.shows(text, "introduced 1 diagnostic:\n"+l.user+":4:", "nothing")
+		})
+	}
+}
+
+// descendant returns the process under pid whose command line holds part, or 0.
+func (p *lspProject) descendant(pid int, part string) int {
+	for line := range strings.Lines(p.run(0, "ps", "-A", "-ww", "-o", "pid=,ppid=,args=")) {
+		if fields := strings.Fields(line); fields[1] == strconv.Itoa(pid) {
+			child, _ := strconv.Atoi(fields[0])
+			if strings.Contains(line, part) {
+				return child
+			}
+			if found := p.descendant(child, part); found != 0 {
+				return found
+			}
+		}
+	}
+	return 0
+}
+
+func (p *lspProject) signal(name string, pid int) {
+	p.t.Helper()
+	if pid == 0 {
+		p.t.Fatal("the process was not found")
+	}
+	p.run(0, "sh", "-c", `kill -s "$0" "$1"`, name, strconv.Itoa(pid))
+}
+
+func TestLSPCrashHangAndKill(t *testing.T) {
+	for name, c := range map[string]struct{ server, worker string }{
+		"pyright":    {"pyright", "pyright-langserver"},
+		"typescript": {"typescript-language-server", "tsserver.js"},
+	} {
+		t.Run(name, func(t *testing.T) {
+			l := lspLanguages()[name]
+			l.files["config.toml"] = fmt.Sprintf("[[server]]\nname = %q\ntimeout = \"20s\"\n", c.server)
+			p := newLSPProject(t, l.files)
+			call := p.serve("--config", filepath.Join(p.root, "config.toml"))
+			def := func() string {
+				return call("navigate", map[string]any{"action": "def", "name": "total", "path": l.user})
+			}
+			darn := p.descendant(os.Getpid(), p.root)
+			stopWorker := func() int {
+				p.shows(def(), l.library+":1:")
+				worker := p.descendant(darn, c.worker)
+				p.signal("STOP", worker)
+				return worker
+			}
+
+			// The request cannot end before the kill, since the worker is stopped.
+			worker := stopWorker()
+			time.AfterFunc(2*time.Second, func() { p.signal("KILL", worker) })
+			if text := def(); !strings.HasPrefix(text, "lsp_failed: "+c.server) || strings.Contains(text, "did not answer") {
+				t.Errorf("after a kill: %s", text)
+			}
+
+			stopWorker()
+			p.shows(def(), "lsp_failed: "+c.server+" did not answer")
+
+			worker = stopWorker()
+			p.signal("KILL", darn)
+			for deadline := time.Now().Add(20 * time.Second); ; time.Sleep(100 * time.Millisecond) {
+				state, _ := exec.Command("ps", "-o", "stat=", "-p", strconv.Itoa(worker)).Output()
+				if len(state) == 0 || strings.Contains(string(state), "Z") {
+					break
+				}
+				if time.Now().After(deadline) {
+					t.Fatal("the server outlived darn")
+				}
+			}
 		})
 	}
 }

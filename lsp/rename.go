@@ -23,6 +23,9 @@ type Renaming struct {
 	Steps []Step
 	// Untouched lists the source files that hold the old name as a word, and have no step.
 	Untouched []string
+	// NeedsCheck says that the server may have accepted a keyword, or a name that
+	// is taken, and that its diagnostics of the outcome are quick to get.
+	NeedsCheck bool
 }
 
 // A Step is one operation on one file. Its paths are absolute, and inside the roots.
@@ -97,7 +100,7 @@ func (s session) rename(ctx context.Context, d site, newName string) (*Renaming,
 		return nil, s.refuse(edit.EmptyEdit, d.doc.path, "Check that the name is declared in this project, and that the file compiles.",
 			"%s proposed no change for %s", s.Name, d.name)
 	}
-	renaming := &Renaming{Steps: p.steps}
+	renaming := &Renaming{Steps: p.steps, NeedsCheck: !s.synchronous && (s.relaysToTSServer() || s.offersPull())}
 	for _, doc := range s.mentioning(d.name.last()) {
 		if !slices.ContainsFunc(p.steps, func(step Step) bool { return step.Path == doc.path }) {
 			renaming.Untouched = append(renaming.Untouched, s.shown(doc.path))

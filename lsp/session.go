@@ -1,6 +1,7 @@
 package lsp
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"maps"
@@ -45,6 +46,7 @@ func (r *request) with(ctx context.Context, slot *slot, work func(session) error
 	s, err := r.begin(ctx, slot)
 	if err == nil {
 		err = work(s)
+		err = cmp.Or(s.checkTSServer(ctx), err)
 	}
 	if no, ok := errors.AsType[*rejection](err); ok {
 		if no.code == jsonrpc2.CodeMethodNotFound {

@@ -1,29 +1,17 @@
 package lsp
 
 import (
-	"cmp"
 	"context"
 	"path/filepath"
 	"slices"
 	"strings"
 
 	protocol "github.com/sourcegraph/go-lsp"
-
-	"github.com/darn/darn/edit"
 )
 
 // maxOutlined files are outlined one by one. For a name in more files than
 // that, asking the server's index first is quicker.
 const maxOutlined = 48
-
-// A Symbol is a declaration.
-type Symbol struct {
-	// Name is qualified by what encloses it, as far as the server tells.
-	Name string `json:"name"`
-	// Kind is the protocol's word for it, such as "function" or "class".
-	Kind string `json:"kind"`
-	Location
-}
 
 // A name is the parts of a qualified name, outermost first.
 type name []string
@@ -161,77 +149,4 @@ func (s session) declaring(ctx context.Context, n name, docs []*document) ([]*do
 func (s session) search(ctx context.Context, query string) (hits []protocol.SymbolInformation, err error) {
 	err = s.ask(ctx, "workspace/symbol", map[string]string{"query": query}, &hits)
 	return hits, err
-}
-
-// Symbols returns the declarations under the roots whose names resemble query,
-// as each server understands that. Those of exactly that name come first.
-func (p *Pool) Symbols(ctx context.Context, query string) ([]Symbol, error) {
-	n := parseName(query)
-	if len(n) == 0 {
-		return nil, edit.Refuse(edit.Malformed, "the query holds no name")
-	}
-	r, err := p.newRequest(ctx)
-	if err != nil {
-		return nil, err
-	}
-	part := strings.ToLower(n.last())
-	groups, _, err := r.byNavigator("", func(doc *document) bool { return strings.Contains(strings.ToLower(doc.text), part) })
-	if err != nil {
-		return nil, err
-	}
-	var found []Symbol
-	for _, g := range groups {
-		err := r.with(ctx, g.slot, func(s session) error {
-			symbols, err := s.symbols(ctx, n, g.docs)
-			found = append(found, symbols...)
-			return err
-		})
-		if err != nil {
-			return nil, err
-		}
-	}
-	rank := func(s Symbol) int {
-		if parseName(s.Name).last() == n.last() {
-			return 0
-		}
-		return 1
-	}
-	slices.SortStableFunc(found, func(a, b Symbol) int { return cmp.Compare(rank(a), rank(b)) })
-	return found, nil
-}
-
-func (s session) symbols(ctx context.Context, n name, docs []*document) ([]Symbol, error) {
-	var found []Symbol
-	if len(n) > 1 {
-		// Few servers' indexes understand a qualified name.
-		sites, err := s.declarations(ctx, n, docs)
-		for _, d := range sites {
-			found = append(found, Symbol{d.name.String(), kindName(d.kind), s.locationAt(d.doc, d.offset)})
-		}
-		if err != nil || len(found) > 0 {
-			return found, err
-		}
-	}
-	if err := s.load(ctx, docs[:min(len(docs), maxOutlined)]); err != nil {
-		return nil, err
-	}
-	hits, err := s.search(ctx, n.String())
-	for _, hit := range hits {
-		doc, err := s.document(pathOf(hit.Location.URI))
-		if err != nil {
-			continue
-		}
-		full := parseName(hit.Name)
-		// The container that gopls gives is an import path.
-		if !s.synchronous {
-			full = append(parseName(hit.ContainerName), full...)
-		}
-		offset, _ := s.nameIn(doc, hit.Location.Range, full)
-		found = append(found, Symbol{full.String(), kindName(hit.Kind), s.locationAt(doc, offset)})
-	}
-	return found, err
-}
-
-func kindName(kind protocol.SymbolKind) string {
-	return cmp.Or(strings.ToLower(kind.String()), "symbol")
 }

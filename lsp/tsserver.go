@@ -18,6 +18,25 @@ func (s session) relaysToTSServer() bool {
 	return bytes.Contains(s.capabilities["executeCommandProvider"], []byte(tsserverRequest))
 }
 
+func (s session) relay(ctx context.Context, command string, arguments map[string]any, response any) error {
+	params := protocol.ExecuteCommandParams{Command: tsserverRequest, Arguments: []any{command, arguments}}
+	return s.call(ctx, "workspace/executeCommand", params, response)
+}
+
+// checkTSServer fails if tsserver has died. The relay outlives it, and would go
+// on answering every question with nothing.
+func (s session) checkTSServer(ctx context.Context) error {
+	if !s.relaysToTSServer() || !s.alive() {
+		return nil
+	}
+	var response struct{ Success bool }
+	if err := tolerate(s.relay(ctx, "status", map[string]any{}, &response)); err != nil || response.Success {
+		return err
+	}
+	s.kill()
+	return failure(s.Server, "Try again: it will be restarted.", "lost its tsserver")
+}
+
 func (s session) pullFromTSServer(ctx context.Context, doc *document) ([]wireDiagnostic, error) {
 	var diagnostics []wireDiagnostic
 	for _, command := range []string{"syntacticDiagnosticsSync", "semanticDiagnosticsSync"} {
@@ -30,14 +49,11 @@ func (s session) pullFromTSServer(ctx context.Context, doc *document) ([]wireDia
 				Category string
 			}
 		}
-		err := s.ask(ctx, "workspace/executeCommand", protocol.ExecuteCommandParams{
-			Command: tsserverRequest, Arguments: []any{command, map[string]any{"file": uriOf(doc.path)}}}, &response)
-		if err != nil {
+		if err := s.relay(ctx, command, map[string]any{"file": uriOf(doc.path)}, &response); err != nil {
 			return nil, err
 		}
 		if !response.Success {
-			// The relay outlives its tsserver, and would go on answering with nothing.
-			return nil, s.crash(command)
+			return nil, &rejection{server: s.Name, reason: "tsserver gave no diagnostics"}
 		}
 		for _, d := range response.Body {
 			diagnostics = append(diagnostics, wireDiagnostic{

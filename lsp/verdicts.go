@@ -26,7 +26,7 @@ func (s session) verdicts(ctx context.Context, docs []*document) ([]verdict, err
 	pull := s.pull
 	if s.relaysToTSServer() {
 		pull = s.pullFromTSServer
-	} else if !s.capabilities.has("diagnosticProvider") {
+	} else if !s.offersPull() {
 		if verdicts, err := s.pushed(ctx, docs); verdicts != nil || err != nil {
 			return verdicts, err
 		}
@@ -45,6 +45,12 @@ func (s session) verdicts(ctx context.Context, docs []*document) ([]verdict, err
 	return verdicts, nil
 }
 
+func (s session) offersPull() bool {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	return s.pulls || s.capabilities.has("diagnosticProvider")
+}
+
 func (s session) pull(ctx context.Context, doc *document) ([]wireDiagnostic, error) {
 	var report struct{ Items []wireDiagnostic }
 	err := s.ask(ctx, "textDocument/diagnostic", map[string]any{"textDocument": identify(doc.path)}, &report)
@@ -55,9 +61,6 @@ func (s session) pull(ctx context.Context, doc *document) ([]wireDiagnostic, err
 // versions or, from a server that gives none, after that moment. It returns nil
 // if the server has registered for pulling instead.
 func (s session) pushed(ctx context.Context, docs []*document) ([]verdict, error) {
-	if pulls, _ := s.await(ctx, 0, func() bool { return s.pulls }); pulls {
-		return nil, nil
-	}
 	for _, doc := range docs {
 		if s.opened[doc.path] != nil {
 			s.close(doc.path)

@@ -93,7 +93,11 @@ func (w *Workspace) lspErrors(ctx context.Context, paths []string) ([]gate.Findi
 			return nil, noVerdict(report)
 		}
 	}
-	return findingsOf(slices.DeleteFunc(report.Diagnostics, func(d lsp.Diagnostic) bool { return d.Severity != lsp.SeverityError })), nil
+	return findingsOf(onlyErrors(report.Diagnostics)), nil
+}
+
+func onlyErrors(diagnostics []lsp.Diagnostic) []lsp.Diagnostic {
+	return slices.DeleteFunc(diagnostics, func(d lsp.Diagnostic) bool { return d.Severity != lsp.SeverityError })
 }
 
 // mayImport reports whether the file other, which holds text, lies beside path or names its stem or its folder.

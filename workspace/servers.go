@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"errors"
 	"maps"
+	"path/filepath"
 	"reflect"
 	"slices"
 	"sync"
@@ -28,7 +29,7 @@ func (w *Workspace) Servers() []lsp.Server {
 	known, settled := lsp.Known(), map[string]bool{}
 	for _, c := range w.policy().Servers() {
 		if !settled[c.Name] && !c.Disabled {
-			servers = append(servers, configuredServer(known, c))
+			servers = append(servers, w.configuredServer(known, c))
 		}
 		settled[c.Name] = true
 	}
@@ -36,13 +37,16 @@ func (w *Workspace) Servers() []lsp.Server {
 }
 
 // configuredServer lays c over the known server of its name, if there is one.
-func configuredServer(known []lsp.Server, c policy.Server) lsp.Server {
+func (w *Workspace) configuredServer(known []lsp.Server, c policy.Server) lsp.Server {
 	s := lsp.Server{Name: c.Name}
 	if i := slices.IndexFunc(known, func(k lsp.Server) bool { return k.Name == c.Name }); i >= 0 {
 		s = known[i]
 	}
 	if len(c.Run) > 0 {
-		s.Run, s.Install = c.Run, ""
+		s.Run, s.Install = slices.Clone(c.Run), ""
+		if filepath.Base(s.Run[0]) != s.Run[0] {
+			s.Run[0] = w.tree.Abs(s.Run[0])
+		}
 	}
 	if len(c.Extensions) > 0 {
 		s.Extensions = c.Extensions

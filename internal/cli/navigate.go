@@ -94,6 +94,7 @@ Without a server this refuses: it never replaces text by itself.`,
 		},
 	}
 	targetFlags(cmd.Flags(), &req.Target)
+	cmd.Flags().BoolVar(&req.Force, "force", false, "rename even if that breaks the syntax or brings new errors")
 	writeFlags(cmd.Flags(), &req.WriteOptions)
 	return cmd
 }

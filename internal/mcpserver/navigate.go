@@ -29,7 +29,7 @@ func (s *Server) navigateTools() []tool {
 		name: "rename_symbol",
 		description: "Rename a symbol in every file through the language server, as one undoable transaction. " +
 			"Strings and other symbols of that name are left alone.",
-		params: slices.Concat(targetParams(false), []param{stringParam("new_name", "").required()}, writeParams()),
+		params: slices.Concat(targetParams(false), []param{stringParam("new_name", "").required(), booleanParam("force", "")}, writeParams()),
 		effect: writes,
 		run: bind(func(ctx context.Context, req workspace.RenameRequest) (reply, error) {
 			res, err := s.w.Rename(ctx, req)
