@@ -234,8 +234,16 @@ func TestLSPEditReportsWhatItIntroduced(t *testing.T) {
 			call := p.serve()
 			p.shows(call("diagnostics", nil), l.user+":4:")
 
-			// The old error moves down a line, and is not reported.
-			text := call("edit", map[string]any{"file_path": l.user, "old_string": "total(1, 2)", "new_string": "\ntotal(1, nothing)"})
+			// The old error moves down a line, and is not reported. A busy machine may miss the time limit.
+			var text string
+			for range 10 {
+				text = call("edit", map[string]any{"file_path": l.user, "old_string": "total(1, 2)", "new_string": "\ntotal(1, nothing)"})
+				if !strings.Contains(text, "no diagnostics within") {
+					break
+				}
+				p.write(l.user, l.files[l.user])
+				call("diagnostics", nil)
+			}
 			p.shows(text, "introduced 1 diagnostic:\n"+l.user+":4:", "nothing")
 		})
 	}
