@@ -236,7 +236,7 @@ func TestLSPEditReportsWhatItIntroduced(t *testing.T) {
 
 			// The old error moves down a line, and is not reported. A busy machine may miss the time limit.
 			var text string
-			for range 10 {
+			for range 5 {
 				text = call("edit", map[string]any{"file_path": l.user, "old_string": "total(1, 2)", "new_string": "\ntotal(1, nothing)"})
 				if !strings.Contains(text, "no diagnostics within") {
 					break

@@ -21,6 +21,18 @@ func TestPushedDiagnosticsAreNeverOld(t *testing.T) {
 	}
 }
 
+func TestAnOverlayIsNoChangeOnDisk(t *testing.T) {
+	t.Parallel()
+	p := newProject(t, map[string]string{"a.x": "fine\n"}, script{Push: "versioned"}.server(t))
+	same(t, p.problems(Check{Overlay: map[string]string{"a.x": "bad\n"}}), []string{"a.x:1:1 bad [on] false"})
+	first := p.slots[0].client
+	same(t, p.problems(Check{}), nil)
+	same(t, p.problems(Check{Overlay: map[string]string{"a.x": "\nbad\n"}}), []string{"a.x:2:1 bad [on] false"})
+	if p.slots[0].client != first {
+		t.Error("the server was restarted")
+	}
+}
+
 func TestSilenceIsNoVerdict(t *testing.T) {
 	t.Parallel()
 	server := script{Push: "never"}.server(t)

@@ -66,12 +66,16 @@ func (r *request) stamp(path string, young int64) {
 	r.tree[path] = s
 }
 
+// digest is of the text on disk, for which a request's document may be standing in.
 func (r *request) digest(path string) edit.Digest {
-	doc, err := r.document(path)
+	if r.pool.denied(path) {
+		return ""
+	}
+	text, err := r.pool.config.Read(path)
 	if err != nil {
 		return ""
 	}
-	return edit.Sum([]byte(doc.text))
+	return edit.Sum([]byte(text))
 }
 
 // holdsNoSource recognizes hidden folders, installed packages and caches.
@@ -94,8 +98,12 @@ func (r *request) changesSince(old tree, s Server) []string {
 			continue
 		}
 		was := old[path]
-		if was.size != now.size || was.modified != now.modified || was.changed != now.changed ||
-			(was.digest != "" && was.digest != r.digest(path)) {
+		if was.digest == "" {
+			now.digest = ""
+		} else if now.digest == "" {
+			now.digest = r.digest(path)
+		}
+		if was != now {
 			paths = append(paths, path)
 		}
 	}
