@@ -208,10 +208,9 @@ func (s *search) isWhole(c *change, n place) bool {
 	first, last := c.hunks[0], c.hunks[len(c.hunks)-1]
 	lines, core := s.t.linesOf(s.t.inner(n.span)), s.t.inner(n.span)
 	if trim(strings.Join(c.newLines[last.b.end:], "")) == "" {
-		sameEnd := previousToken(c.old, len(c.old)).of(c.old) == previousToken(c.updated, len(c.updated)).of(c.updated)
 		shortened := strings.HasPrefix(squeezed(c.old), squeezed(c.updated)) && !endsLine(s.t.lf, core.end)
 		lone := nextToken(c.updated, 0).len() == len(c.updated) // a name is expected to have more after it
-		if !sameEnd && !lone && s.t.goesOn(core.end) || shortened || s.t.lingers(c.removed(last), c.added(last), span{lines.end, lines.end + last.a.len() + 1}) {
+		if !c.endsAlike() && !lone && s.t.goesOn(core.end) || shortened || s.t.lingers(c.removed(last), c.added(last), span{lines.end, lines.end + last.a.len() + 1}) {
 			return false
 		}
 	}

@@ -69,19 +69,19 @@ func (s *search) shallowWarning(p place) []string {
 	if cut == "" || s.old[0] == '\n' {
 		return nil
 	}
-	c := s.asChange()
 	depth := width(cut + indentOf(s.old))
-	for _, line := range c.oldLines[1:] {
+	if shallowest(s.updated, depth) >= shallowest(s.old, depth) {
+		return nil
+	}
+	return []string{fmt.Sprintf("old_string starts inside the indent of line %d, and added lines are shallower than that line: check their indentation", s.t.lineAt(p.start)+1)}
+}
+
+// shallowest returns the least depth of the lines after the first, up to the given one.
+func shallowest(text string, depth int) int {
+	for _, line := range strings.Split(text, "\n")[1:] {
 		if trim(line) != "" {
 			depth = min(depth, width(indentOf(line)))
 		}
 	}
-	for _, h := range c.hunks {
-		for i := max(1, h.b.start); i < h.b.end; i++ {
-			if line := c.newLines[i]; trim(line) != "" && width(indentOf(line)) < depth {
-				return []string{fmt.Sprintf("old_string starts inside the indent of line %d, and added lines are shallower than that line: check their indentation", s.t.lineAt(p.start)+1)}
-			}
-		}
-	}
-	return nil
+	return depth
 }

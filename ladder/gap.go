@@ -19,7 +19,8 @@ func (a *aligner) gapFits(i int, tok span) bool {
 		if a.block.breaksBefore(i) && startsLine(a.t.lf, tok.start) {
 			a.noteIndent(i, tok)
 		}
-		return a.t.layout().between(a.at) != lineComment || trim(lastLine(ours)) == trim(lastLine(theirs))
+		// A leader that only one side has makes a comment or quotation of what is not one in the other.
+		return a.t.layout().between(a.at) != lineComment && a.t.lang.wrap != wrapProse || trim(lastLine(ours)) == trim(lastLine(theirs))
 	case ours == theirs:
 	case oursBreaks || theirsBreaks:
 		a.forgave |= forgaveWrapping
@@ -140,7 +141,8 @@ func endsGoStatement(text, last string) bool {
 
 // wrapsProse says whether the break in front of token i falls inside a paragraph, in both texts.
 func (a *aligner) wrapsProse(i int, tok span, gaps string) bool {
-	if strings.Count(gaps, "\n") > 1 || strings.Contains(gaps, "  \n") || a.tokens[a.last].of(a.t.lf) == `\` {
+	if quoted := strings.Contains(gaps, ">"); quoted != strings.HasPrefix(lineBefore(a.t.lf, a.at), ">") && a.t.lang.wrap == wrapProse ||
+		strings.Count(gaps, "\n") > 1 || strings.Contains(gaps, "  \n") || a.tokens[a.last].of(a.t.lf) == `\` {
 		return false
 	}
 	ours, theirs := a.block.between(a.last, i), span{a.at, tok.start}
@@ -165,15 +167,15 @@ func opensProseBlock(line string) bool {
 	return strings.Trim(marker, "#-*+=>|`~") == ""
 }
 
-// joinedLines is how many lines a block must have for the file to have joined
-// its first or last to one beyond it: the others still name the place.
-const joinedLines = 4
+// A block must have several lines, and this weight, for the file to have joined
+// its first or last to one beyond it: the rest must still name the place.
+const joinedLines, joinedWeight = 2, 50
 
 // mayJoin says whether a formatter may have closed a line break between the
 // two tokens, at an end of the block, which is at the file's offset.
 func (a *aligner) mayJoin(left, right string, offset int) bool {
 	lines := a.block.lines
-	if lines[len(lines)-1]-lines[0]+1 < joinedLines || a.t.layout().between(offset) != code {
+	if lines[len(lines)-1]-lines[0]+1 < joinedLines || len(a.block.bones) < joinedWeight || a.t.layout().between(offset) != code {
 		return false
 	}
 	a.forgave |= forgaveWrapping
@@ -181,7 +183,7 @@ func (a *aligner) mayJoin(left, right string, offset int) bool {
 	case wrapNowhere:
 		return false
 	case wrapProse:
-		return startsWord(right)
+		return !opensProseBlock(a.t.lf[skipBlank(a.t.lf, offset):])
 	}
 	return oneOf(left, ", ( [ {") || oneOf(right, ") ] }")
 }

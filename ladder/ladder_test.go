@@ -134,10 +134,10 @@ func TestForceLiftsBothGuards(t *testing.T) {
 
 func TestShallowAdditionWarns(t *testing.T) {
 	const file = "func f() {\n\tif x {\n\t\tgo1()\n\t}\n}\n"
-	for addition, want := range map[string]int{"\tgo2()": 1, "\t\tgo2()": 0} {
-		_, result, _ := resolve("a.go", file, edit.Edit{Old: "\tgo1()", New: "\tgo1()\n" + addition}, ladder.Scope{})
+	for updated, want := range map[string]int{"\tgo1()\n\tgo2()": 1, "\tgo2()\n\tgo1()": 1, "\tgo1()\n\t\tgo2()": 0} {
+		_, result, _ := resolve("a.go", file, edit.Edit{Old: "\tgo1()", New: updated}, ladder.Scope{})
 		if len(result.Warnings) != want {
-			t.Errorf("%q: warnings %q", addition, result.Warnings)
+			t.Errorf("%q: warnings %q", updated, result.Warnings)
 		}
 	}
 }

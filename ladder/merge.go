@@ -7,23 +7,6 @@ import (
 	"github.com/darn/darn/edit"
 )
 
-// An objection says why a place that fits may still not be written to.
-type objection string
-
-const (
-	inString    objection = "it changes a line whose spacing inside a string differs from the file's"
-	twoSeams    objection = "the file has more lines where the added ones go, so they could go in two places"
-	leftOfEdge  objection = "an added line would be left of the margin"
-	midLine     objection = "the file's line goes on where old_string stops"
-	misnested   objection = "its lines are nested differently there, so the depth of the change is unclear"
-	unseen      objection = "the lines that it removes differ from the file's in punctuation"
-	mergeUnsure objection = "the change cannot be fitted into the file's layout with certainty"
-)
-
-// longRemoval is how many lines an edit may lose before it must have quoted
-// them token for token, optional punctuation included.
-const longRemoval = 10
-
 // A merger makes an edit's change where its old text fits: base old, ours the
 // file, theirs new. Tokens that the edit keeps stay the file's bytes, and each
 // gap between tokens is merged three ways in its turn.
@@ -85,53 +68,6 @@ func (t *Text) following(offset int) string {
 	const reach = 400
 	end := min(len(t.lf), offset+reach)
 	return t.lf[offset:max(end, min(int(t.layout().at(end).end), end+maxWrapped))]
-}
-
-// objectTo applies the rules that need no merge.
-func (t *Text) objectTo(f *fit, c *change) objection {
-	untouched := c.untouched()
-	for _, line := range f.frozen {
-		beside := slices.ContainsFunc(c.hunks, func(h hunk) bool { return h.a.start <= line+1 && line <= h.a.end })
-		if line < len(untouched) && !untouched[line] || beside {
-			return inString
-		}
-	}
-	if f.misnested && !slices.Equal(mapped(c.oldLines, indentOf), mapped(c.newLines, indentOf)) {
-		return misnested
-	}
-	for _, h := range c.hunks {
-		if h.a.len()-h.b.len() > longRemoval && slices.ContainsFunc(f.optional, func(line int) bool { return h.a.contains(span{line, line + 1}) }) {
-			return unseen
-		}
-	}
-	if len(c.hunks) == 0 {
-		return ""
-	}
-	// Where the block stops or starts in mid-line, the rest of that line is unseen. The
-	// change must not carry it onto another line, nor replace a part of a longer value.
-	first, last := c.hunks[0], c.hunks[len(c.hunks)-1]
-	if !f.closesLine && last.a.end == len(c.oldLines) {
-		sameEnd := previousToken(c.old, len(c.old)).of(c.old) == previousToken(c.updated, len(c.updated)).of(c.updated)
-		if last.a.len() == 0 || !sameEnd && (last.a.len() != last.b.len() || t.goesOn(f.core().end)) {
-			return midLine
-		}
-	}
-	if !f.opensLine && first.a == (span{}) || f.joinsAbove && first.a.start == 0 || f.joinsBelow && last.a.end >= len(c.oldLines)-1 {
-		return midLine
-	}
-	return ""
-}
-
-// goesOn says whether the value that seems to end at the offset continues in the file.
-func (t *Text) goesOn(offset int) bool {
-	next := nextToken(t.lf, offset)
-	if endsLine(t.lf, offset) || t.layout().at(next.start).class.isComment() {
-		return false
-	}
-	if t.lang.wrap == wrapProse || t.layout().between(offset) != code {
-		return next.start == offset && next.of(t.lf) == "." && startsWord(t.lf[next.end:])
-	}
-	return !oneOf(next.of(t.lf), ", ; : ) ] } { < >") || oneOf(next.of(t.lf), "< >") && next.start > offset
 }
 
 func (m *merger) run() {

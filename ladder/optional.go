@@ -61,7 +61,7 @@ func (a *aligner) skipsBlockCloser(i int) bool {
 // onlyInFile says whether the file's token may be missing from the block.
 func (a *aligner) onlyInFile(tok span) bool {
 	text := a.t.lf
-	if r := a.t.layout().at(tok.start); r.class != code || tok.len() == 0 {
+	if r := a.t.layout().at(tok.start); r.class != code || tok.len() == 0 || a.t.lang.wrap == wrapProse {
 		return a.isLeader(r, text, tok)
 	}
 	if tok.of(text) == "(" {
@@ -77,7 +77,7 @@ func (a *aligner) onlyInFile(tok span) bool {
 // onlyInBlock says whether token i may be missing from the file, which goes on with next.
 func (a *aligner) onlyInBlock(i int, next span) bool {
 	text, tok := a.block.text, a.block.tokens[i]
-	if r := a.t.layout().at(a.at - 1); r.class == lineComment || a.t.layout().between(a.at) != code {
+	if r := a.t.layout().at(a.at - 1); r.class == lineComment || a.t.layout().between(a.at) != code || a.t.lang.wrap == wrapProse {
 		return a.isLeader(r, text, tok)
 	}
 	switch tok.of(text) {
@@ -108,12 +108,17 @@ func (a *aligner) isOptional(text string, tok span, offset int) bool {
 	return false
 }
 
-// isLeader says whether tok is part of the marker with which a line continues the comment r.
+// isLeader says whether tok is part of the marker with which a line continues the comment r, or a quotation in prose.
 func (a *aligner) isLeader(r region, text string, tok span) bool {
-	markers := "*"
-	if r.class == lineComment {
+	var markers string
+	switch {
+	case r.class == lineComment:
 		markers = a.t.lf[r.start : r.start+1]
-	} else if r.class != blockComment {
+	case r.class == blockComment:
+		markers = "*"
+	case r.class == code && a.t.lang.wrap == wrapProse:
+		markers = ">"
+	default:
 		return false
 	}
 	return tok.of(text) == markers && startsLine(text, len(strings.TrimRight(text[:tok.start], markers)))

@@ -32,6 +32,14 @@ func newChange(old, updated string) *change {
 func (c *change) removed(h hunk) []string { return c.oldLines[h.a.start:h.a.end] }
 func (c *change) added(h hunk) []string   { return c.newLines[h.b.start:h.b.end] }
 
+func (c *change) startsAlike() bool {
+	return nextToken(c.old, 0).of(c.old) == nextToken(c.updated, 0).of(c.updated)
+}
+
+func (c *change) endsAlike() bool {
+	return previousToken(c.old, len(c.old)).of(c.old) == previousToken(c.updated, len(c.updated)).of(c.updated)
+}
+
 // context returns the lines that the edit keeps, as pairs of an old and a new line.
 func (c *change) context() []link {
 	var kept []link

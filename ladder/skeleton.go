@@ -28,7 +28,7 @@ type mark struct{ source, bones int32 }
 
 func isBone(b byte) bool {
 	switch b {
-	case ',', ';', '\'', '"', '(', ')', '#', '/', '*', '\\':
+	case ',', ';', '\'', '"', '(', ')', '#', '/', '*', '>', '\\':
 		return false
 	}
 	return b > ' '

@@ -1,0 +1,80 @@
+package ladder
+
+import (
+	"slices"
+	"strings"
+)
+
+// An objection says why a place that fits may still not be written to.
+type objection string
+
+const (
+	inString    objection = "it changes a line whose spacing inside a string differs from the file's"
+	twoSeams    objection = "the file has more lines where the added ones go, so they could go in two places"
+	leftOfEdge  objection = "an added line would be left of the margin"
+	midLine     objection = "the file's line goes on where old_string stops"
+	misnested   objection = "its lines are nested differently there, so the depth of the change is unclear"
+	unseen      objection = "the lines that it removes differ from the file's in punctuation"
+	mergeUnsure objection = "the change cannot be fitted into the file's layout with certainty"
+)
+
+// longRemoval is how many lines an edit may lose before it must have quoted
+// them token for token, optional punctuation included.
+const longRemoval = 10
+
+// objectTo applies the rules that need no merge.
+func (t *Text) objectTo(f *fit, c *change) objection {
+	untouched := c.untouched()
+	for _, line := range f.frozen {
+		beside := slices.ContainsFunc(c.hunks, func(h hunk) bool { return h.a.start <= line+1 && line <= h.a.end })
+		if line < len(untouched) && !untouched[line] || beside {
+			return inString
+		}
+	}
+	if f.misnested && !slices.Equal(mapped(c.oldLines, indentOf), mapped(c.newLines, indentOf)) {
+		return misnested
+	}
+	for _, h := range c.hunks {
+		if h.a.len()-h.b.len() > longRemoval && slices.ContainsFunc(f.optional, func(line int) bool { return h.a.contains(span{line, line + 1}) }) {
+			return unseen
+		}
+	}
+	if len(c.hunks) > 0 && (disturbsHead(f, c) || t.disturbsTail(f, c)) {
+		return midLine
+	}
+	return ""
+}
+
+// disturbsHead says whether the block starts in mid-line, and the change would
+// break that line or alter it where the block's author took it to start.
+func disturbsHead(f *fit, c *change) bool {
+	h := c.hunks[0]
+	if f.opensLine || h.a.start > 0 {
+		return false
+	}
+	return h.a.len() == 0 || f.joinsAbove && (h.a.len() != h.b.len() || !c.startsAlike())
+}
+
+// disturbsTail is disturbsHead for the other end, where the change must also not replace a part of a longer value.
+func (t *Text) disturbsTail(f *fit, c *change) bool {
+	h := c.hunks[len(c.hunks)-1]
+	switch {
+	case f.closesLine || trim(strings.Join(c.oldLines[h.a.end:], "")) != "":
+		return false
+	case f.joinsBelow:
+		return h.a.len() != h.b.len() || !c.endsAlike()
+	}
+	return h.a.len() == 0 || !c.endsAlike() && (h.a.len() != h.b.len() || t.goesOn(f.core().end))
+}
+
+// goesOn says whether the value that seems to end at the offset continues in the file.
+func (t *Text) goesOn(offset int) bool {
+	next := nextToken(t.lf, offset)
+	if endsLine(t.lf, offset) || t.layout().at(next.start).class.isComment() {
+		return false
+	}
+	if t.lang.wrap == wrapProse || t.layout().between(offset) != code {
+		return next.start == offset && next.of(t.lf) == "." && startsWord(t.lf[next.end:])
+	}
+	return !oneOf(next.of(t.lf), ", ; : ) ] } { < >") || oneOf(next.of(t.lf), "< >") && next.start > offset
+}
