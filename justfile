@@ -33,6 +33,11 @@ race:
 e2e *args: npm
     go test -tags e2e -count=1 -timeout 30m ./e2e {{args}}
 
+# Time darn beside its peers, and measure its memory. Linux only.
+bench: npm
+    go test -tags e2e ./e2e -run '^$' -bench 'Peers|IdleHook' -benchtime 300x
+    go test -tags e2e ./e2e -run '^$' -bench ServerMemory -benchtime 1x
+
 # Run one fuzz target, such as `just fuzz ladder FuzzResolve`.
 fuzz package target time="1m":
     go test ./{{package}} -run '^$' -fuzz '^{{target}}$' -fuzztime {{time}}
