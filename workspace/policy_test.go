@@ -68,8 +68,8 @@ func (s *ruledSite) holds(name, want string) {
 	}
 }
 
-func replacing(path, old, new string) edit.Op {
-	return edit.Op{Path: path, Edits: []edit.Edit{{Old: old, New: new}}}
+func replacing(path, from, to string) edit.Op {
+	return edit.Op{Path: path, Edits: []edit.Edit{{Old: from, New: to}}}
 }
 
 func creating(path, content string) edit.Op {

@@ -10,11 +10,11 @@ import (
 )
 
 // lint reports each line that holds "bad", always in the same words.
-func lint(path, text string) []Finding {
+func lint(text string) []Finding {
 	var found []Finding
 	for i, line := range strings.Split(text, "\n") {
 		if strings.Contains(line, "bad") {
-			found = append(found, Finding{Path: path, Line: i + 1, Message: "is bad"})
+			found = append(found, Finding{Path: "f", Line: i + 1, Message: "is bad"})
 		}
 	}
 	return found
@@ -42,7 +42,7 @@ func TestCompareFollowsLines(t *testing.T) {
 		{"fixed here, broken there", "a bad1 b c d", "a b c bad2 d", []int{4}, []int{2}},
 	} {
 		change := Change{Path: "f", Before: strings.ReplaceAll(c.before, " ", "\n"), After: strings.ReplaceAll(c.after, " ", "\n")}
-		before, after := lint("f", change.Before), lint("f", change.After)
+		before, after := lint(change.Before), lint(change.After)
 		introduced, resolved := Compare(before, after, []Change{change})
 		if !slices.Equal(linesOf(after, introduced), c.introduced) || !slices.Equal(linesOf(before, resolved), c.resolved) {
 			t.Errorf("%s: introduced %v, resolved %v", c.name, linesOf(after, introduced), linesOf(before, resolved))
@@ -89,8 +89,8 @@ func TestCompareFindsExactlyTheInsertedErrors(t *testing.T) {
 			}
 		}
 		c := Change{Path: "f", Before: strings.Join(before, ""), After: strings.Join(after, "")}
-		found := lint("f", c.After)
-		introduced, resolved := Compare(lint("f", c.Before), found, []Change{c})
+		found := lint(c.After)
+		introduced, resolved := Compare(lint(c.Before), found, []Change{c})
 		if got := linesOf(found, introduced); !slices.Equal(got, want) || len(resolved) > 0 {
 			t.Fatalf("introduced %v, want %v; resolved %v", got, want, resolved)
 		}

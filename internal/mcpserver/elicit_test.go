@@ -21,7 +21,7 @@ type statelessResult struct {
 }
 
 // statelessEditor returns the path of a file that needs approval, and a function that asks to replace its "one".
-func statelessEditor(t *testing.T, capabilities string) (string, func(new string, more map[string]any) statelessResult) {
+func statelessEditor(t *testing.T, capabilities string) (string, func(to string, more map[string]any) statelessResult) {
 	must := func(err error) {
 		t.Helper()
 		if err != nil {
@@ -41,10 +41,10 @@ func statelessEditor(t *testing.T, capabilities string) (string, func(new string
 	t.Cleanup(func() { must(<-served); must(w.Close()) })
 
 	decoder := json.NewDecoder(responses)
-	return path, func(new string, more map[string]any) statelessResult {
+	return path, func(to string, more map[string]any) statelessResult {
 		t.Helper()
 		params := map[string]any{
-			"name": "edit", "arguments": map[string]any{"file_path": path, "old_string": "one", "new_string": new},
+			"name": "edit", "arguments": map[string]any{"file_path": path, "old_string": "one", "new_string": to},
 			"_meta": map[string]any{
 				"io.modelcontextprotocol/protocolVersion":    "2026-07-28",
 				"io.modelcontextprotocol/clientInfo":         map[string]any{"name": "test", "version": "1"},

@@ -126,23 +126,7 @@ func (p *Policy) findRuled() []ruledFile {
 	for _, path := range p.harnessFiles() {
 		add(path)
 	}
-	var tops []string
-	for _, s := range p.Sources {
-		for _, g := range s.patterns(true) {
-			for _, root := range s.roots {
-				if abs := filepath.Join(string(filepath.Separator), g.stem()); g.absolute {
-					if _, inside := under(root, abs); inside {
-						tops = append(tops, abs)
-					}
-				}
-				if g.anchored {
-					root = filepath.Join(root, g.stem())
-				}
-				tops = append(tops, realPath(root))
-			}
-		}
-	}
-	slices.Sort(tops)
+	tops := p.ruledFolders()
 	for i, top := range tops {
 		if slices.ContainsFunc(tops[:i], func(done string) bool { _, ok := under(done, top); return ok }) {
 			continue
@@ -158,6 +142,27 @@ func (p *Policy) findRuled() []ruledFile {
 		})
 	}
 	return files
+}
+
+// ruledFolders returns, sorted, the places under which a pattern can match.
+func (p *Policy) ruledFolders() []string {
+	var tops []string
+	for _, s := range p.Sources {
+		for _, g := range s.patterns(true) {
+			for _, root := range s.roots {
+				abs := filepath.Join(string(filepath.Separator), g.stem())
+				if _, inside := under(root, abs); inside && g.absolute {
+					tops = append(tops, abs)
+				}
+				if g.anchored {
+					root = filepath.Join(root, g.stem())
+				}
+				tops = append(tops, realPath(root))
+			}
+		}
+	}
+	slices.Sort(tops)
+	return tops
 }
 
 // An ownFile is a file or folder of darn's configuration. It need not exist.
