@@ -3,6 +3,7 @@ package syntax
 import (
 	"flag"
 	"fmt"
+	"math/rand/v2"
 	"os"
 	"path/filepath"
 	"strings"
@@ -14,7 +15,10 @@ import (
 	"github.com/darn/darn/edit"
 )
 
-var update = flag.Bool("update", false, "rewrite the expected outlines")
+var (
+	update  = flag.Bool("update", false, "rewrite the expected outlines")
+	damages = flag.Int("damages", 40, "damaged copies of each sample")
+)
 
 // samples returns the archives of testdata/outline: a source file, and the outline that it must have.
 func samples(t testing.TB) map[string]*txtar.Archive {
@@ -122,22 +126,39 @@ func TestAround(t *testing.T) {
 	}
 }
 
-// FuzzSyntax demands that no text panics a parser, or gives a symbol that lies outside it.
+// survives demands that no text panics a parser, or gives a symbol that lies outside it.
+func survives(t *testing.T, path, text string, cut uint16) {
+	part := text[:int(cut)%(len(text)+1)]
+	Check(path, text, part)
+	Check(path, part, text)
+	symbols, _ := Outline(path, text)
+	last := lineAt(prepare(text), len(text))
+	for _, s := range symbols {
+		if s.StartLine < 1 || s.StartLine > s.EndLine || s.EndLine > last || s.Start > s.End || s.End > len(text) {
+			t.Fatalf("%s: %+v in the %d lines of %q", path, s, last, text)
+		}
+		candidate(s, text)
+	}
+}
+
+func TestDamagedTexts(t *testing.T) {
+	const marks = "\n\r\t \\\"'`#/*(){}[]<>:-@$=,\xff"
+	for _, archive := range samples(t) {
+		r := rand.New(rand.NewPCG(1, 2))
+		for range *damages {
+			text := string(archive.Files[0].Data)
+			for range 1 + r.IntN(5) {
+				at, mark := r.IntN(len(text)+1), r.IntN(len(marks))
+				text = text[:at] + marks[mark:mark+1] + text[min(len(text), at+r.IntN(2)*r.IntN(80)):]
+			}
+			survives(t, archive.Files[0].Name, text, uint16(r.Uint32()))
+		}
+	}
+}
+
 func FuzzSyntax(f *testing.F) {
 	for _, archive := range samples(f) {
 		f.Add(archive.Files[0].Name, string(archive.Files[0].Data), uint16(100))
 	}
-	f.Fuzz(func(t *testing.T, path, text string, cut uint16) {
-		part := text[:int(cut)%(len(text)+1)]
-		Check(path, text, part)
-		Check(path, part, text)
-		symbols, _ := Outline(path, text)
-		last := lineAt(prepare(text), len(text))
-		for _, s := range symbols {
-			if s.StartLine < 1 || s.StartLine > s.EndLine || s.EndLine > last || s.Start > s.End || s.End > len(text) {
-				t.Fatalf("%+v in %d lines", s, last)
-			}
-			candidate(s, text)
-		}
-	})
+	f.Fuzz(survives)
 }
