@@ -26,15 +26,13 @@ func width(indent string) int { return len(indent) + (tabWidth-1)*strings.Count(
 
 // noteIndent records the indents of the line that token i starts, which the file has at tok.
 func (a *aligner) noteIndent(i int, tok span) {
-	layout := a.t.layout()
 	pair := indentPair{
 		line:   a.block.lines[i],
 		ours:   lastLine(a.block.gapBefore(i)),
 		theirs: lastLine(a.t.lf[skipBlankBack(a.t.lf, tok.start):tok.start]),
-		class:  layout.between(tok.start),
+		class:  a.t.layout().between(tok.start),
 	}
-	pair.loose = a.t.lang.has(freeIndent) && pair.class == code || layout.at(tok.start).class.isComment() && (pair.class != code || layout.at(tok.start).class != docstring) ||
-		layout.inBrackets(tok.start)
+	pair.loose = a.isLoose(i, tok)
 	if pair.class == literal {
 		if pair.ours != pair.theirs && (i > 0 || pair.ours != "") {
 			a.forgave |= forgaveIndent
@@ -43,6 +41,19 @@ func (a *aligner) noteIndent(i int, tok span) {
 		return
 	}
 	a.indents = append(a.indents, pair)
+}
+
+// isLoose says whether the indent in front of token i, which the file has at tok, has no meaning.
+func (a *aligner) isLoose(i int, tok span) bool {
+	layout := a.t.layout()
+	switch inside := layout.between(tok.start); {
+	case inside != code:
+		return inside.isComment()
+	case a.t.lang.has(lazyParagraphs):
+		return strings.Count(a.block.gapBefore(i), "\n") == 1 && !opensProseBlock(a.t.lf[tok.start:])
+	}
+	opens := layout.at(tok.start).class
+	return a.t.lang.has(freeIndent) || opens == lineComment || opens == blockComment || layout.inBrackets(tok.start)
 }
 
 // gradeIndents says whether the block's indents map onto the file's without changing the structure.

@@ -47,6 +47,7 @@ const (
 	heredocs
 	blockScalars
 	fences
+	lazyParagraphs // a paragraph goes on at any depth
 	preprocessor
 	eitherQuote   // 'a' and "a" are one string
 	trailingComma // a comma before a closing bracket is optional
@@ -142,7 +143,9 @@ func lineLanguage(kind string) *language {
 		l.traits = blockScalars
 	case "html", "htm", "xml", "svg", "vue", "svelte":
 		l.comments, l.spacing, l.traits = nil, spacingWidth, freeIndent|markupComment
-	case "md", "markdown", "mdx", "rst", "adoc", "txt":
+	case "md", "markdown", "mdx":
+		return &language{wrap: wrapProse, spacing: spacingWidth, traits: fences | lazyParagraphs}
+	case "rst", "adoc", "txt":
 		return &language{wrap: wrapProse, spacing: spacingWidth, traits: fences}
 	case "csv", "tsv":
 		return &language{spacing: spacingData}
