@@ -12,8 +12,6 @@ import (
 	"github.com/darn/darn/txn"
 )
 
-type scopeState struct{}
-
 // scope turns e.Within and e.Anchor, of which at least one is set, into lines of f.
 func (w *Workspace) scope(ctx context.Context, f *txn.File, e edit.Edit) (ladder.Scope, error) {
 	scope := ladder.Scope{FirstLine: 1, LastLine: textfile.CountLines(f.Text)}
