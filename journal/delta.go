@@ -28,7 +28,7 @@ func encodeDelta(base, data []byte) ([]byte, bool) {
 // applyDelta appends the changed base to out, and reports false if the delta is not one of base.
 func applyDelta(out, base, delta []byte) ([]byte, bool) {
 	if need := len(base) + len(delta); cap(out) < need {
-		out = make([]byte, 0, need)
+		out = make([]byte, 0, need+need/16) // with room for the next deltas
 	}
 	for len(delta) > 0 {
 		var counts [3]uint64

@@ -156,7 +156,15 @@ func (tx *Tx) Image(digest edit.Digest) (data []byte, found bool, err error) {
 }
 
 func (tx *Tx) payload(id int64, broken error) (payload []byte, err error) {
-	err = tx.each("SELECT data FROM chunks WHERE id >= ?1 * 256 AND id < (?1 + 1) * 256 ORDER BY id", []any{id}, func(rows *sql.Rows) error {
+	const chunks = "FROM chunks WHERE id >= ?1 * 256 AND id < (?1 + 1) * 256"
+	var count int
+	if _, err := tx.one("SELECT count(*) "+chunks, []any{id}, &count); err != nil {
+		return nil, err
+	}
+	if count > 1 {
+		payload = make([]byte, 0, count*chunkBytes)
+	}
+	err = tx.each("SELECT data "+chunks+" ORDER BY id", []any{id}, func(rows *sql.Rows) error {
 		var packed sql.RawBytes
 		if err := scan(rows, &packed); err != nil {
 			return err

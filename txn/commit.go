@@ -60,7 +60,7 @@ func (o Outcome) Files() (files []journal.File) {
 		return Files(o.Plan.Changes)
 	case o.draft != nil:
 		for _, e := range o.draft.order {
-			files = append(files, journal.File{Path: e.path, Before: e.image().SHA256})
+			files = append(files, journal.File{Path: e.path, Before: e.before().SHA256})
 		}
 	}
 	return files
@@ -177,7 +177,7 @@ func (p *Plan) derive(paths []string) error {
 			return e.missing()
 		}
 		if !slices.ContainsFunc(p.Changes, func(c Change) bool { return c.Abs == e.abs }) {
-			image := e.image()
+			image := e.before()
 			p.Changes = append(p.Changes, Change{Path: e.path, Abs: e.abs, Before: image, After: image, Derived: true, inPlace: e.linked})
 		}
 	}
@@ -221,6 +221,7 @@ func (t *Tree) commit(ctx context.Context, job Job, checks Checks, out *Outcome)
 		err = b.do("mark committed", func() error { return job.mark(steady, out.Plan, r.entry) })
 	}
 	if err == nil {
+		t.wrote(r.changes[0].After)
 		return nil
 	}
 	r.entry.Status = journal.Pending

@@ -56,15 +56,16 @@ type entry struct {
 	sighting
 	path        string
 	named       []string
-	origin, now *node // nil for no file
+	was         *content // what the sighting held
+	origin, now *node    // nil for no file
 	targeted    bool
 	derived     bool
 }
 
 // A node is one file's content, shared by all its names.
 type node struct {
-	home     *entry // where it was first read; nil for a new file
-	data     []byte
+	home *entry // where it was first read; nil for a new file
+	*content
 	mode     fs.FileMode
 	owner    *owner
 	encoding string
@@ -89,17 +90,12 @@ type File struct {
 	Encoding string
 
 	decoded *textfile.File
-	digest  edit.Digest
+	content *content
 	ladder  *ladder.Text
 }
 
 // SHA256 returns the digest of f.Data.
-func (f *File) SHA256() edit.Digest {
-	if f.digest == "" {
-		f.digest = edit.Sum(f.Data)
-	}
-	return f.digest
-}
+func (f *File) SHA256() edit.Digest { return f.content.digest() }
 
 // Ladder returns f.Text prepared for searching.
 func (f *File) Ladder() *ladder.Text {
@@ -197,10 +193,10 @@ func (d *Draft) load(p place) (e *entry, err error) {
 		}
 	}
 	if e.exists {
-		e.origin = d.nodes[e.inode]
+		e.was, e.origin = d.tree.contentOf(e.data), d.nodes[e.inode]
 		// An inode number is given out again once its file is gone, so the content must agree too.
 		if e.origin == nil || e.inode == (inode{}) || !bytes.Equal(e.origin.home.data, e.data) {
-			e.origin = &node{home: e, data: e.data, mode: e.sighting.mode, owner: e.sighting.owner}
+			e.origin = &node{home: e, content: e.was, mode: e.sighting.mode, owner: e.sighting.owner}
 			if e.linked || foldsCase {
 				d.nodes[e.inode] = e.origin
 			}
@@ -232,7 +228,7 @@ func (e *entry) text(encoding string) (*File, error) {
 			return nil, at(e.path, err)
 		}
 		n.encoding = encoding
-		n.file = &File{Path: e.path, Abs: e.abs, Data: n.data, Mode: n.mode, Text: decoded.Text, Encoding: decoded.Encoding, decoded: decoded}
+		n.file = &File{Path: e.path, Abs: e.abs, Data: n.data, Mode: n.mode, Text: decoded.Text, Encoding: decoded.Encoding, decoded: decoded, content: n.content}
 		if n != e.origin && n.home != nil {
 			n.file.From = n.home.path
 		}
@@ -240,17 +236,22 @@ func (e *entry) text(encoding string) (*File, error) {
 	return n.file, nil
 }
 
-func (n *node) image() Image {
-	image := Image{Data: n.data, Mode: n.mode, owner: n.owner}
-	if n.file != nil {
-		image.SHA256 = n.file.SHA256()
-	} else {
-		image.SHA256 = edit.Sum(n.data)
+// before returns the file as the draft first read it.
+func (e *entry) before() Image {
+	if !e.exists {
+		return Image{}
 	}
-	return image
+	return Image{Data: e.data, SHA256: e.was.digest(), Mode: e.mode, owner: e.owner}
 }
 
-func (n *node) set(data []byte) { n.data, n.file = data, nil }
+func (n *node) image() Image {
+	return Image{Data: n.data, SHA256: n.digest(), Mode: n.mode, owner: n.owner}
+}
+
+func (n *node) set(data []byte) { n.content, n.file = &content{data: data}, nil }
 
 // replace is set for content that no splice leads to.
-func (n *node) replace(data []byte) { n.data, n.file, n.steps = data, nil, nil }
+func (n *node) replace(data []byte) {
+	n.set(data)
+	n.steps = nil
+}

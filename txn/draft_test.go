@@ -204,3 +204,15 @@ func TestTooManyOperations(t *testing.T) {
 	_, err := f.apply(slices.Repeat([]edit.Op{create("a", "")}, edit.MaxOperations+1)...)
 	wantRefusal(t, err, edit.TooLarge, "10001 operations")
 }
+
+func TestStateFolderIsReservedWhereverItIs(t *testing.T) {
+	f := newFixture(t, "a=x", "state/b=x", "darn.db=x")
+	for _, c := range []struct {
+		state, path string
+		denied      bool
+	}{{"state", "state/b", true}, {"state", "a", false}, {".", "darn.db", true}, {".", "a", false}, {"..", "a", false}} {
+		if _, err := f.tree.Draft(Options{StateDir: f.path(c.state)}).Read(c.path, ""); (err != nil) != c.denied {
+			t.Errorf("%+v: %v", c, err)
+		}
+	}
+}

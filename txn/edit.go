@@ -87,6 +87,9 @@ func (d *Draft) edit(op edit.Op) error {
 	errs := make([]error, len(op.Edits))
 	firstStep := len(e.now.steps)
 	for i, change := range op.Edits {
+		if len(e.now.steps) > 1 {
+			dropped(len(e.now.data))
+		}
 		errs[i] = at(e.path, d.editOnce(e, i, change, firstStep))
 		for _, r := range edit.Refusals(errs[i]) {
 			r.Edit = i

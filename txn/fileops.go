@@ -174,8 +174,8 @@ func (d *Draft) expect(op edit.Op) error {
 		return withNext(refuse(edit.Stale, e.path, "the file with the hash %.12s is gone", op.ExpectedSHA256),
 			"Leave out expected_sha256 to create it anew.")
 	}
-	found := e.now.image().SHA256
-	if found == op.ExpectedSHA256 || (e.now.home != nil && edit.Sum(e.now.home.data) == op.ExpectedSHA256) {
+	found := e.now.digest()
+	if found == op.ExpectedSHA256 || (e.now.home != nil && e.now.home.was.digest() == op.ExpectedSHA256) {
 		return nil
 	}
 	return withNext(refuse(edit.Stale, e.path, "the file has changed: its hash is %s, not the expected %.12s", found, op.ExpectedSHA256),

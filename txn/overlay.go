@@ -62,7 +62,7 @@ func (d *Draft) base(c Change) (*entry, error) {
 	}
 	var found edit.Digest
 	if e.now != nil {
-		found = e.now.image().SHA256
+		found = e.now.digest()
 	}
 	if found != c.Before.SHA256 || e.abs != d.tree.Abs(c.Path) {
 		return nil, withNext(refuse(edit.Stale, c.Path, "the file has changed since the plan was made"), "Preview the change again.")

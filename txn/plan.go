@@ -85,15 +85,16 @@ func (d *Draft) Finish() (*Plan, error) {
 		if e.now == e.origin && (e.now == nil || written[e.now]) {
 			continue
 		}
-		c := e.change()
-		if e.now != nil {
-			written[e.now] = written[e.now] || e.now == e.origin
+		if n := e.now; n != nil {
+			written[n] = written[n] || n == e.origin
+			n.hashAhead()
+			e.was.hashAhead()
 			errs = append(errs, d.checkSyntax(e), d.checkFolders(e))
-			if c.From != "" && e.now.home.linked && !bytes.Equal(e.now.home.data, c.After.Data) {
-				d.Warn("%s was both moved and changed, so it is no longer a hard link to its other names", c.Path)
+			if n != e.origin && n.home != nil && n.home.linked && !bytes.Equal(n.home.data, n.data) {
+				d.Warn("%s was both moved and changed, so it is no longer a hard link to its other names", e.path)
 			}
 		}
-		plan.Changes = append(plan.Changes, c)
+		plan.Changes = append(plan.Changes, e.change())
 	}
 	if err := errors.Join(errs...); err != nil {
 		return nil, err
@@ -103,17 +104,13 @@ func (d *Draft) Finish() (*Plan, error) {
 }
 
 func (e *entry) change() Change {
-	c := Change{Path: e.path, Abs: e.abs, Named: e.named, Before: e.image(), Derived: e.derived}
+	c := Change{Path: e.path, Abs: e.abs, Named: e.named, Before: e.before(), Derived: e.derived}
 	n := e.now
 	if n == nil {
 		return c
 	}
 	c.Encoding, c.Placed, c.inPlace = n.encoding, n.placed, e.linked && n == e.origin
-	if e.exists && bytes.Equal(n.data, e.data) {
-		c.After = Image{Data: e.data, SHA256: c.Before.SHA256, Mode: n.mode, owner: n.owner}
-	} else {
-		c.After = n.image()
-	}
+	c.After = n.image()
 	if n != e.origin && n.home != nil {
 		c.From = n.home.path
 	}

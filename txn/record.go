@@ -160,11 +160,11 @@ func (t *Tree) decode(e *journal.Entry, mine home) (*record, error) {
 	return r, nil
 }
 
-// loadImages fills in the data of r's changes.
+// loadImages fills in the data that r's changes lack.
 func (r *record) loadImages(tx *journal.Tx) error {
 	for i := range r.changes {
 		for _, image := range [...]*Image{&r.changes[i].Before, &r.changes[i].After} {
-			if !image.Exists() {
+			if !image.Exists() || image.Data != nil {
 				continue
 			}
 			data, found, err := tx.Image(image.SHA256)

@@ -77,10 +77,13 @@ func (d *Draft) allow(abs string, access Access) error {
 // forgiving filesystem does, which ignores case and trailing dots and spaces.
 func (d *Draft) reserved(abs string, access Access) string {
 	const state = "darn's own state is not read or written as a file"
-	if _, inside := within(d.opts.StateDir, abs); inside && d.opts.StateDir != "" {
-		return state
-	}
 	p, _ := d.tree.place(abs)
+	if name, inside := within(d.opts.StateDir, abs); inside && d.opts.StateDir != "" {
+		// A state folder that holds the whole root has more in it than the state.
+		if _, holdsRoot := within(d.opts.StateDir, d.tree.roots[0].dir); !holdsRoot || strings.HasPrefix(name, "darn.db") {
+			return state
+		}
+	}
 	for name := range strings.SplitSeq(p.name, string(filepath.Separator)) {
 		switch name = strings.ToLower(strings.TrimRight(name, ". ")); {
 		case name == ".darn":

@@ -26,11 +26,11 @@ func (d *Draft) Revert(ctx context.Context, j *journal.Journal, e *journal.Entry
 	if err := d.authorize(r); err != nil {
 		return err
 	}
-	if err := j.View(ctx, r.loadImages); err != nil {
-		return err
-	}
 	v := &reversal{ctx: ctx, journal: j, record: r, found: map[string]Image{}, forward: map[string]Change{}, wanted: map[string]Change{}}
 	if err := v.look(d); err != nil {
+		return err
+	}
+	if err := j.View(ctx, r.loadImages); err != nil {
 		return err
 	}
 	changes, err := v.changes()
@@ -55,8 +55,7 @@ type reversal struct {
 
 func (v *reversal) look(d *Draft) error {
 	var errs []error
-	for _, c := range v.record.changes {
-		v.forward[c.Path] = c
+	for i, c := range v.record.changes {
 		e, err := d.open(c.Path, c.access(), false)
 		var r *edit.Refusal
 		switch {
@@ -67,7 +66,9 @@ func (v *reversal) look(d *Draft) error {
 		case e.abs != c.Abs:
 			errs = append(errs, v.conflict(c, 0, "the path now leads elsewhere, through a symbolic link"))
 		case e.now != nil:
-			v.found[c.Path] = e.now.image()
+			if v.found[c.Path] = e.now.image(); e.now.digest() == c.After.SHA256 {
+				v.record.changes[i].After.Data = e.now.data
+			}
 		}
 	}
 	return errors.Join(errs...)
@@ -76,7 +77,7 @@ func (v *reversal) look(d *Draft) error {
 func (v *reversal) changes() ([]Change, error) {
 	movedAway := map[string]bool{}
 	for _, c := range v.record.changes {
-		movedAway[c.From] = true
+		v.forward[c.Path], movedAway[c.From] = c, true
 	}
 	var errs []error
 	for _, c := range v.record.changes {

@@ -22,13 +22,15 @@ import (
 	"os"
 	"path/filepath"
 	"strings"
+	"sync/atomic"
 
 	"github.com/darn/darn/edit"
 )
 
 // A Tree is the folders that may be read and written. It is safe for concurrent use.
 type Tree struct {
-	roots []root
+	roots       []root
+	lastWritten atomic.Pointer[content]
 
 	// step, if set, is called before each filesystem step of a commit or
 	// recovery, and its error is taken for the step's.
