@@ -172,3 +172,14 @@ func TestGoplsRevealsNoDeniedFile(t *testing.T) {
 		t.Errorf("revealed: %s", all)
 	}
 }
+
+func TestGoplsMissesAUseInAnotherModule(t *testing.T) {
+	t.Parallel()
+	files := shop()
+	files["tool/go.mod"] = "module tool\n\ngo 1.22\n\nrequire shop v0.0.0\n\nreplace shop => ../\n"
+	files["tool/tool.go"] = "package tool\n\nimport \"shop/cart\"\n\n// Total is no use.\nvar N = cart.Total(1, 2)\n"
+	renaming, err := newProject(t, files, gopls(t)).Rename(t.Context(), Target{Name: "Total"}, "Sum")
+	must(t, err)
+	same(t, renaming.Untouched, []string{"tool/tool.go"})
+	same(t, renaming.Missed, &Location{"tool/tool.go", 6, 14, "var N = cart.Total(1, 2)"})
+}

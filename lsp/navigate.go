@@ -24,7 +24,7 @@ func (p *Pool) about(ctx context.Context, t Target, work func(session, site) err
 	return r.with(ctx, d.slot, func(s session) error { return work(s, d) })
 }
 
-// Definition returns where the symbol is defined: one place, unless it is overloaded.
+// Definition returns where the symbol is defined: one place, unless it has overloads or a prototype.
 func (p *Pool) Definition(ctx context.Context, t Target) (found []Location, err error) {
 	err = p.about(ctx, t, func(s session, d site) error {
 		definitions, err := s.definitions(ctx, d)
@@ -32,6 +32,11 @@ func (p *Pool) Definition(ctx context.Context, t Target) (found []Location, err 
 			return err
 		}
 		switch found = s.locateAll(definitions); {
+		case len(found) > 0 && (d.kind == protocol.SKFunction || d.kind == protocol.SKMethod):
+			// At a function's body clangd answers with its prototype, and the reverse.
+			if here := s.locationAt(d.doc, d.offset); !slices.Contains(found, here) {
+				found = append(found, here)
+			}
 		case len(found) > 0:
 		case len(definitions) > 0:
 			return deniedDefinition(d)

@@ -42,6 +42,11 @@ func (w *Workspace) Rename(ctx context.Context, req RenameRequest) (*Result, err
 		if err != nil {
 			return w.explainUntrusted(err)
 		}
+		if use := renaming.Missed; use != nil && !req.Force {
+			return &edit.Refusal{Code: edit.BreaksSyntax, Path: use.Path, Line: use.Line,
+				Message: fmt.Sprintf("the server's rename misses the use on line %d, which is in another module or build", use.Line),
+				Next:    "Use force, and change the remaining uses with edit."}
+		}
 		for _, step := range renaming.Steps {
 			if err := renameStep(d, step, req.Force); err != nil {
 				return err
