@@ -76,6 +76,8 @@ func (f *File) name(before, after side) {
 		f.Path = strings.TrimPrefix(to, "b/")
 	case to == "":
 		f.Path = strings.TrimPrefix(from, "a/")
+	case from == to && f.Action == Update && f.OldBlob == "" && (strings.HasPrefix(to, "a/") || strings.HasPrefix(to, "b/")):
+		f.Path, f.Aliases = stripFolder(to), []string{to}
 	case from == to:
 		f.Path = to
 	case hasGitPrefix(from) && hasGitPrefix(to) && from[0] != to[0]:

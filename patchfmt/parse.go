@@ -17,7 +17,7 @@ func Parse(text, path string) (*Patch, error) {
 	if len(text) > edit.MaxRequestBytes {
 		return nil, edit.Refuse(edit.TooLarge, "the patch is %d bytes; the limit is %d MiB", len(text), edit.MaxRequestBytes>>20)
 	}
-	p := &parser{scanner: newScanner(text), path: path}
+	p := &parser{scanner: newScanner(text), path: path, updates: map[string]int{}}
 	if err := p.parse(); err != nil {
 		return nil, err
 	}
@@ -37,6 +37,8 @@ type parser struct {
 	Patch
 	// path is the file of a hunk or block that names none.
 	path string
+	// updates holds the operation that takes the blocks of each file.
+	updates map[string]int
 	// commit counts the commits seen, and inMessage says that the last one's diff has not begun.
 	commit    int
 	inMessage bool

@@ -29,7 +29,7 @@ func searchWidth(line string) int { return max(signs(line, "<", "SEARCH"), signs
 
 func isReplace(line string) bool { return signs(line, ">", "REPLACE")+signs(line, "+", "REPLACE") > 0 }
 
-// parseBlock reads one SEARCH/REPLACE block. Neighboring blocks of one file become one operation.
+// parseBlock reads one SEARCH/REPLACE block.
 func (p *parser) parseBlock() error {
 	width, start := searchWidth(p.line()), p.number()
 	if width == 0 {
@@ -60,15 +60,17 @@ func (p *parser) parseBlock() error {
 	return nil
 }
 
-// addBlock records a replacement. One without old text creates the file.
+// addBlock records a replacement with the others for its file. One without old text creates the file.
 func (p *parser) addBlock(name string, h Hunk) {
-	last := len(p.Files) - 1
-	switch {
+	p.path = name
+	switch i, known := p.updates[name]; {
 	case h.Count(Added) == len(h.Lines):
+		delete(p.updates, name)
 		p.Files = append(p.Files, File{Action: Add, Path: name, Hunks: []Hunk{h}, Line: h.Line})
-	case last >= 0 && p.Files[last].Path == name && p.Files[last].Action == Update:
-		p.Files[last].Hunks = append(p.Files[last].Hunks, h)
+	case known:
+		p.Files[i].Hunks = append(p.Files[i].Hunks, h)
 	default:
+		p.updates[name] = len(p.Files)
 		p.Files = append(p.Files, File{Action: Update, Path: name, Hunks: []Hunk{h}, Line: h.Line})
 	}
 }
@@ -114,9 +116,6 @@ func (p *parser) blockPath() string {
 			name = nameIn(line)
 			break
 		}
-	}
-	if last := len(p.Files) - 1; last >= 0 {
-		return cmp.Or(name, p.Files[last].Path)
 	}
 	return cmp.Or(name, p.path)
 }

@@ -16,6 +16,8 @@ var manyHunks = []struct{ name, function, start, hunk, end string }{
 	{"v4a", benchFunction, benchUpdate, "@@\n func stepN(in int) int {\n-\tout := in + N\n+\tout := in * N\n \treturn out\n", benchEnd},
 	{"v4a-headers", benchFunction, benchUpdate, "@@ func stepN\n-\treturn out\n+\treturn -out\n", benchEnd},
 	{"v4a-order", "// tick\n", benchUpdate, "@@\n-// tick\n+// tock N\n", benchEnd},
+	{"v4a-plain-headers", "// mark N\n// tick\n", benchUpdate, "@@ // mark N\n-// tick\n+// tock\n", benchEnd},
+	{"v4a-appended", "", benchUpdate, "@@\n+// line N\n", benchEnd},
 	{"v4a-indent", benchFunction, benchUpdate, "@@\n func stepN(in int) int {\n-    out := in + N\n+    out := in * N\n     return out\n", benchEnd},
 	{"v4a-fuzzy", "func stepN(in int) int {\n\t// Adds the step's own number.\n\tout := in + N\n\treturn clamp(out, limitN)\n}\n", benchUpdate,
 		"@@\n func stepN(in int) int {\n \t// Adds its own number.\n-\tout := in + N\n+\tout := in * N\n \treturn clamp(out, limitN)\n }\n", benchEnd},

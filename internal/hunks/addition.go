@@ -2,8 +2,10 @@ package hunks
 
 import (
 	"slices"
+	"strings"
 
 	"github.com/darn/darn/edit"
+	"github.com/darn/darn/ladder"
 	"github.com/darn/darn/patchfmt"
 )
 
@@ -11,9 +13,48 @@ import (
 func (p *placer) placeAfter(h *hunk, headerLines []int) finding {
 	spots := make([]spot, len(headerLines))
 	for i, n := range headerLines {
-		spots[i] = p.seam(h, n+1, n+1)
+		spots[i] = p.seam(h, n+1)
 	}
 	return finding{spots: spots}
+}
+
+// seam returns the spot for adding the lines of h above line at.
+func (p *placer) seam(h *hunk, at int) spot {
+	lines := h.new
+	if p.atMost(edit.Indent) == edit.Indent && indentOf(p.line(at)) > indentOf(p.line(at-1)) {
+		lines = indentedLike(p.line(at), lines)
+	}
+	s := exactSpot(at, 0, false)
+	if !p.Force && p.holds(at, lines) {
+		s = exactSpot(at, h.newSize, true)
+	}
+	if lines == h.new {
+		return s
+	}
+	s.rung, s.forgave = edit.Indent, []string{"another style of indent"}
+	if !s.applied {
+		splice := edit.Splice{Start: p.starts[at], End: p.starts[at], Text: withEnding(lines, p.ending(at-1))}
+		s.merged = &ladder.Result{Splices: []edit.Splice{splice}, Matches: []ladder.Match{s.match()}}
+	}
+	return s
+}
+
+// indentedLike respells the indents of lines that start a block, where they use
+// spaces and the block's first line tabs, or the reverse. Any other lines stay as they are.
+func indentedLike(first, lines string) string {
+	ours, theirs := leadingBlanks(first), leadingBlanks(strings.TrimLeft(lines, "\n"))
+	if ours == "" || theirs == "" || ours[0] == theirs[0] || strings.Trim(ours, ours[:1]) != "" {
+		return lines
+	}
+	var out strings.Builder
+	for line := range strings.Lines(lines) {
+		indent := leadingBlanks(line)
+		if strings.Trim(indent, theirs[:1]) != "" || len(indent)*len(ours)%len(theirs) != 0 {
+			return lines
+		}
+		out.WriteString(strings.Repeat(ours[:1], len(indent)*len(ours)/len(theirs)) + line[len(indent):])
+	}
+	return out.String()
 }
 
 // placeAtEnd places a hunk of added lines that has no header. Only V4A says where that goes.
@@ -21,27 +62,20 @@ func (p *placer) placeAtEnd(h *hunk) finding {
 	if p.Format != patchfmt.V4A && p.end() > 1 && (!p.holds(1, h.new) || p.end()-1 != h.newSize) {
 		return finding{refusal: blindInsertion("no line number")}
 	}
-	// The additions that follow this one in the patch follow it in the file too.
-	done := p.end() - h.newSize
-	for _, later := range p.hunks[h.index+1:] {
-		if later.appends() && !p.holds(done, h.new) {
-			done -= later.newSize - later.Spacing
+	// If the patch is applied, the additions that follow this one in it follow it in the file too.
+	done := p.end() - p.toAppend
+	p.toAppend -= h.newSize
+	for _, at := range []int{done, p.end() - h.newSize} {
+		if !p.Force && p.holds(at, h.new) {
+			return finding{spots: []spot{exactSpot(at, h.newSize, true)}}
 		}
 	}
-	return finding{spots: []spot{p.seam(h, p.end(), done)}}
+	return finding{spots: []spot{exactSpot(p.end(), 0, false)}}
 }
 
 // appends reports whether h is added lines with nothing to say where they go.
 func (h *hunk) appends() bool {
 	return h.oldSize == h.Spacing && h.OldLine == 0 && (h.AtEnd || len(h.Headers) == 0)
-}
-
-// seam returns the spot for adding the lines of h above line at, unless they stand at line done.
-func (p *placer) seam(h *hunk, at, done int) spot {
-	if p.Force || !p.holds(done, h.new) {
-		return exactSpot(at, 0, false)
-	}
-	return exactSpot(done, h.newSize, true)
 }
 
 // searchAtEnd finds a hunk that must end with the file, but for blank lines.

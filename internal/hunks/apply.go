@@ -80,7 +80,9 @@ type placer struct {
 
 	numbering
 	headers headerIndex
-	base    *base // nil unless the repository has the file that the diff was made from
+	// toAppend counts the lines that the hunks not yet searched add at the end of the file.
+	toAppend int
+	base     *base // nil unless the repository has the file that the diff was made from
 	// found remembers each search, as a patch may repeat a hunk many times.
 	found    map[lookup][]spot
 	searched map[question]finding
@@ -96,7 +98,9 @@ func newPlacer(data []byte, op patchfmt.File, opts Options) (*placer, error) {
 		found: map[lookup][]spot{}, searched: map[question]finding{},
 	}
 	for i, h := range op.Hunks {
-		p.hunks = append(p.hunks, newHunk(i, h))
+		if p.hunks = append(p.hunks, newHunk(i, h)); p.hunks[i].appends() {
+			p.toAppend += h.Count(patchfmt.Added)
+		}
 	}
 	p.startNumbering()
 	if p.movedOn = op.OldBlob != "" && !IsBlob(data, op.OldBlob) && !IsBlob(checkedIn(data), op.OldBlob); p.movedOn {

@@ -67,10 +67,12 @@ func togglesQuote(line string) bool {
 	return (strings.Count(line, `"""`)+strings.Count(line, "'''")+strings.Count(line, "`"))%2 == 1
 }
 
+func leadingBlanks(line string) string { return line[:len(line)-len(strings.TrimLeft(line, " \t"))] }
+
 // indentOf returns the width of a line's indent.
 func indentOf(line string) int {
 	const tabWidth = 4
-	indent := line[:len(line)-len(strings.TrimLeft(line, " \t"))]
+	indent := leadingBlanks(line)
 	return len(indent) + (tabWidth-1)*strings.Count(indent, "\t")
 }
 

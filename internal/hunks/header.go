@@ -28,21 +28,19 @@ type section struct {
 	inside, around region
 }
 
-// searchByHeaders finds a hunk that has no line number.
+// searchByHeaders finds a hunk by its text, in what its headers name.
 func (p *placer) searchByHeaders(h *hunk) finding {
 	under, missing := p.section(h.Headers)
 	switch {
-	case h.oldSize == 0 && (h.AtEnd || len(h.Headers) == 0):
-		return p.placeAtEnd(h)
 	case under == nil:
 		return p.withoutHeader(h, missing)
 	case h.oldSize == 0:
 		return p.placeAfter(h, under.lines)
 	case h.AtEnd:
 		return p.searchAtEnd(h)
-	case len(h.Headers) == 0, len(p.find(p.query(h.old, edit.Exact), under.inside)) > 0:
+	case len(h.Headers) == 0, len(p.find(p.source(h, edit.Exact), under.inside)) > 0:
 		return p.searchIn(h, under.inside)
-	case !h.onlyTrims() && len(p.find(p.query(h.new, edit.Exact), under.inside)) > 0 && !p.startsAtHeader(h, under):
+	case !h.onlyTrims() && len(p.find(p.result(h, edit.Exact), under.inside)) > 0 && !p.startsAtHeader(h, under):
 		return p.searchIn(h, under.inside)
 	}
 	return p.searchIn(h, under.around)
@@ -50,7 +48,7 @@ func (p *placer) searchByHeaders(h *hunk) finding {
 
 // startsAtHeader reports whether h repeats its header and goes on into the section.
 func (p *placer) startsAtHeader(h *hunk, under *section) bool {
-	return h.oldSize > 1 && len(p.find(p.query(h.old, edit.Exact), under.around)) > 0
+	return h.oldSize > 1 && len(p.find(p.source(h, edit.Exact), under.around)) > 0
 }
 
 // withoutHeader refuses a hunk whose header is not in the file, unless it is the hunk that changed that line.
@@ -58,15 +56,12 @@ func (p *placer) withoutHeader(h *hunk, header string) finding {
 	if h.oldSize > 0 && strings.Contains(squeeze(h.old), squeeze(header)) {
 		return p.searchIn(h, p.wholeFile())
 	}
-	fits := p.lookup(p.query(h.old, edit.Indent), p.all())
+	fits := p.lookup(p.source(h, edit.Indent), p.all())
 	found := finding{refusal: withNext(p.refusalAt(fits, edit.NoMatch, "no line matches the header %.80q", "@@ "+header),
 		"Copy the header from the file, or leave it out and give more context.")}
 	// Another hunk of a patch that is sent again may have changed the line.
 	if len(fits) == 0 || !h.onlyTrims() {
-		found.spots = asApplied(p.lookup(p.query(h.new, edit.Exact), p.all()))
-		for i := range found.spots {
-			found.spots[i].doubtful = true
-		}
+		found.spots = p.lookup(p.result(h, edit.Exact), p.all())
 	}
 	return found
 }

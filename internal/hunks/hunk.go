@@ -35,7 +35,7 @@ type finding struct {
 	spots []spot
 	// done are the places where its new side stands, when spots are places of its old side.
 	done []spot
-	// refusal is set if there are no spots, or only doubtful ones.
+	// refusal is set if there are no spots, or if they hold only with the support of the other hunks.
 	refusal *edit.Refusal
 }
 
@@ -46,8 +46,8 @@ type spot struct {
 	forgave []string
 	// applied says that the lines are the hunk's new side.
 	applied bool
-	// doubtful says that the lines alone do not show whether the hunk is applied. The other hunks decide.
-	doubtful bool
+	// byChance says that what the hunk adds is so common that it may have stood there before.
+	byChance bool
 	// merged holds the splices, where finding the place already gave them.
 	merged *ladder.Result
 }
@@ -135,7 +135,7 @@ func (h *hunk) refuse(r *edit.Refusal) { h.finding = finding{refusal: r} }
 // report returns the hunk's refusal in the words of a patch. Equal hunks share one, so it is copied.
 func (h *hunk) report() *edit.Refusal {
 	r := *h.refusal
-	inPatchWords := strings.NewReplacer("old_string", "the hunk's old text", "new_string", "the hunk's new text")
+	inPatchWords := strings.NewReplacer("old_string", "the hunk's old text", "new_string", "the hunk's new text", "the edit", "the hunk")
 	r.Edit, r.Line, r.Candidates = h.index, h.Line, slices.Clone(r.Candidates)
 	r.Message = fmt.Sprintf("hunk %d (line %d of the patch): %s", h.index+1, h.Line, inPatchWords.Replace(r.Message))
 	r.Next = inPatchWords.Replace(r.Next)

@@ -103,7 +103,7 @@ func (p *placer) placeNumbered(h *hunk) {
 	case fits:
 		h.spots = []spot{stated}
 	default:
-		h.finding = p.searchIn(h, p.wholeFile())
+		p.searchByText(h)
 		p.checkTwin(h)
 	}
 }
@@ -132,7 +132,7 @@ func (p *placer) fitAt(h *hunk, at int) (spot, bool) {
 // remainsExactly reports whether the old side of a deletion stands within its own length of line at.
 func (p *placer) remainsExactly(h *hunk, at int) bool {
 	within := span{max(1, at-h.oldSize), min(p.end(), at+h.oldSize+1)}
-	return len(p.lookup(p.query(h.old, edit.Indent), within)) > 0
+	return len(p.lookup(p.source(h, edit.Indent), within)) > 0
 }
 
 // checkTwin guards a hunk whose old side fits only away from its line. That may
@@ -142,10 +142,6 @@ func (p *placer) checkTwin(h *hunk) {
 		return
 	}
 	if h.newSize == 0 && !p.movedOn && h.hint <= p.end() {
-		h.spots = slices.Clone(h.spots)
-		for i := range h.spots {
-			h.spots[i].doubtful = true
-		}
 		h.refusal = withNext(p.refusalAt(h.spots, edit.Ambiguous, "the lines to remove are not at line %d: either they are gone and these are others, or they moved", h.hint),
 			"Send the hunk with the lines around it.")
 		return

@@ -2,28 +2,12 @@ package hunks
 
 import (
 	"slices"
-	"sort"
 	"strings"
 
 	"github.com/darn/darn/edit"
 	"github.com/darn/darn/ladder"
 	"github.com/darn/darn/patchfmt"
 )
-
-// A region is where a hunk may lie: inside one of the spans, or overlapping one if loose.
-type region struct {
-	spans []span // in order, and apart
-	loose bool
-	// name says in a message what limits the search. It is empty for the whole file.
-	name string
-}
-
-// A lookup is one search of the ladder.
-type lookup struct {
-	old, new string
-	maxRung  edit.Rung
-	within   span
-}
 
 // A question is all that the search for a hunk without a line number depends on.
 type question struct {
@@ -40,10 +24,17 @@ func (p *placer) search(h *hunk) {
 	if h.Spacing > 0 && !p.needsSpacing(h) {
 		h.dropSpacing()
 	}
-	if h.OldLine > 0 && len(h.Headers) == 0 {
+	switch {
+	case h.OldLine > 0 && len(h.Headers) == 0:
 		p.searchByNumber(h)
-		return
+	case h.appends():
+		h.finding = p.placeAtEnd(h)
+	default:
+		p.searchByText(h)
 	}
+}
+
+func (p *placer) searchByText(h *hunk) {
 	q := question{h.old, h.new, strings.Join(h.Headers, "\n"), h.AtEnd}
 	if _, known := p.searched[q]; !known {
 		p.searched[q] = p.searchByHeaders(h)
@@ -56,88 +47,16 @@ func (p *placer) needsSpacing(h *hunk) bool {
 	if h.oldSize == h.Spacing {
 		return h.OldLine > 0 && !h.Short
 	}
-	return len(p.lookup(p.query(h.old, edit.Indent), p.all())) > 0 || (!h.onlyTrims() && len(p.lookup(p.query(h.new, edit.Indent), p.all())) > 0)
-}
-
-func (p *placer) atMost(rung edit.Rung) edit.Rung {
-	if p.MaxRung == 0 {
-		return rung
-	}
-	return min(rung, p.MaxRung)
-}
-
-func (p *placer) wholeFile() region { return region{spans: []span{p.all()}} }
-
-// query asks for lines on no lower rung than the given one.
-func (p *placer) query(lines string, rung edit.Rung) edit.Edit {
-	return edit.Edit{Old: lines, MaxRung: p.atMost(rung)}
-}
-
-// lookup asks the ladder where the old text of e fits.
-func (p *placer) lookup(e edit.Edit, within span) []spot {
-	q := lookup{e.Old, e.New, e.MaxRung, within}
-	spots, known := p.found[q]
-	if known || e.Old == "" || within.start >= within.end {
-		return spots
-	}
-	// FindBlock refuses only selectors, and none is given.
-	matches, _ := ladder.FindBlock(p.ladder, e, within.scope())
-	for _, m := range matches {
-		spots = append(spots, spotOf(m))
-	}
-	p.found[q] = spots
-	return spots
-}
-
-// reach returns the lines that a hunk of the given size can take, if it lies in s.
-func (p *placer) reach(r region, s span, size int) span {
-	if !r.loose {
-		return s
-	}
-	return span{max(1, s.start-size+1), min(p.end(), s.end+size-1)}
-}
-
-func (r region) admits(s span) bool {
-	i := sort.Search(len(r.spans), func(i int) bool { return r.spans[i].end > s.start })
-	return i < len(r.spans) && (r.spans[i].contains(s) || (r.loose && r.spans[i].overlaps(s)))
-}
-
-// find returns the spots of e in r, on the first rung that has any there.
-func (p *placer) find(e edit.Edit, r region) []spot {
-	if len(r.spans) == 1 && r.spans[0] == p.all() {
-		return p.lookup(e, p.all())
-	}
-	outside := func(s spot) bool { return !r.admits(s.span) }
-	// One search of the file is cheaper than one of each span, unless a better fit outside hides those inside.
-	if len(r.spans) > 1 {
-		everywhere := p.lookup(e, p.all())
-		inside := slices.DeleteFunc(slices.Clone(everywhere), outside)
-		if len(inside) > 0 || len(everywhere) == 0 || e.MaxRung == edit.Exact {
-			return inside
-		}
-	}
-	var best []spot
-	for _, s := range r.spans {
-		for _, found := range p.lookup(e, p.reach(r, s, strings.Count(e.Old, "\n"))) {
-			switch {
-			case outside(found):
-			case len(best) == 0 || found.rung < best[0].rung:
-				best = []spot{found}
-			case found.rung == best[0].rung && found.start > best[len(best)-1].start:
-				best = append(best, found)
-			}
-		}
-	}
-	return best
+	return len(p.lookup(p.source(h, edit.Indent), p.all())) > 0 || (!h.onlyTrims() && len(p.lookup(p.result(h, edit.Indent), p.all())) > 0)
 }
 
 // searchIn finds a hunk that has old lines by its text.
 func (p *placer) searchIn(h *hunk, r region) finding {
-	olds := p.find(p.query(h.old, edit.Exact), r)
+	olds := p.find(p.source(h, edit.Exact), r)
 	if len(olds) > 0 && (h.keepsText() || h.onlyTrims()) {
 		return finding{spots: olds}
 	}
-	news := asApplied(p.find(p.query(h.new, edit.Exact), r))
+	news := p.find(p.result(h, edit.Exact), r)
 	if len(olds) > 0 {
 		return finding{spots: p.absorb(h, olds, news), done: news}
 	}
@@ -150,21 +69,21 @@ func (p *placer) searchIn(h *hunk, r region) finding {
 
 // onlyRespaces reports whether the old side fits, but for its spacing, where the new side does not stand.
 func (p *placer) onlyRespaces(h *hunk, r region, news []spot) bool {
-	return slices.ContainsFunc(p.find(p.query(h.old, edit.Indent), r), func(old spot) bool { return covering(news, old) == nil })
+	return slices.ContainsFunc(p.find(p.source(h, edit.Indent), r), func(old spot) bool { return covering(news, old) == nil })
 }
 
 // descend looks below the exact rung. News are the exact spots of the new side, which prove nothing alone.
 func (p *placer) descend(h *hunk, r region, news []spot) finding {
 	within := p.reach(r, span{r.spans[0].start, r.spans[len(r.spans)-1].end}, max(h.oldSize, h.newSize))
 	if len(r.spans) > 1 {
-		if olds := p.find(p.edit(h), r); len(olds) > 0 {
+		if olds := p.find(p.source(h, edit.Fuzzy), r); len(olds) > 0 {
 			return p.drifted(h, r, olds)
 		}
 	}
 	res, refusal := p.resolve(h, within)
 	switch {
 	case refusal != nil && refusal.Code == edit.Ambiguous:
-		if olds := p.find(p.edit(h), r); len(olds) > 0 {
+		if olds := p.find(p.source(h, edit.Fuzzy), r); len(olds) > 0 {
 			return p.drifted(h, r, olds)
 		}
 	case refusal != nil:
@@ -188,7 +107,7 @@ func (p *placer) drifted(h *hunk, r region, olds []spot) finding {
 	if h.onlyTrims() {
 		return finding{spots: olds}
 	}
-	news := asApplied(p.find(p.query(h.new, min(olds[0].rung, edit.Indent)), r))
+	news := p.find(p.result(h, min(olds[0].rung, edit.Indent)), r)
 	return finding{spots: p.absorb(h, olds, news), done: news}
 }
 
@@ -196,47 +115,24 @@ func (p *placer) drifted(h *hunk, r region, olds []spot) finding {
 func (p *placer) missing(h *hunk, r region, news []spot, refusal *edit.Refusal) finding {
 	if r.name != "" {
 		refusal.Message = r.name + ", " + refusal.Message
-		if elsewhere := p.lookup(p.query(h.old, edit.Indent), p.all()); len(elsewhere) > 0 {
+		if elsewhere := p.lookup(p.source(h, edit.Indent), p.all()); len(elsewhere) > 0 {
 			return finding{refusal: withNext(p.refusalAt(elsewhere, edit.NoMatch, "the hunk does not fit %s, but only elsewhere", r.name),
 				"If that place is meant, send the hunk with its header or with none.")}
 		}
 	}
 	if h.newSize == 0 {
-		return finding{spots: []spot{{rung: edit.Exact, applied: true, doubtful: true}}, refusal: refusal}
+		return finding{spots: []spot{{rung: edit.Exact, applied: true}}, refusal: refusal}
 	}
 	if len(news) == 0 && h.onlyTrims() {
-		news = asApplied(p.find(p.query(h.new, edit.Indent), r))
+		news = p.find(p.result(h, edit.Indent), r)
 	}
 	if h.onlyTrims() {
-		news = slices.DeleteFunc(news, func(s spot) bool { return !p.trimmedAt(h, s.span) })
-		if len(news) == 1 && distinctive(h.new) {
-			return finding{spots: news}
-		}
+		news = slices.DeleteFunc(slices.Clone(news), func(s spot) bool { return !p.trimmedAt(h, s.span) })
 	}
-	for i := range news {
-		news[i].doubtful = true
+	if len(news) == 1 && ((h.onlyTrims() && distinctive(h.new)) || (!h.onlyTrims() && p.namesPlace(h, news[0].span))) {
+		return finding{spots: news}
 	}
 	return finding{spots: news, refusal: refusal}
-}
-
-// trimmedAt reports whether the lines that h removes from the ends of its new
-// side are gone from around s: no line there resembles one of them.
-func (p *placer) trimmedAt(h *hunk, s span) bool {
-	above, below, _ := strings.Cut("\n"+h.old, "\n"+h.new)
-	return !p.remains(above, s.start-1, -1) && !p.remains(below, s.end, 1)
-}
-
-// remains reports whether the first lines from at, in the given direction, resemble any of the removed ones.
-func (p *placer) remains(removed string, at, step int) bool {
-	const lookedAt = 3 // drift may have put a comment or a blank line between
-	for n := at; n != at+lookedAt*step && n >= 1 && n < p.end(); n += step {
-		for was := range strings.Lines(removed) {
-			if len(words(was)) > 0 && resembles(p.line(n), was) {
-				return true
-			}
-		}
-	}
-	return false
 }
 
 // resolve merges h where it fits within the lines.
@@ -246,7 +142,7 @@ func (p *placer) resolve(h *hunk, within span) (ladder.Result, *edit.Refusal) {
 	}
 	e := p.edit(h)
 	if h.keepsText() {
-		found := p.lookup(p.edit(h), within)
+		found := p.lookup(p.source(h, edit.Fuzzy), within)
 		if len(found) == 1 {
 			return ladder.Result{Matches: []ladder.Match{found[0].match()}}, nil
 		}
@@ -257,37 +153,4 @@ func (p *placer) resolve(h *hunk, within span) (ladder.Result, *edit.Refusal) {
 		return res, edit.Refusals(err)[0]
 	}
 	return res, nil
-}
-
-func asApplied(spots []spot) []spot {
-	spots = slices.Clone(spots)
-	for i := range spots {
-		spots[i].applied = true
-	}
-	return spots
-}
-
-// covering returns the spot among news that holds old, or nil.
-func covering(news []spot, old spot) *spot {
-	i := sort.Search(len(news), func(i int) bool { return news[i].end >= old.end })
-	if i < len(news) && news[i].contains(old.span) && (news[i].span != old.span || news[i].rung < old.rung) {
-		return &news[i]
-	}
-	return nil
-}
-
-// absorb replaces each of olds that lies inside one of news by that spot: the hunk has been made there.
-func (p *placer) absorb(h *hunk, olds, news []spot) []spot {
-	if p.Force || len(news) == 0 {
-		return olds
-	}
-	spots := slices.Clone(olds)
-	byChance := !distinctive(h.only(patchfmt.Added)) && h.Count(patchfmt.Removed) == 0
-	for i, old := range olds {
-		if done := covering(news, old); done != nil {
-			spots[i] = *done
-			spots[i].doubtful = byChance && old.rung == edit.Exact
-		}
-	}
-	return slices.CompactFunc(spots, func(a, b spot) bool { return a.span == b.span })
 }

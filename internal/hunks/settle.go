@@ -112,7 +112,7 @@ func narrow(spots [][]spot) bool {
 // settleByHints picks the spot that the line number or the heading points to, unless they disagree.
 func (p *placer) settleByHints(h *hunk) {
 	var picks []spot
-	if near, clear := nearest(h.spots, h.hint); clear && h.hint > 0 {
+	if near, wins := nearest(h.spots, h.hint); wins && h.hint > 0 {
 		picks = append(picks, near)
 	}
 	if under := p.underHeading(h, h.spots); len(under) == 1 {
@@ -151,11 +151,11 @@ func (p *placer) underHeading(h *hunk, candidates []spot) []spot {
 	return spots
 }
 
-func (h *hunk) surelyApplied() bool { return h.placed() && h.spots[0].applied && !h.spots[0].doubtful }
+func (h *hunk) sure() bool { return h.placed() && h.refusal == nil && !h.spots[0].byChance }
 
-func (h *hunk) surelyPending() bool {
-	return h.placed() && !h.spots[0].applied && !h.spots[0].doubtful && !h.keepsText()
-}
+func (h *hunk) surelyApplied() bool { return h.sure() && h.spots[0].applied }
+
+func (h *hunk) surelyPending() bool { return h.sure() && !h.spots[0].applied && !h.keepsText() }
 
 // settleDoubts lets the hunks that are clearly applied, or clearly not, speak for those that could be either.
 func (p *placer) settleDoubts() {
@@ -167,7 +167,7 @@ func (p *placer) settleDoubts() {
 			continue
 		}
 		switch s := h.spots[0]; {
-		case !s.doubtful:
+		case h.sure():
 		case !s.applied: // a removal away from its line
 			if !somePending || someApplied {
 				h.refuse(h.refusal)
