@@ -170,8 +170,8 @@ func (d *Draft) open(path string, access Access, follow bool) (*entry, error) {
 	if !e.targeted {
 		e.targeted, d.order = true, append(d.order, e)
 	}
-	if !d.opts.Hypothetical && e.exists && e.sighting.mode != linkMode && (e.sighting.mode&0o200 == 0 || !mayWrite(e.abs)) {
-		return nil, withNext(refuse(edit.ReadOnly, e.path, "the file is read-only (mode %04o)", e.sighting.mode.Perm()),
+	if !d.opts.Hypothetical && e.exists && e.mode != linkMode && (e.mode&0o200 == 0 || !mayWrite(e.abs)) {
+		return nil, withNext(refuse(edit.ReadOnly, e.path, "the file is read-only (mode %04o)", e.mode.Perm()),
 			"If it is meant to change, make it writable first.")
 	}
 	return e, nil
@@ -196,7 +196,7 @@ func (d *Draft) load(p place) (e *entry, err error) {
 		e.was, e.origin = d.tree.contentOf(e.data), d.nodes[e.inode]
 		// An inode number is given out again once its file is gone, so the content must agree too.
 		if e.origin == nil || e.inode == (inode{}) || !bytes.Equal(e.origin.home.data, e.data) {
-			e.origin = &node{home: e, content: e.was, mode: e.sighting.mode, owner: e.sighting.owner}
+			e.origin = &node{home: e, content: e.was, mode: e.mode, owner: e.owner}
 			if e.linked || foldsCase {
 				d.nodes[e.inode] = e.origin
 			}

@@ -203,11 +203,11 @@ func move(path, to string) edit.Op { return edit.Op{Kind: edit.OpMove, Path: pat
 
 func remove(path string) edit.Op { return edit.Op{Kind: edit.OpDelete, Path: path} }
 
-func wantRefusal(t failer, err error, code edit.Code, phrase string) *edit.Refusal {
+func wantRefusal(t failer, err error, code edit.Code, phrase string) edit.Refusal {
 	t.Helper()
 	var r *edit.Refusal
 	if !errors.As(err, &r) || r.Code != code || !strings.Contains(r.Message, phrase) {
 		t.Fatalf("got %v, want %s with %q", err, code, phrase)
 	}
-	return r
+	return *r
 }

@@ -36,7 +36,7 @@ func (w *Workspace) lookElsewhere(ctx context.Context, f *txn.File, e edit.Edit,
 	if ctx.Value(thisFileOnly{}) != nil || len(clue) < minDistinctive || strings.Contains(f.Text, e.Old) {
 		return
 	}
-	d := w.newDraft(ctx, false)
+	d := w.newDraft(ctx)
 	files, bytes := 0, int64(0)
 	for path := range repo.Files(w.root, filepath.Dir(f.Abs), elsewhereEntries) {
 		if path == f.Abs || fileType(path) != fileType(f.Abs) || w.guard(path, txn.Read) != nil {

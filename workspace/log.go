@@ -38,7 +38,7 @@ func (w *Workspace) Log(ctx context.Context, req LogRequest) (res *LogResult, er
 	if req.Limit < 0 {
 		return nil, edit.Refuse(edit.Malformed, "limit cannot be negative")
 	}
-	d := w.newDraft(ctx, false)
+	d := w.newDraft(ctx)
 	filter := journal.Filter{Below: true, Verb: req.Verb, Status: req.Status, Since: req.Since, Root: w.root}
 	if req.Limit > 0 {
 		filter.Limit = req.Limit + 1
@@ -120,7 +120,7 @@ func (w *Workspace) Show(ctx context.Context, req ShowRequest) (*ShowResult, err
 	if req.Before != "" && req.After != "" {
 		return nil, edit.Refuse(edit.Malformed, "give before or after, not both")
 	}
-	d := w.newDraft(ctx, false)
+	d := w.newDraft(ctx)
 	res := &ShowResult{Status: StatusOK, Txn: txnID(id), Files: []FileResult{}, Warnings: d.Warnings()}
 	var changes []txn.Change
 	err = w.journal.View(ctx, func(tx *journal.Tx) (err error) {

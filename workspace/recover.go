@@ -93,7 +93,7 @@ type GCResult struct {
 // GC removes the images that are no longer needed, and shrinks the database.
 // The last [journal.KeptVersions] transactions of each file stay undoable.
 func (w *Workspace) GC(ctx context.Context) (*GCResult, error) {
-	w.newDraft(ctx, false)
+	w.newDraft(ctx)
 	collection, err := w.journal.Collect(ctx)
 	if err != nil {
 		return nil, err

@@ -78,6 +78,8 @@ func Failure(err error) *Result {
 		res.Warnings = append(res.Warnings, failed.warnings...)
 		if failed.rolledBack && res.Status == StatusRefused {
 			res.Status = StatusRolledBack
+		} else if failed.rolledBack {
+			res.Warnings = append(res.Warnings, "transaction "+res.Txn+" was rolled back: the files are as they were")
 		}
 	}
 	return res

@@ -26,7 +26,7 @@ type VerifyResult struct {
 // it rebuilds each image from what is stored and checks its hash. Damage is an
 // error with the code [edit.StateDamaged], which names each transaction that it affects.
 func (w *Workspace) Verify(ctx context.Context) (*VerifyResult, error) {
-	d := w.newDraft(ctx, false)
+	d := w.newDraft(ctx)
 	v := &verifier{
 		res:   &VerifyResult{Status: StatusOK, Warnings: d.Warnings()},
 		sound: map[edit.Digest]bool{}, last: map[string]journal.File{}, outside: map[string]int{},

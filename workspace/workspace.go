@@ -93,15 +93,15 @@ func (w *Workspace) Close() error {
 // view returns a draft to read from: the workspace after recovery or, given a
 // plan's id, as that stored plan would leave it.
 func (w *Workspace) view(ctx context.Context, plan string) (*txn.Draft, error) {
-	d := w.newDraft(ctx, false)
+	d := w.newDraft(ctx)
 	if plan == "" {
 		return d, nil
 	}
 	return d, w.overlay(ctx, d, plan)
 }
 
-func (w *Workspace) newDraft(ctx context.Context, strict bool) *txn.Draft {
-	return w.recoveredDraft(ctx, w.draftOptions(ctx, strict))
+func (w *Workspace) newDraft(ctx context.Context) *txn.Draft {
+	return w.recoveredDraft(ctx, w.draftOptions(ctx, false))
 }
 
 // recoveredDraft returns a draft of the workspace after recovery. Only a write
