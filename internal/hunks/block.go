@@ -24,7 +24,7 @@ func (p *placer) blockEnd(n int) (end int, opens bool) {
 		case line == "":
 		case wasQuoted || indentOf(p.line(at)) > depth:
 			end, opens = at+1, true
-		case isComment(line):
+		case isComment(line) && !isComment(opener): // commented-out code is often flush left
 		case continuesBlock(opener, line, braced) && indentOf(p.line(at)) == depth:
 			end, braced = at+1, braced || strings.HasSuffix(line, "{")
 			opens = opens || strings.HasPrefix(line, "- ")
