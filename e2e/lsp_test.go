@@ -217,6 +217,18 @@ func TestLSPWarmServerFollowsTheDisk(t *testing.T) {
 			p.write(l.library, l.files[l.library])
 			check(clean)
 
+			// An import that led nowhere is mended by a new file.
+			for i := range 3 {
+				module := fmt.Sprint("extra", i)
+				p.write(l.user, strings.Replace(l.files[l.user], "cart", module, 1))
+				check(broken)
+				p.write(module+filepath.Ext(l.user), l.files[l.library])
+				check(clean)
+				l.files[module+filepath.Ext(l.user)] = "\n"
+				p.write(module+filepath.Ext(l.user), "\n")
+			}
+			p.write(l.user, l.files[l.user])
+
 			late := "late" + filepath.Ext(l.user)
 			l.files[late] = l.caller
 			p.write(late, l.caller)

@@ -131,6 +131,9 @@ func (s session) announce(changes []string) {
 func (s session) catchUp(ctx context.Context, changes []string) error {
 	if !s.synchronous {
 		s.open(s.holding(changes, func(doc *document) bool { return s.Serves(doc.path) })...)
+		if s.relaysToTSServer() && slices.ContainsFunc(changes, func(path string) bool { return s.seen[path] == stamp{} }) {
+			return s.reloadTSServer(ctx)
+		}
 		return nil
 	}
 	// gopls leaves a new package out of its searches until it is asked about it.

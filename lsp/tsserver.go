@@ -23,6 +23,14 @@ func (s session) relay(ctx context.Context, command string, arguments map[string
 	return s.call(ctx, "workspace/executeCommand", params, response)
 }
 
+// reloadTSServer makes tsserver forget that an import led nowhere, which it
+// would otherwise believe until its own watcher has seen the new file.
+func (s session) reloadTSServer(ctx context.Context) error {
+	// tsserver does not answer this, which the relay may call an error. It works through its requests in order.
+	params := protocol.ExecuteCommandParams{Command: tsserverRequest, Arguments: []any{"reloadProjects", struct{}{}, map[string]bool{"expectsResult": false}}}
+	return tolerate(s.call(ctx, "workspace/executeCommand", params, new(any)))
+}
+
 // checkTSServer fails if tsserver has died. The relay outlives it, and would go
 // on answering every question with nothing.
 func (s session) checkTSServer(ctx context.Context) error {
