@@ -73,12 +73,12 @@ func (t *trail) inPlace() (run, bool) {
 		found = run{t.block.start + now.start - was.start, t.block.end + now.start - was.start}
 	}
 	if slices.Equal(t.was.keysOf(t.block), t.now.keysOf(found)) {
-		return found, !t.lostTwin()
+		return found, !t.lostTwin() && !t.doubled(found)
 	}
 	if copies := t.now.part(found).occurrences(t.was.keysOf(core)); len(copies) > 0 {
 		// The block is whole, and what came to stand beside it is no part of it.
-		start := found.start + copies[0]
-		return t.withBlanks(run{start, start + core.len()}), len(copies) == 1
+		whole := run{found.start + copies[0], found.start + copies[0] + core.len()}
+		return t.withBlanks(whole), len(copies) == 1 && !t.doubled(whole)
 	}
 	found = t.now.trim(found)
 	return found, found.len() > 0 && t.recognizes(core, found)
@@ -90,6 +90,17 @@ func (t *trail) lostTwin() bool {
 	core, first, last := t.was.trim(t.block), t.sure[0], t.sure[len(t.sure)-1]
 	was, now := t.was.part(run{first.was + 1, last.was}), t.now.part(run{first.now + 1, last.now})
 	return t.distinct(core) && len(now.occurrences(t.was.keysOf(core))) < len(was.occurrences(t.was.keysOf(core)))
+}
+
+// doubled reports whether the new lines right beside found hold all of a distinct
+// block once more, in order. Then the block may be that one, with lines added inside it.
+func (t *trail) doubled(found run) bool {
+	core := t.was.trim(t.block)
+	_, now := t.around()
+	block := t.was.keysOf(core)
+	above, below := t.now.keysOf(t.now.trim(run{now.start, found.start})), t.now.keysOf(t.now.trim(run{found.end, now.end}))
+	return t.distinct(core) && (spreadIn(block, below) && below[0] == block[0] ||
+		spreadIn(block, above) && above[len(above)-1] == block[len(block)-1])
 }
 
 // underItsHead settles the commonest tie: a function that ends as the block's
@@ -108,7 +119,7 @@ func (t *trail) underItsHead() (run, bool) {
 		return starts[0] == own && (len(starts) == 1 || v.indent(run{among.start + own, among.start + starts[1]}) < level)
 	}
 	own := core.start - was.start
-	return found, t.distinct(core) && apart(t.was, was, own) && apart(t.now, now, own)
+	return found, len(t.was.words(core)) > 0 && apart(t.was, was, own) && apart(t.now, now, own) && !t.doubled(found)
 }
 
 // edge returns the current line for the block's recorded end line, going in

@@ -105,6 +105,16 @@ func (v version) occurrences(keys []key) []int {
 	return starts
 }
 
+// spreadIn reports whether lines has all the keys in their order, with any others between them.
+func spreadIn(keys, lines []key) bool {
+	for _, k := range lines {
+		if len(keys) > 0 && keys[0] == k {
+			keys = keys[1:]
+		}
+	}
+	return len(keys) == 0
+}
+
 // words returns the names and numbers of the lines.
 func (v version) words(r run) []string {
 	return strings.FieldsFunc(v.text(r), func(c rune) bool { return !isWordRune(c) })
