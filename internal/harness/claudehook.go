@@ -138,7 +138,8 @@ func (m claudeMiss) note(ctx context.Context, w *workspace.Workspace, write bool
 		head += "warning: " + warning + "\n"
 	}
 	const ownTool = "call mcp__darn__edit with the failed Edit's arguments"
-	pair, fits := claudeEdit(m.Path).fit(textfile.ToLF(file.Text), *healed.Pair)
+	text := textfile.ToLF(file.Text)
+	pair, fits := claudeEdit(m.Path).fit(text, wholeLines(text, *healed.Pair))
 	note := head + "Send Edit again with exactly these strings; no Read is needed:\n" + render.Pair(pair)
 	switch {
 	case file.Encoding == textfile.Legacy:

@@ -13,6 +13,25 @@ import (
 // maxContextLines bounds the search for a pair: darn's own already failed, and a longer one rarely helps.
 const maxContextLines = 12
 
+// maxLineRest is the most of a line that is worth quoting on either side of a pair.
+const maxLineRest = 120
+
+// wholeLines extends a pair, whose old text stands in text once, to the ends of its lines.
+// The shortest pair may be a single digit, which another edit of the same turn soon makes
+// ambiguous. The first indent is left out: it is what models miscopy.
+func wholeLines(text string, p edit.Pair) edit.Pair {
+	before, after, _ := strings.Cut(text, p.Old)
+	head := strings.TrimLeft(before[strings.LastIndexByte(before, '\n')+1:], " \t")
+	tail, _, _ := strings.Cut(after, "\n")
+	if len(head) > maxLineRest {
+		head = ""
+	}
+	if tail = strings.TrimRight(tail, " \t"); len(tail) > maxLineRest || strings.HasSuffix(p.Old, "\n") {
+		tail = ""
+	}
+	return edit.Pair{Old: head + p.Old + tail, New: head + p.New + tail}
+}
+
 // A builtin models a harness's own editor on exact matches: the text that it
 // would write, or false if it would find none or several.
 type builtin func(text string, p edit.Pair) (string, bool)

@@ -68,12 +68,13 @@ func answerGemini(ctx context.Context, h Hook, payload []byte) object {
 			geminiDamage(file), healed.Path))
 	case healed.Rung == edit.Exact && len(healed.Warnings) > 0:
 		// The match is exact, so only the model knows how deep its lines were meant to be.
-		return geminiStop(fmt.Sprintf("darn: %s: %s. Nothing was written. Send the edit again with both strings starting at the beginning of that line, its whole indent included.",
-			healed.Path, strings.Join(healed.Warnings, "; ")))
+		return geminiStop(fmt.Sprintf("darn: %s. Nothing was written. Send the edit again with both strings starting at the beginning of that line, its whole indent included.",
+			strings.Join(healed.Warnings, "; ")))
 	}
 	note := fmt.Sprintf("old_string was not in %s as sent. darn corrected both strings to make the same change at %s.", healed.Path, placed(healed.Edits))
+	pair := wholeLines(textfile.ToLF(file.Text), *healed.Pair)
 	// The reply replaces the arguments whole, whatever the harness's manual says.
-	call.Input["old_string"], call.Input["new_string"], call.Input["instruction"] = healed.Old, healed.New, instruction+repairMark+note
+	call.Input["old_string"], call.Input["new_string"], call.Input["instruction"] = pair.Old, pair.New, instruction+repairMark+note
 	return object{"systemMessage": "darn: " + note, "hookSpecificOutput": object{"hookEventName": geminiBefore, "tool_input": call.Input}}
 }
 

@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strings"
 	"testing"
@@ -182,6 +183,21 @@ func TestClaudePairSurvivesEdit(t *testing.T) {
 	}
 }
 
+func TestThePairsOfOneTurnApplyOneAfterAnother(t *testing.T) {
+	s, text := newSite(t), "limits:\n\tlow = 1\n\thigh = 2\n"
+	put(t, filepath.Join(s.Root, "a.txt"), text)
+	payload := sampleClaude(s.Root, "a.txt", edit.Pair{Old: "    low = 1", New: "    low = 2"})
+	second := sampleClaude(s.Root, "a.txt", edit.Pair{Old: "    high = 2", New: "    high = 3"})
+	payload["tool_calls"] = append(payload["tool_calls"].([]object), second["tool_calls"].([]object)...)
+	note := answer(t, "claude", Hook{}, payload).HookSpecificOutput.AdditionalContext
+	for _, m := range regexp.MustCompile(`<old_string>(.*)</old_string>\n<new_string>(.*)</new_string>`).FindAllStringSubmatch(note, -1) {
+		text, _ = claudeEdit("a.txt")(text, edit.Pair{Old: m[1], New: m[2]})
+	}
+	if text != "limits:\n\tlow = 2\n\thigh = 3\n" {
+		t.Errorf("%s gives %q", note, text)
+	}
+}
+
 func TestClaudeContextStaysWithinTheCap(t *testing.T) {
 	s := newSite(t)
 	var text strings.Builder
@@ -229,7 +245,7 @@ func TestGeminiIsKeptFromLosingAnIndent(t *testing.T) {
 		{Old: "run()", New: "run()\n\n\ndef g():\n    return 1"}: false,
 	} {
 		r := try(t, newSite(t), "gemini", "a.py", "def f():\n    run()\n", p)
-		if strings.Contains(r.Reason, "indent") != stopped || !stopped && r.raw != "" {
+		if strings.Contains(r.Reason, "indent") != stopped || strings.Contains(r.Reason, "a.py: a.py") || !stopped && r.raw != "" {
 			t.Errorf("%q got %q", p, r.raw)
 		}
 	}
