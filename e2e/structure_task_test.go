@@ -29,6 +29,16 @@ func (s *structureTask) use(tool string, arguments map[string]any) string {
 	return reply.Text
 }
 
+// structureTail returns the fewest last words of line that stand in symbol once: all that within needs quoted.
+func structureTail(line, symbol string) string {
+	for i := len(line) - 2; i > 0; i-- {
+		if line[i-1] == ' ' && strings.Count(symbol, line[i:]) == 1 {
+			return line[i:]
+		}
+	}
+	return line
+}
+
 // TestTwentyOneEditsByStructure adds a trace call to 21 functions, spread evenly
 // over the first five files of net/http that have 500 to 1,500 lines and enough
 // functions. All that the script sends, it has learned from the tools.
@@ -51,7 +61,7 @@ func TestTwentyOneEditsByStructure(t *testing.T) {
 
 	task := &structureTask{mcpClient: startMCP(t, dir, mcpSetup{})}
 	function := regexp.MustCompile(`(?m)^\d+-\d+ ([\w.]+)$`)
-	head := regexp.MustCompile(`(?m)^\[(.+)\]\n(?:\d+\t//.*\n)*\d+\t(func .*\{)$`)
+	head := regexp.MustCompile(`(?m)^\[(.+)\]\n(?:\d+\t//.*\n)*\d+\t(func .*\{)\n(?:\d+\t.*\n)*`)
 	var files []map[string]any
 	want, total := map[string]string{}, 0
 	for i, name := range names {
@@ -63,9 +73,9 @@ func TestTwentyOneEditsByStructure(t *testing.T) {
 		var edits []map[string]any
 		want[name] = sources[name]
 		for _, m := range head.FindAllStringSubmatch(task.use("read", map[string]any{"file_path": name, "symbols": symbols}), -1) {
-			traced := m[2] + "\n\ttrace(\"" + m[1] + "\")"
-			edits = append(edits, map[string]any{"within": m[1], "old_string": m[2], "new_string": traced})
-			want[name] = strings.Replace(want[name], m[2], traced, 1)
+			quoted, trace := structureTail(m[2], m[0]), "\n\ttrace(\""+m[1]+"\")"
+			edits = append(edits, map[string]any{"within": m[1], "old_string": quoted, "new_string": quoted + trace})
+			want[name] = strings.Replace(want[name], m[2], m[2]+trace, 1)
 		}
 		files, total = append(files, map[string]any{"path": name, "edits": edits}), total+len(edits)
 	}
@@ -77,7 +87,7 @@ func TestTwentyOneEditsByStructure(t *testing.T) {
 		}
 	}
 	t.Logf("%d edits in %v: %d calls, %d bytes received and %d sent; the files have %d", total, names, task.calls, task.received, task.sent, whole)
-	if total != 21 || task.calls > 12 || task.received*5 > whole {
+	if total != 21 || task.calls > 12 || (task.received+task.sent)*5 > whole {
 		t.Error("want 21 edits in at most 12 calls, and a fifth of the files' bytes")
 	}
 }
