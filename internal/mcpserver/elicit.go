@@ -66,14 +66,17 @@ func Elicit(ctx context.Context, q workspace.Question) (bool, error) {
 	}}
 	if !server.IsModernRequest(ctx) {
 		answer, err := a.session.RequestElicitation(ctx, mcp.ElicitationRequest{Params: form})
-		return err == nil && saysYes(answer), err
+		if err != nil {
+			return false, err
+		}
+		return saysYes(answer)
 	}
 
 	// From 2026-07-28 on, the call ends with the question, and the client calls
 	// again with the answer. That counts once, and only if the plan is still the one shown.
 	if answer := server.ElicitationResponse(a.request.Params.InputResponses, approve); answer != nil {
 		if shown, _ := a.open.LoadAndDelete(a.request.Params.RequestState); shown == q.Digest {
-			return saysYes(answer), nil
+			return saysYes(answer)
 		}
 	}
 	state := rand.Text()
@@ -91,7 +94,15 @@ func (a *asker) canAsk(ctx context.Context) bool {
 	return offer != nil && (offer.Form != nil || offer.URL == nil)
 }
 
-func saysYes(answer *mcp.ElicitationResult) bool {
+// saysYes takes a form that came back empty for no answer: nobody approved it, and nobody declined.
+func saysYes(answer *mcp.ElicitationResult) (bool, error) {
+	if answer.Action != mcp.ElicitationResponseActionAccept {
+		return false, nil
+	}
 	fields, _ := answer.Content.(map[string]any)
-	return answer.Action == mcp.ElicitationResponseActionAccept && fields[approve] == true
+	yes, answered := fields[approve].(bool)
+	if !answered {
+		return false, errors.New(`the MCP client accepted the form without filling in its field "approve"`)
+	}
+	return yes, nil
 }

@@ -103,3 +103,13 @@ func TestAStatelessClientThatCannotAsk(t *testing.T) {
 		}
 	}
 }
+
+func TestAnEmptyFormIsNoAnswer(t *testing.T) {
+	_, editTo := statelessEditor(t, `{"elicitation":{}}`)
+	empty := answering(editTo("two", nil), "accept")
+	empty["inputResponses"] = map[string]any{approve: map[string]any{"action": "accept"}}
+	text := editTo("two", empty).Content[0].Text
+	if !strings.HasPrefix(text, "approval_unavailable") || !strings.Contains(text, `field "approve"`) || strings.Contains(text, `"retry"`) {
+		t.Errorf("got %q", text)
+	}
+}

@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"maps"
+	"slices"
 	"strings"
 
 	"github.com/mark3labs/mcp-go/mcp"
@@ -117,7 +118,8 @@ func (s *Server) editAtCandidate(ctx context.Context, args editArgs, earlier ref
 // offerRetry gives an id to a refusal that other arguments could overcome.
 func (s *Server) offerRetry(arguments map[string]any, e edit.Edit, err error) error {
 	refusal, ok := errors.AsType[*edit.Refusal](err)
-	if !ok || refusal.Code.ExitStatus() != 1 {
+	byPolicy := []edit.Code{edit.Denied, edit.Untrusted, edit.ApprovalDeclined, edit.ApprovalUnavailable, edit.GateUnavailable}
+	if !ok || refusal.Code.ExitStatus() != 1 || slices.Contains(byPolicy, refusal.Code) {
 		return err
 	}
 	// Random, so that an id from before a restart names nothing rather than another edit.

@@ -71,6 +71,18 @@ func TestArgumentsAreChecked(t *testing.T) {
 	c.holds("a.txt", "\n")
 }
 
+func TestPlainMisspellingsAreUnderstood(t *testing.T) {
+	c := connect(t, Options{}, map[string]string{"a.md": "# One\n1\n# Two\n2\n# Two, One\n3\n"})
+	c.expect("outline", args{"path": "a.md"}, "3 symbols")
+	c.expect("outline", args{"path": "a.md", "file_path": "a.md"}, "3 symbols")
+	c.expect("outline", args{"path": "a.md", "file_path": "b.md"}, `^malformed: unknown argument "path"`)
+	c.expect("diagnostics", args{"file_path": "a.md"}, "^lsp_unavailable: a.md")
+	c.expect("read", args{"file_path": "a.md", "symbol": []string{"One", "Two"}}, `\[One\].*\[Two\]`)
+	c.expect("read", args{"file_path": "a.md", "symbol": "One, Two"}, `\[One\].*\[Two\]`)
+	c.expect("read", args{"file_path": "a.md", "symbol": "Two, One"}, `\[Two, One\]`)
+	c.expect("read", args{"file_path": "a.md", "symbol": "One,Three"}, `^not_found`)
+}
+
 func TestWriteNeedsToHaveSeenTheFile(t *testing.T) {
 	c := connect(t, Options{}, map[string]string{"a.txt": "one\n", "b.txt": "bee\n"})
 	c.expect("write", args{"file_path": "a.txt", "content": "two\n"}, "^unread: a.txt")

@@ -29,14 +29,27 @@ func Select(path, text string, names []string) ([]Symbol, error) {
 	if err != nil {
 		return nil, err
 	}
-	found := make([]Symbol, len(names))
+	var found []Symbol
 	var refusals []error
-	for i, name := range names {
-		if found[i], err = Lookup(symbols, name, text); err != nil {
-			refusals = append(refusals, err)
+	for _, given := range names {
+		for _, name := range namesIn(given, symbols) {
+			s, err := Lookup(symbols, name, text)
+			found, refusals = append(found, s), append(refusals, err)
 		}
 	}
 	return found, errors.Join(refusals...)
+}
+
+// namesIn splits a list of names at its commas, unless one of them is part of a symbol's name.
+func namesIn(given string, symbols []Symbol) []string {
+	hasComma := func(s Symbol) bool { return strings.Contains(s.Label, ",") && strings.Contains(given, s.Label) }
+	if names := strings.Split(given, ","); len(names) > 1 && !slices.ContainsFunc(symbols, hasComma) {
+		for i := range names {
+			names[i] = strings.TrimSpace(names[i])
+		}
+		return names
+	}
+	return []string{given}
 }
 
 // Lookup returns the one symbol that name means: the one with that qualified
