@@ -14,7 +14,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/darn/darn/corpus"
-	"github.com/darn/darn/eval/drift"
+	"github.com/darn/darn/internal/drift"
 )
 
 func (a *app) driftCommand() *cobra.Command {
