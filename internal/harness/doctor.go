@@ -32,8 +32,8 @@ type Finding struct {
 	Remedy  string `json:"remedy,omitempty"`
 }
 
-// Examine reports which harnesses are wired, for the project and for the user, and whether their hooks answer.
-func Examine(ctx context.Context, s Site) []Finding {
+// examineHarnesses reports which harnesses are wired, for the project and for the user, and whether their hooks answer.
+func examineHarnesses(ctx context.Context, s Site) []Finding {
 	var findings []Finding
 	var unwired []string
 	for _, h := range All() {
