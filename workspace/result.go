@@ -69,6 +69,9 @@ func Failure(err error) *Result {
 		}
 	}
 	res := &Result{Status: StatusError, Code: gravest.Code, Message: gravest.Message, Refusals: refusals, Warnings: []string{}}
+	if gravest.Code == edit.BadConfig && gravest.Path != "" { // the fault is in a file that the request did not name
+		res.Message = gravest.Path + ": " + res.Message
+	}
 	if gravest.Code.ExitStatus() == 1 {
 		res.Status = StatusRefused
 	}

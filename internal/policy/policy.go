@@ -79,7 +79,7 @@ type Policy struct {
 	ruled, ruledLinks     func() []ruledFile
 }
 
-// Load reads the configuration. Where there is none, that costs one stat for
+// Load reads the configuration. Where there is none, that costs two stats for
 // the user's file and one for each root.
 func Load(opts Options) *Policy {
 	p := &Policy{opts: opts}
@@ -92,7 +92,10 @@ func Load(opts Options) *Policy {
 
 	p.Err = p.addFlags()
 	if dir := configDir(); dir != "" && !opts.NoFiles {
-		p.addFile(&Source{Path: filepath.Join(dir, "config.toml"), roots: opts.Roots}, false)
+		// A deny must not go unread because its file was named as a repository's is.
+		for _, name := range []string{"config.toml", FileName} {
+			p.addFile(&Source{Path: filepath.Join(dir, name), roots: opts.Roots}, false)
+		}
 	}
 	if opts.Config != "" {
 		p.addFile(&Source{Path: opts.Config, roots: opts.Roots}, true)

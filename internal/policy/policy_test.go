@@ -92,6 +92,11 @@ func TestDefaults(t *testing.T) {
 	})
 }
 
+func TestTheUsersFileMayHaveEitherName(t *testing.T) {
+	s := newSite(t, map[string]string{userFile: "[policy]\ndeny = ['a']", "../home/config/darn/" + FileName: "[policy]\ndeny = ['b']"})
+	s.expect(s.load(Options{}), map[string]string{"a": "deny", "b": "deny", "c": "allow"})
+}
+
 func TestRepositoryOnlyNarrows(t *testing.T) {
 	s := newSite(t, map[string]string{
 		userFile: "[policy]\ndeny = ['a']\nask = ['b']\nallow = ['.vscode/settings.json', 'd']\nallow_write = ['*', '!z']",
