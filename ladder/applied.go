@@ -8,9 +8,6 @@ import (
 )
 
 const (
-	// distinctAddition is the weight from which an addition that already follows
-	// its old text is taken for a resend. Less, like "}" or "i++", is often meant twice.
-	distinctAddition = 7
 	// distinctText is the weight from which a new text is unlikely to stand in a file by chance.
 	distinctText = 20
 	// distinctLine is the weight from which one line says something about its place.
@@ -21,9 +18,9 @@ const (
 	rivalScore = 0.6
 	// rivalMargin is how much better than such a place the new text's must resemble the old text.
 	rivalMargin = 0.03
+	// pushReach is how many lines from its context a line that is to be removed is still looked for.
+	pushReach = 8
 )
-
-const partlyThere objection = "most of the lines that it adds already stand there"
 
 // keywords say nothing about where a line is.
 const keywords = "return if else elif for while break continue pass def func function fn var let const class import from self this " +
@@ -31,70 +28,6 @@ const keywords = "return if else elif for while break continue pass def func fun
 
 func says(s string, least int) bool {
 	return weight(s) >= least && strings.IndexFunc(s, func(r rune) bool { return isWord(r) || r > 0x2e7f }) >= 0
-}
-
-// standsOver is the guard against a resent edit. It returns the place of the
-// new text if that surrounds the match, and adds something distinctive to it.
-func (s *search) standsOver(p place) (place, bool) {
-	old, updated := s.old, s.updated
-	if p.reading != nil {
-		old, updated = p.reading.old, p.reading.updated
-	}
-	if s.edit.Force || weight(updated)-weight(old) < distinctAddition {
-		return place{}, false
-	}
-	head, tail, survives := strings.Cut(squeezed(updated), squeezed(old))
-	if !survives || !says(head+tail, distinctAddition) {
-		return place{}, false
-	}
-	around := span{max(0, p.start-len(updated)), min(len(s.t.lf), p.end+len(updated))}
-	for at := range s.t.plain.scan(updated, around, len(updated)) {
-		if standing := (span{at, at + len(updated)}); standing.contains(p.span) && !splitsWord(s.t.lf, at) && !splitsWord(s.t.lf, standing.end) {
-			return place{span: standing}, true
-		}
-	}
-	// It may have been healed on its way in, or formatted since.
-	loose := &search{t: s.t, maxRung: edit.Fuzzy}
-	around = span{max(0, around.start-len(updated)), min(len(s.t.lf), around.end+len(updated))}
-	for _, standing := range loose.fits(&reading{old: updated}, around) {
-		if standing.contains(s.t.inner(p.span)) {
-			return standing, true
-		}
-	}
-	return place{}, false
-}
-
-// inner returns the bytes without the blanks at their ends.
-func (t *Text) inner(bytes span) span {
-	start := min(skipBlank(t.lf, bytes.start), bytes.end)
-	return span{start, max(start, skipBlankBack(t.lf, bytes.end))}
-}
-
-// resent returns where the new text stands if the places are only what an
-// earlier sending of the edit left behind: copies of the old text inside the
-// new one, or a twin farther from the Near line.
-func (s *search) resent(places []place) []place {
-	if s.edit.Force || s.edit.ReplaceAll {
-		return nil
-	}
-	if len(places) > 1 {
-		if standing, ok := s.standsOver(places[0]); ok && standing.contains(s.t.inner(places[len(places)-1].span)) {
-			return []place{standing}
-		}
-	}
-	if s.edit.Near == 0 || !says(s.updated, distinctText) {
-		return nil
-	}
-	rival := places[s.byDistance(places)[0]]
-	if s.distance(rival) <= nearMargin {
-		return nil
-	}
-	for at := range s.t.plain.scan(s.updated, s.scope, maxCandidates) {
-		if standing := (place{span: span{at, at + len(s.updated)}}); s.distance(standing) <= 0 && related(s.old, s.updated) {
-			return []place{standing}
-		}
-	}
-	return nil
 }
 
 // standing looks for the new text when the old one is not there byte for byte,
@@ -158,6 +91,29 @@ func (c *change) hasContext() bool {
 	return kept >= distinctText
 }
 
+// hasContextAt says whether the place has every distinctive line that the edit keeps.
+func (c *change) hasContextAt(like likeness) bool {
+	equal := make([]bool, len(c.oldLines))
+	for _, l := range like.equal {
+		equal[l.a] = true
+	}
+	return !slices.ContainsFunc(c.context(), func(l link) bool { return !equal[l.a] && says(c.oldLines[l.a], distinctLine) })
+}
+
+// gained returns the weight of the tokens that the edit brings in.
+func (c *change) gained() int {
+	surplus, total := map[string]int{}, 0
+	for _, token := range tokenTexts(c.old) {
+		surplus[token]--
+	}
+	for _, token := range tokenTexts(c.updated) {
+		if surplus[token]++; surplus[token] > 0 {
+			total += len(token)
+		}
+	}
+	return total
+}
+
 // isMention says whether code that the edit writes stands at the place only inside a comment or string.
 func (s *search) isMention(n place) bool {
 	core := s.t.inner(n.span)
@@ -177,16 +133,19 @@ func (s *search) evident(r *reading, news []place) []place {
 	if !says(r.updated, distinctText) && (len(news) > 1 || !s.fitAt(news[0]).opensLine) {
 		return nil
 	}
-	if len(news) == 1 && r.change().hasContext() {
+	// The new text marks the old one's place only if nothing else resembles that
+	// as much. Where its context names a place, only a twin with that context
+	// counts, and only against a change so slight that it may stand here by chance.
+	named := len(news) == 1 && r.change().hasContext()
+	if named && r.change().gained() >= distinctAddition {
 		return news
 	}
-	// With no context of its own, the new text marks the old one's place only if nothing else resembles that as much.
 	own, rival := 0.0, 0.0
 	for _, like := range s.resemble(r.old) {
 		bytes := s.t.bytesOf(like.paired)
 		if slices.ContainsFunc(news, func(n place) bool { return n.overlaps(bytes) }) {
 			own = max(own, like.score)
-		} else {
+		} else if !named || r.change().hasContextAt(like) {
 			rival = max(rival, like.score)
 		}
 	}
@@ -213,12 +172,15 @@ func (s *search) isWhole(c *change, n place) bool {
 		if !c.endsAlike() && !lone && s.t.goesOn(core.end) || shortened || s.t.lingers(c.removed(last), c.added(last), span{lines.end, lines.end + last.a.len() + 1}) {
 			return false
 		}
+		if s.t.pushedAway(c, last, lines.end-1, 1) {
+			return false
+		}
 	}
 	if trim(strings.Join(c.newLines[:first.b.start], "")) != "" {
 		return true
 	}
 	shortened := strings.HasSuffix(squeezed(c.old), squeezed(c.updated)) && !startsLine(s.t.lf, core.start)
-	return !shortened && !s.t.lingers(c.removed(first), c.added(first), span{lines.start - first.a.len() - 1, lines.start})
+	return !shortened && !s.t.pushedAway(c, first, lines.start, -1) && !s.t.lingers(c.removed(first), c.added(first), span{lines.start - first.a.len() - 1, lines.start})
 }
 
 // lingers says whether one of the file's lines resembles a removed line that no added line took the place of.
@@ -229,6 +191,25 @@ func (t *Text) lingers(removed, added []string, lines span) bool {
 	for n := max(0, lines.start); n < min(lines.end, len(t.lineStarts())); n++ {
 		line := newPrint(t.lineText(n))
 		if slices.ContainsFunc(removed, func(gone string) bool { return weight(gone) > 2 && newPrint(gone).similarity(line) >= rivalScore }) {
+			return true
+		}
+	}
+	return false
+}
+
+// pushedAway says whether a line that the hunk only removes still stands in the
+// block of the given line, in the given direction, with new lines in between.
+func (t *Text) pushedAway(c *change, h hunk, line, step int) bool {
+	if h.b.len() > 0 {
+		return false
+	}
+	depth := width(indentOf(t.lineText(line)))
+	for n := line + step; n >= 0 && n < len(t.lineStarts()) && (n-line)*step <= pushReach; n += step {
+		text := t.lineText(n)
+		if trim(text) == "" && depth == 0 || trim(text) != "" && width(indentOf(text)) < depth {
+			break
+		}
+		if says(text, distinctLine) && width(indentOf(text)) == depth && slices.Contains(mapped(c.removed(h), trim), trim(text)) {
 			return true
 		}
 	}
@@ -250,46 +231,11 @@ func related(old, updated string) bool {
 	return shared >= sharedName || says(updated, distinctText) && newPrint(old).similarity(newPrint(updated)) >= rivalScore
 }
 
-// partlyThere says whether lines that the edit adds at an end of its match are, for the most part, the file's next ones.
-func (t *Text) partlyThere(f *fit, c *change) bool {
-	if len(c.hunks) == 0 {
-		return false
-	}
-	lines := t.linesOf(f.core())
-	first, last := c.hunks[0], c.hunks[len(c.hunks)-1]
-	above := slices.Clone(c.added(first))
-	slices.Reverse(above)
-	added := 0
-	for _, h := range c.hunks {
-		added += weight(strings.Join(c.added(h), ""))
-	}
-	return last.a.len() == 0 && trim(strings.Join(c.oldLines[last.a.end:], "")) == "" && t.follows(c.added(last), added, lines.end, 1) ||
-		first.a.len() == 0 && trim(strings.Join(c.oldLines[:first.a.start], "")) == "" && t.follows(above, added, lines.start-1, -1)
-}
-
-// follows says whether the added lines are the file's, from the given line on in the given
-// direction: most of several lines, or a good part of the total weight that the edit adds.
-func (t *Text) follows(added []string, total, line, step int) bool {
-	there, lines := 0, 0
-	for _, text := range added {
-		if trim(text) == "" {
-			continue
-		}
-		for line >= 0 && line < len(t.lineStarts()) && trim(t.lineText(line)) == "" {
-			line += step
-		}
-		if line < 0 || line >= len(t.lineStarts()) || squeezed(t.lineText(line)) != squeezed(text) {
-			break
-		}
-		there, lines, line = there+weight(text), lines+1, line+step
-	}
-	return there >= distinctLine && 2*there > weight(strings.Join(added, "")) && (lines > 1 || 3*there > total)
-}
-
 // standingInDrift returns where the new text stands with drift in its context,
 // as it does after the edit was healed through that drift.
 func (s *search) standingInDrift() []place {
-	c, likes := s.asChange(), s.resemble(s.old)
+	given := s.likeliest()
+	c, likes := given.change(), s.resemble(given.old)
 	if len(likes) == 0 || likes[0].score < driftScore/2 {
 		return nil
 	}
@@ -300,7 +246,7 @@ func (s *search) standingInDrift() []place {
 		lines := squeezed(strings.Join(c.added(h), ""))
 		// What the edit removes may have stayed behind in a twin of this place.
 		remains := slices.ContainsFunc(c.removed(h), func(line string) bool {
-			return says(line, distinctLine) && !strings.Contains(s.updated, trim(line)) && strings.Contains(s.t.lf, trim(line))
+			return says(line, distinctLine) && !strings.Contains(c.updated, trim(line)) && strings.Contains(s.t.lf, trim(line))
 		})
 		if added += lines; remains || !strings.Contains(there, lines) {
 			return nil
@@ -309,7 +255,7 @@ func (s *search) standingInDrift() []place {
 	if !says(added, distinctLine) {
 		return nil
 	}
-	back := &search{t: s.t, old: s.updated, updated: s.old, scope: s.scope, wholeLines: s.wholeLines, maxRung: s.maxRung}
+	back := &search{t: s.t, old: c.updated, updated: c.old, scope: s.scope, wholeLines: s.wholeLines, maxRung: s.maxRung}
 	places := back.drift().places
 	if len(places) != 1 || !places[0].overlaps(s.t.bytesOf(likes[0].lines)) || !s.isWhole(c, places[0]) {
 		return nil

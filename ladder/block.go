@@ -10,6 +10,8 @@ type block struct {
 
 	bones     string // the text's skeleton
 	firstBone int    // the first token that leaves something in it
+
+	lexed *layout // made when first needed
 }
 
 func newBlock(text string) *block {

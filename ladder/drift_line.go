@@ -54,12 +54,12 @@ func (l *language) declared(line string) string {
 	switch {
 	case len(head) == 0 || oneOf(head[0], "if elif else while for switch return raise throw yield await defer go del assert with except catch }"):
 		return ""
-	case oneOf(head[0], "describe it test"):
+	case oneOf(head[0], "describe it test"), oneOf(strings.Trim(strings.Join(head, ""), `-"'`), "name id title") && strings.Count(line, "(") == 0:
 		return squeezed(line)
 	case end < len(tokens) && oneOf(tokens[end], "= :"),
 		l.wrap != wrapProse && (opensBlock(line) || slices.ContainsFunc(head, func(token string) bool { return oneOf(token, declarers) })),
 		l.wrap != wrapProse && len(head) > 1 && startsWord(head[0]) && startsWord(head[1]):
-		return strings.Join(head, " ")
+		return strings.Join(slices.DeleteFunc(head, func(token string) bool { return oneOf(token, "var let const val") }), " ")
 	}
 	return ""
 }

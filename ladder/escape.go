@@ -22,7 +22,7 @@ func unescaped(old, updated string, escapes escaping) *reading {
 	}
 	// Damage is complete: a text that has it holds none of these characters bare.
 	damaged := true
-	for _, c := range []struct{ escape, bare string }{{`\n`, "\n"}, {`\"`, `"`}} {
+	for _, c := range []struct{ escape, bare string }{{`\n`, "\n"}, {`\t`, "\t"}, {`\"`, `"`}, {`\'`, "'"}} {
 		if !strings.Contains(escapes.letters, c.escape[1:]) || !strings.Contains(old, c.escape) {
 			continue
 		}
@@ -32,6 +32,9 @@ func unescaped(old, updated string, escapes escaping) *reading {
 		damaged = damaged && (!hasBare(updated, c.bare) || hasBare(old, c.bare))
 	}
 	if damaged {
+		if !strings.Contains(old, `\u`) {
+			escapes.letters = strings.ReplaceAll(escapes.letters, "u", "")
+		}
 		r.updated = unescape(updated, escapes)
 		return r
 	}
@@ -56,6 +59,13 @@ func unescape(s string, escapes escaping) string {
 	for i := 0; i < len(s); i++ {
 		c := s[i]
 		switch {
+		case quote == 0 && (strings.HasPrefix(s[i:], `"""`) || strings.HasPrefix(s[i:], "'''")):
+			// Such a string spans lines, so the breaks in it were escaped with the rest.
+			out.WriteString(s[i : i+2])
+			i += 2
+		case c == '\\' && quote != 0 && escapes.sparesStrings && i+1 < len(s) && s[i+1] == quote:
+			out.WriteByte(c)
+			c, i = quote, i+1
 		case c == '\n', c == quote:
 			quote = 0
 		case quote == 0 && (c == '"' || c == '\'' && (i == 0 || !isWordByte(s[i-1]))) && strings.IndexByte(s[i+1:], c) >= 0:

@@ -19,6 +19,9 @@ func (a *aligner) gapFits(i int, tok span) bool {
 		if a.block.breaksBefore(i) && startsLine(a.t.lf, tok.start) {
 			a.noteIndent(i, tok)
 		}
+		if a.joinsOnlyOne(ours, theirs) {
+			return false
+		}
 		// A leader that only one side has makes a comment or quotation of what is not one in the other.
 		return a.t.layout().between(a.at) != lineComment && a.t.lang.wrap != wrapProse || trim(lastLine(ours)) == trim(lastLine(theirs))
 	case ours == theirs:
@@ -32,6 +35,13 @@ func (a *aligner) gapFits(i int, tok span) bool {
 		return !bare || a.maySpace(tok, ours, theirs)
 	}
 	return true
+}
+
+// joinsOnlyOne says whether a backslash continues a line of code in one gap, and the other ends it.
+func (a *aligner) joinsOnlyOne(ours, theirs string) bool {
+	layout := a.t.layout()
+	return strings.Contains(ours, `\`) != strings.Contains(theirs, `\`) && layout.between(a.at) == code &&
+		!layout.inBrackets(a.at) && !strings.ContainsAny(ours+theirs, "()") && len(a.blockClosers) == 0
 }
 
 // gradeLineEnds compares the trailing whitespace and blank lines in front of
@@ -70,9 +80,12 @@ func (a *aligner) maySpace(tok span, ours, theirs string) bool {
 	}
 	switch a.t.lang.spacing {
 	case spacingAligned:
-		return bothApart && (oneOf(left, "= : , | - [ {") || oneOf(right, "= : # | + ? ] } \\"))
+		return bothApart && (oneOf(left, "= : , | - [ {") || oneOf(right, "= : # | + ? ] } \\")) ||
+			a.t.lang.has(blockScalars) && a.inFlow(tok) && (oneOf(left, "[ { ,") || oneOf(right, "] }"))
+	case spacingSetting:
+		return (left == "=" || right == "=") && strings.Count(lineBefore(a.t.lf, tok.end), "=") == 1 || bothApart && (left == ":" || right == ":")
 	case spacingWidth:
-		return bothApart || a.t.lang.wrap == wrapInLists && (oneOf(left, ", { (") || oneOf(right, ", } )")) ||
+		return bothApart || a.t.lang.wrap == wrapInLists && (oneOf(left, ", { ( [") || oneOf(right, ", } ) ]")) ||
 			a.t.lang.wrap == wrapProse && (left == "|" || right == "|")
 	case spacingStyle:
 		return bothApart || oneOf(left, "{ } ; , : > (") || oneOf(right, "{ } ; , > )")
@@ -80,6 +93,15 @@ func (a *aligner) maySpace(tok span, ours, theirs string) bool {
 		return bothApart || !a.fuses(left, right)
 	}
 	return false
+}
+
+// inFlow says whether the YAML value on the line of tok is a list or map in brackets.
+func (a *aligner) inFlow(tok span) bool {
+	line := strings.TrimLeft(lineBefore(a.t.lf, tok.start), "- ")
+	if _, value, keyed := strings.Cut(line, ": "); keyed && !oneOf(line[:1], "[ {") {
+		line = trim(value)
+	}
+	return strings.HasPrefix(line, "[") || strings.HasPrefix(line, "{") && !strings.HasPrefix(line, "{{")
 }
 
 // fuses says whether two tokens of code read differently with nothing between them.
@@ -119,7 +141,11 @@ func (a *aligner) mayWrap(i int, tok span, gaps string) bool {
 	case wrapAnywhere:
 		return !a.inDirective() && (right != "#" || !a.t.lang.has(preprocessor))
 	case wrapInLists:
-		return oneOf(left, "( [ ,") || oneOf(right, ") ]")
+		return oneOf(left, "( [ ,") || oneOf(right, ") ]") || right == "." && startsWord(a.t.lf[tok.end:])
+	case wrapEscaped:
+		return a.apart(i, tok) && strings.Count(gaps, "\n") == strings.Count(gaps, "\\\n")
+	case wrapMarkup:
+		return !layout.inBrackets(tok.start) && (a.apart(i, tok) || right == ">" || strings.HasPrefix(a.t.lf[tok.start:], "/>"))
 	case wrapInBrackets:
 		return layout.inBrackets(tok.start) || layout.inBrackets(a.at+1) || strings.ContainsAny(gaps, `()\`) || len(a.blockClosers) > 0
 	case wrapGo:
@@ -130,6 +156,12 @@ func (a *aligner) mayWrap(i int, tok span, gaps string) bool {
 		return a.wrapsProse(i, tok, gaps)
 	}
 	return false
+}
+
+// apart says whether both texts have a blank in front of token i, besides an escaped line break.
+func (a *aligner) apart(i int, tok span) bool {
+	ours, theirs := a.block.between(a.last, i).of(a.block.text), a.t.lf[a.at:tok.start]
+	return strings.ReplaceAll(ours, "\\\n", "") != "" && strings.ReplaceAll(theirs, "\\\n", "") != ""
 }
 
 func startsIncrement(s string) bool { return strings.HasPrefix(s, "++") || strings.HasPrefix(s, "--") }
@@ -180,7 +212,7 @@ func (a *aligner) mayJoin(left, right string, offset int) bool {
 	}
 	a.forgave |= forgaveWrapping
 	switch a.t.lang.wrap {
-	case wrapNowhere:
+	case wrapNowhere, wrapEscaped, wrapMarkup:
 		return false
 	case wrapProse:
 		return !opensProseBlock(a.t.lf[skipBlank(a.t.lf, offset):])

@@ -7,13 +7,13 @@ import (
 
 // cutGutter splits a line that was copied with its number.
 func cutGutter(line string) (number int, mark, text string, ok bool) {
-	rest := strings.TrimLeft(line, " ")
+	rest := strings.TrimPrefix(strings.TrimLeft(line, " "), "L")
 	after := strings.TrimLeft(rest, "0123456789")
 	number, err := strconv.Atoi(rest[:len(rest)-len(after)])
 	if err != nil {
 		return 0, "", line, false
 	}
-	for _, mark := range []string{"\t", "→", " | ", "| ", "|", ": ", " │ ", "│", ":"} {
+	for _, mark := range []string{"\t", "→", " | ", "| ", "|", ": ", " │ ", "│ ", "│", ":"} {
 		if text, ok := strings.CutPrefix(after, mark); ok {
 			return number, mark, text, true
 		}
@@ -52,26 +52,8 @@ func withoutGutter(old, updated string) *reading {
 	if style == "" || numbered == 1 && style[0] == ':' {
 		return nil
 	}
-	strip := func(line string) string {
-		_, mark, text, ok := cutGutter(line)
-		switch {
-		case !ok:
-			return line
-		case strings.HasPrefix(mark, style):
-			return mark[len(style):] + text
-		case text == "":
-			return ""
-		}
-		return line
-	}
-	r.old = strings.Join(mapped(lines, strip), "\n")
-	r.updated = updated
-	for line := range strings.Lines(updated) {
-		if _, mark, _, _ := cutGutter(line); strings.HasPrefix(mark, style) {
-			r.updated = strings.Join(mapped(strings.Split(updated, "\n"), strip), "\n")
-			break
-		}
-	}
+	g := gutter{mark: tightened(style, lines), numbers: span{first, first + len(lines)}}
+	r.old, r.updated = g.strip(old), g.strip(updated)
 	numberedLines, renumbered := strings.Split(updated, "\n"), 0
 	for _, l := range r.change().context() {
 		if lines[l.a] != numberedLines[l.b] && numberedLines[l.b] != r.change().newLines[l.b] {
@@ -82,4 +64,42 @@ func withoutGutter(old, updated string) *reading {
 		r.doubt = "new_string renumbers its lines as if the numbers were in the file"
 	}
 	return r
+}
+
+// tightened returns the mark without its last space if that belongs to the
+// lines, as it does when they would otherwise have odd indents.
+func tightened(mark string, lines []string) string {
+	odd := 0
+	for _, line := range lines {
+		if _, _, text, ok := cutGutter(line); ok && trim(text) != "" {
+			odd += 2*((len(text)-len(strings.TrimLeft(text, " ")))%2) - 1
+		}
+	}
+	if odd > 0 {
+		return strings.TrimSuffix(mark, " ")
+	}
+	return mark
+}
+
+// A gutter is the numbers of the old text's lines, and the mark that follows each.
+type gutter struct {
+	mark    string
+	numbers span
+}
+
+// strip returns the text without the gutter. A number that could not be that of
+// its line is content, and so is a bare one that does not follow the one before.
+func (g gutter) strip(text string) string {
+	lines, last := strings.Split(text, "\n"), g.numbers.start-1
+	for i, line := range lines {
+		number, mark, rest, ok := cutGutter(line)
+		switch {
+		case !ok, number < g.numbers.start-len(lines), number > g.numbers.end+len(lines):
+		case strings.HasPrefix(mark, g.mark):
+			lines[i], last = mark[len(g.mark):]+rest, number
+		case rest == "" && (number == last+1 || number == g.numbers.start+i || number > last && number < g.numbers.end) && strings.Contains(text, g.mark):
+			lines[i], last = "", number
+		}
+	}
+	return strings.Join(lines, "\n")
 }

@@ -74,6 +74,13 @@ func (a *aligner) gradeIndents() bool {
 	}
 	a.forgave |= forgaveIndent
 	if firstIsOff(pairs) && (differs(pairs[0]) && (pairs[0].ours == "" || midLine) || pairs[0].loose) {
+		if !pairs[0].loose && !pairs[1].loose && !ordered(pairs[:2]) && differs(pairs[1]) {
+			// Only a bare first line has lost its indent, and even that is a guess where the next is bare too.
+			if pairs[0].ours != "" {
+				return false
+			}
+			a.misnested = pairs[1].ours == ""
+		}
 		pairs = pairs[1:]
 	}
 	if slices.ContainsFunc(pairs, func(p indentPair) bool { return p.class == scalar }) && !isShift(pairs) {

@@ -60,7 +60,7 @@ func FindBlock(t *Text, e edit.Edit, scope Scope) ([]Match, error) {
 	}
 	if len(places) == 0 {
 		if s.updated == "" {
-			s.updated = s.old
+			s.updated, s.read = s.old, nil
 		}
 		places = s.drift().places
 	}

@@ -9,9 +9,11 @@ import (
 type wrapping int
 
 const (
-	wrapNowhere    wrapping = iota // a line is a unit: shell, YAML, anything unknown
+	wrapNowhere    wrapping = iota // a line is a unit: YAML, anything unknown
+	wrapEscaped                    // shell: after a backslash
+	wrapMarkup                     // wherever a blank stands, and before the end of a tag
 	wrapAnywhere                   // C and its kin, outside preprocessor lines
-	wrapInLists                    // after an opening bracket or a comma, and before a closing bracket
+	wrapInLists                    // after an opening bracket or a comma, and before a closing bracket or the dot of a call
 	wrapInBrackets                 // Python
 	wrapGo                         // wherever no semicolon is inserted
 	wrapScript                     // JavaScript: but for the restricted productions
@@ -23,6 +25,7 @@ type spacing int
 
 const (
 	spacingAligned spacing = iota // content, but for the width of a gap beside a separator
+	spacingSetting                // content, but around the sign that follows a key
 	spacingWidth                  // a gap matters, its width does not
 	spacingStyle                  // CSS: free beside punctuation, but a gap in a selector matters
 	spacingFree                   // matters only where two tokens would become one
@@ -74,6 +77,8 @@ func languageOf(file, content string) *language {
 	switch {
 	case strings.HasPrefix(name, "requirements"), name == "cmakelists.txt":
 		kind = ""
+	case name == "dockerfile":
+		kind = "sh"
 	case kind == "" && strings.HasPrefix(content, "#!"):
 		first, _, _ := strings.Cut(content[:min(len(content), 100)], "\n")
 		kind = interpreterKind(first)
@@ -106,7 +111,7 @@ func bracedLanguage(kind string) *language {
 		l.traits |= preprocessor | rawParens
 	case "java", "cs", "dart":
 		l.traits |= tripleQuotes | preprocessor | longStrings
-	case "json", "jsonc", "json5", "proto":
+	case "json", "jsonc", "json5", "proto", "sol":
 	case "kt", "kts", "swift", "scala", "groovy", "gradle":
 		l.wrap, l.traits = wrapInLists, l.traits|tripleQuotes
 	case "php":
@@ -134,14 +139,20 @@ func lineLanguage(kind string) *language {
 	case "rb", "rake", "pl", "pm":
 		l.wrap, l.spacing, l.traits = wrapInLists, spacingWidth, freeIndent|heredocs|longStrings
 	case "sh", "bash", "zsh":
-		l.spacing, l.traits = spacingWidth, freeIndent|heredocs|longStrings
+		l.wrap, l.spacing, l.traits = wrapEscaped, spacingWidth, freeIndent|heredocs|longStrings
+	case "ini", "cfg", "properties":
+		l.spacing = spacingSetting
+	case "ex", "exs", "jl", "r":
+		l.wrap, l.spacing, l.traits = wrapInLists, spacingWidth, freeIndent|tripleQuotes|longStrings
 	case "lua":
 		l.comments, l.wrap, l.spacing, l.traits = []string{"--"}, wrapInLists, spacingFree, freeIndent|longBrackets
 	case "toml":
 		l.wrap, l.spacing, l.traits = wrapInLists, spacingFree, freeIndent|tripleQuotes
 	case "yaml", "yml":
 		l.traits = blockScalars
-	case "html", "htm", "xml", "svg", "vue", "svelte":
+	case "html", "htm":
+		l.comments, l.wrap, l.spacing, l.traits = nil, wrapMarkup, spacingWidth, freeIndent|markupComment
+	case "xml", "svg", "vue", "svelte":
 		l.comments, l.spacing, l.traits = nil, spacingWidth, freeIndent|markupComment
 	case "md", "markdown", "mdx":
 		return &language{wrap: wrapProse, spacing: spacingWidth, traits: fences | lazyParagraphs}

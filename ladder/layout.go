@@ -26,7 +26,7 @@ type region struct {
 // A layout holds the regions of a text that are not code, in order.
 type layout struct {
 	regions []region
-	// brackets are the outermost brackets, kept where they decide what a line break means.
+	// brackets are the outermost brackets, or the scripts of a page, kept where they decide what a line break means.
 	brackets []region
 }
 

@@ -19,7 +19,7 @@ func (l *lexer) quoted(at int) int {
 	if quote == '\'' && l.isApostrophe(at) {
 		return at + 1
 	}
-	escapes := quote == '"' || l.lang.spacing != spacingWidth || l.lang.wrap != wrapNowhere
+	escapes := quote == '"' || l.lang.wrap != wrapEscaped
 	if end, closed := l.closer(at+1, l.text[at:at+1], escapes, l.lang.has(longStrings)); closed || l.lang.has(longStrings) {
 		return l.add(at, end, literal)
 	}
@@ -124,7 +124,7 @@ func (l *lexer) noteHeredoc(at int) {
 	if !ok || !l.lang.has(heredocs) {
 		return
 	}
-	shell := l.lang.wrap == wrapNowhere
+	shell := l.lang.wrap == wrapEscaped
 	if shell && (strings.HasPrefix(rest, "<") || at > 0 && l.text[at-1] == '<') {
 		return
 	}
@@ -194,6 +194,8 @@ func (l *lexer) preformatted(at int) int {
 	}
 	if name := nextToken(l.text, at+1).of(l.text); oneOf(name, "pre textarea") {
 		return l.add(at, l.through(at, "</"+name), literal)
+	} else if name == "script" && (len(l.brackets) == 0 || int(l.brackets[len(l.brackets)-1].end) <= at) && l.lang.wrap == wrapMarkup {
+		l.brackets = append(l.brackets, region{start: int32(at), end: int32(l.through(at, "</script"))})
 	}
 	return at + 1
 }

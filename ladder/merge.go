@@ -33,7 +33,7 @@ type merger struct {
 // file's tokens inside changed lines, then tries without, and accepts only a
 // result in which the new text fits as the old one did.
 func (t *Text) merge(f *fit, old *block, c *change) ([]edit.Splice, objection) {
-	if why := t.objectTo(f, c); why != "" {
+	if why := t.objectTo(f, old, c); why != "" {
 		return nil, why
 	}
 	updated := newBlock(c.updated)
@@ -43,20 +43,20 @@ func (t *Text) merge(f *fit, old *block, c *change) ([]edit.Splice, objection) {
 			changed[line] = true
 		}
 	}
-	from := t.restart(f.whole.start)
-	lexed := lex(t.lang, t.lf[from:f.whole.start]+c.updated+t.following(f.whole.end))
+	preceding := t.preceding(f.whole.start)
+	lexed := lex(t.lang, preceding+c.updated+t.following(f.whole.end))
 	for _, fine := range []bool{true, false} {
 		m := &merger{
 			splicer: splicer{text: t.lf, at: f.whole.start},
 			pairing: pairTokens(f, old, updated, c.keptTokens(old, updated, fine)),
 			t:       t, fit: f, old: old, updated: updated, changed: changed, fine: fine,
 			reindent: newReindenter(t, f, old, updated),
-			lexed:    lexed, lexedFrom: f.whole.start - from,
+			lexed:    lexed, lexedFrom: len(preceding),
 		}
 		if m.run(); m.objection != "" {
 			return nil, m.objection
 		}
-		if m.holds() {
+		if m.holds(preceding) {
 			return t.keepFinalNewline(m.splices, c), ""
 		}
 	}
@@ -154,16 +154,16 @@ func (m *merger) blanksGoFirst(b *base, first, last gap) bool {
 }
 
 // holds says whether the new text fits where the splices put it.
-func (m *merger) holds() bool {
+func (m *merger) holds(preceding string) bool {
 	t, updated, whole := m.t, m.updated, m.fit.whole
-	from := t.restart(whole.start)
+	from := whole.start - len(preceding)
 	local := slices.Clone(m.splices)
 	for i := range local {
 		local[i].Start -= from
 		local[i].End -= from
 	}
 	following := t.following(whole.end)
-	merged, err := edit.Apply(t.lf[from:whole.end+len(following)], local)
+	merged, err := edit.Apply(preceding+whole.of(t.lf)+following, local)
 	if err != nil {
 		return false
 	}

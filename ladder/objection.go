@@ -12,7 +12,8 @@ const (
 	inString    objection = "it changes a line whose spacing inside a string differs from the file's"
 	twoSeams    objection = "the file has more lines where the added ones go, so they could go in two places"
 	leftOfEdge  objection = "an added line would be left of the margin"
-	midLine     objection = "the file's line goes on where old_string stops"
+	disabled    objection = "the file has its first line commented out"
+	midLine     objection = "the file's line goes on where old_string starts or stops"
 	misnested   objection = "its lines are nested differently there, so the depth of the change is unclear"
 	unseen      objection = "the lines that it removes differ from the file's in punctuation"
 	mergeUnsure objection = "the change cannot be fitted into the file's layout with certainty"
@@ -23,10 +24,12 @@ const (
 const longRemoval = 10
 
 // objectTo applies the rules that need no merge.
-func (t *Text) objectTo(f *fit, c *change) objection {
+func (t *Text) objectTo(f *fit, old *block, c *change) objection {
 	untouched := c.untouched()
 	for _, line := range f.frozen {
-		beside := slices.ContainsFunc(c.hunks, func(h hunk) bool { return h.a.start <= line+1 && line <= h.a.end })
+		beside := slices.ContainsFunc(c.hunks, func(h hunk) bool {
+			return h.a.start <= line+1 && line <= h.a.end && !t.amongCode(f, old.tokensOf(h.a))
+		})
 		if line < len(untouched) && !untouched[line] || beside {
 			return inString
 		}
@@ -39,20 +42,46 @@ func (t *Text) objectTo(f *fit, c *change) objection {
 			return unseen
 		}
 	}
+	if t.commentsOut(f, c.oldLines[0]) {
+		return disabled
+	}
 	if len(c.hunks) > 0 && (disturbsHead(f, c) || t.disturbsTail(f, c)) {
 		return midLine
 	}
 	return ""
 }
 
+// amongCode says whether the block's tokens have a string open at neither end.
+// A block scalar has no closer, so what follows one may belong to it.
+func (t *Text) amongCode(f *fit, tokens span) bool {
+	open := func(i int) bool {
+		if i < len(f.tokens) {
+			return t.layout().between(f.tokens[i].start) != code
+		}
+		return t.layout().between(f.core().end) != code
+	}
+	return !t.lang.has(blockScalars) && !open(tokens.start) && !open(tokens.end)
+}
+
+// commentsOut says whether the block starts with a statement that is all of a comment in the file.
+func (t *Text) commentsOut(f *fit, line string) bool {
+	start := f.core().start
+	r := t.layout().at(start)
+	if f.opensLine || r.class != lineComment || int(r.start) == start || says(t.lf[r.start:start], 1) {
+		return false
+	}
+	return oneOf(previousToken(line, len(line)).of(line), "; {") || strings.Contains(line, " = ") || startsWord(line) && strings.Contains(strings.Fields(line)[0], "(")
+}
+
 // disturbsHead says whether the block starts in mid-line, and the change would
-// break that line or alter it where the block's author took it to start.
+// break that line, join the next to it, or alter it where the block's author took it to start.
 func disturbsHead(f *fit, c *change) bool {
 	h := c.hunks[0]
 	if f.opensLine || h.a.start > 0 {
 		return false
 	}
-	return h.a.len() == 0 || f.joinsAbove && (h.a.len() != h.b.len() || !c.startsAlike())
+	pullsUp := h.b.len() == 0 && h.a.end < len(c.oldLines)
+	return h.a.len() == 0 || pullsUp || f.joinsAbove && (h.a.len() != h.b.len() || !c.startsAlike())
 }
 
 // disturbsTail is disturbsHead for the other end, where the change must also not replace a part of a longer value.

@@ -82,9 +82,12 @@ func (a *aligner) onlyInBlock(i int, next span) bool {
 	}
 	switch tok.of(text) {
 	case "(":
-		closer, ok := a.wraps(text, tok, lex(a.t.lang, text))
+		if a.block.lexed == nil {
+			a.block.lexed = lex(a.t.lang, text)
+		}
+		closer, ok := a.wraps(text, tok, a.block.lexed)
 		if ok {
-			a.blockClosers = append(a.blockClosers, slices.IndexFunc(a.block.tokens, func(s span) bool { return s.start == closer }))
+			a.blockClosers = append(a.blockClosers, i+slices.IndexFunc(a.block.tokens[i:], func(s span) bool { return s.start == closer }))
 		}
 		return ok
 	case ",":
@@ -103,7 +106,7 @@ func (a *aligner) isOptional(text string, tok span, offset int) bool {
 	case ";":
 		return a.semicolonIsOptional(text, tok.start, tok.end)
 	case `\`:
-		return a.t.lang.wrap == wrapInBrackets && strings.HasPrefix(text[tok.end:], "\n")
+		return (a.t.lang.wrap == wrapInBrackets || a.t.lang.wrap == wrapEscaped) && strings.HasPrefix(text[tok.end:], "\n")
 	}
 	return false
 }

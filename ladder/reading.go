@@ -36,7 +36,7 @@ func (s *search) readings() []*reading {
 	}
 	seen := map[string]bool{s.old: true}
 	const quotes, all = "\"'`", "ntr\"'`u\\"
-	for _, escapes := range []escaping{{all, true}, {all, false}, {"ntr\"\\", false}, {"ntr", true}, {quotes, true}, {"u", true}, {`\`, true}} {
+	for _, escapes := range []escaping{{all, true}, {all, false}, {"ntr\"\\", false}, {"ntr", true}, {quotes, true}, {"u", true}, {"`$", false}, {`\`, true}} {
 		if r := unescaped(s.old, s.updated, escapes); r != nil && !seen[r.old] {
 			seen[r.old] = true
 			r.old, r.updated = s.t.spell(r.old), s.t.spell(r.updated)
@@ -44,4 +44,20 @@ func (s *search) readings() []*reading {
 		}
 	}
 	return s.read
+}
+
+// likeliest returns the reading to go by when none fits in layout: the one with
+// its damage undone if the file resembles that more, and else the edit as given.
+func (s *search) likeliest() *reading {
+	score := func(r *reading) float64 {
+		if likes := s.resemble(r.old); len(likes) > 0 {
+			return likes[0].score
+		}
+		return 0
+	}
+	readings := s.readings()
+	if len(readings) > 1 && score(readings[1]) > score(readings[0]) {
+		return readings[1]
+	}
+	return readings[0]
 }

@@ -102,11 +102,7 @@ func (s *search) noMatch(d driftResult) *edit.Refusal {
 		}
 	}
 	refusal := edit.Refuse(edit.NoMatch, "old_string is not in the file%s", s.whereSearched())
-	readings := s.readings()
-	old := s.old
-	if len(readings) > 1 && (readings[1].forgave == forgaveGutter || !strings.Contains(old, "\n")) && len(s.resemble(readings[1].old)) > 0 {
-		old = readings[1].old
-	}
+	old := s.likeliest().old
 	lines := s.withLandmark(linesOfLikes(s.resemble(old)))
 	if len(lines) == 0 {
 		refusal.Message += ", and nothing resembles it"

@@ -41,6 +41,10 @@ func newReindenter(t *Text, f *fit, old, updated *block) reindenter {
 	around := t.bytesOf(span{max(0, line-unitReach), min(len(t.lineStarts()), line+unitReach)})
 	r.theirs = cmp.Or(unitOf(f.whole.of(t.lf)), unitOf(around.of(t.lf)))
 	r.settleUnits(updated)
+	// The keys of a YAML list item line up after its dash, whatever the unit.
+	if t.lang.has(blockScalars) && r.ours != "\t" && strings.Contains(updated.text, "- ") {
+		r.ours, r.theirs = "", ""
+	}
 	return r
 }
 

@@ -31,9 +31,8 @@ type search struct {
 	// crowded says that there were too many candidates to keep them all.
 	crowded bool
 
-	read    []*reading
-	changed *change
-	likes   map[string][]likeness
+	read  []*reading
+	likes map[string][]likeness
 }
 
 // A place is where one reading of the old text fits.
@@ -137,10 +136,7 @@ func (s *search) matches(places []place) []Match {
 
 // asChange returns the edit as it was given.
 func (s *search) asChange() *change {
-	if s.changed == nil {
-		s.changed = newChange(s.old, s.updated)
-	}
-	return s.changed
+	return s.readings()[0].change()
 }
 
 // apart returns the places without those that overlap an earlier one.
