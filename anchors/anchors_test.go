@@ -51,6 +51,7 @@ func TestFollow(t *testing.T) {
 		"doubled in place":              {"a\n" + twin + "b\n", Span{2, 2}, "a\n" + twin + twin + "b\n", "ambiguous"},
 		"doubled, the second split":     {"a\n" + dial + greet + "b\n", Span{2, 3}, "a\n" + dial + greet + dial + "x\n" + greet + "b\n", "ambiguous"},
 		"doubled, the first split":      {"a\n" + dial + greet + "b\n", Span{2, 3}, "a\n" + dial + "x\n" + greet + dial + greet + "b\n", "ambiguous"},
+		"copied into itself":            {"a\n" + dial + greet + "b\n", Span{2, 3}, "a\n" + dial + "x\n" + dial + greet + "y\n" + greet + "b\n", "ambiguous"},
 		"a longer sibling added":        {open + flush, Span{2, 4}, open + function("read", check+"\tlog()\n") + flush, "2-4 unchanged"},
 		"slight, its twin deleted":      {flush + long, Span{4, 4}, flush, "4-4 unchanged"},
 		"slight, a sibling added":       {flush, Span{4, 4}, flush + long, "4-4 unchanged"},

@@ -81,7 +81,7 @@ func (t *trail) inPlace() (run, bool) {
 		return t.withBlanks(whole), len(copies) == 1 && !t.doubled(whole)
 	}
 	found = t.now.trim(found)
-	return found, found.len() > 0 && t.recognizes(core, found)
+	return found, found.len() > 0 && t.recognizes(core, found) && !t.doubled(found)
 }
 
 // lostTwin reports whether a distinct block had a twin with no landmark between
@@ -92,15 +92,21 @@ func (t *trail) lostTwin() bool {
 	return t.distinct(core) && len(now.occurrences(t.was.keysOf(core))) < len(was.occurrences(t.was.keysOf(core)))
 }
 
-// doubled reports whether the new lines right beside found hold all of a distinct
+// doubled reports whether the new lines right beside or around found hold all of a distinct
 // block once more, in order. Then the block may be that one, with lines added inside it.
 func (t *trail) doubled(found run) bool {
 	core := t.was.trim(t.block)
 	_, now := t.around()
 	block := t.was.keysOf(core)
 	above, below := t.now.keysOf(t.now.trim(run{now.start, found.start})), t.now.keysOf(t.now.trim(run{found.end, now.end}))
-	return t.distinct(core) && (spreadIn(block, below) && below[0] == block[0] ||
-		spreadIn(block, above) && above[len(above)-1] == block[len(block)-1])
+	if !t.distinct(core) {
+		return false
+	}
+	// A copy that other new lines set apart is another function's.
+	if isAbove, isBelow := spreadIn(block, above), spreadIn(block, below); isAbove || isBelow {
+		return isBelow && below[0] == block[0] || isAbove && above[len(above)-1] == block[len(block)-1]
+	}
+	return spreadIn(block, slices.Concat(above, below))
 }
 
 // underItsHead settles the commonest tie: a function that ends as the block's
