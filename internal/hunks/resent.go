@@ -34,6 +34,19 @@ func (p *placer) absorb(h *hunk, olds, news []spot) []spot {
 	return slices.CompactFunc(spots, func(a, b spot) bool { return a.span == b.span })
 }
 
+// mayBeResent reports whether the exact spots of the new side outweigh an old
+// side that fits only on the lowest rung. They do not if they are merely the
+// context of a removal, and lie at that place.
+func (p *placer) mayBeResent(h *hunk, old spot, news []spot) bool {
+	isContext := h.onlyTrims() && distinctive(h.new) && len(news) == 1 && old.contains(news[0].span)
+	return old.rung == edit.Fuzzy && len(news) > 0 && !isContext && !p.Force && !h.keepsText()
+}
+
+func (p *placer) resultOrTwin(news []spot, old spot) *edit.Refusal {
+	return p.refusalAt([]spot{old, news[0]}, edit.Ambiguous,
+		"its old text fits only loosely, at line %d, and its result stands at line %d: it may be applied already", old.start, news[0].start)
+}
+
 // trimmedAt reports whether the lines that h removes from the ends of its new
 // side are gone from around s: no line there resembles one of them.
 func (p *placer) trimmedAt(h *hunk, s span) bool {

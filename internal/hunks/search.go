@@ -77,20 +77,22 @@ func (p *placer) descend(h *hunk, r region, news []spot) finding {
 	within := p.reach(r, span{r.spans[0].start, r.spans[len(r.spans)-1].end}, max(h.oldSize, h.newSize))
 	if len(r.spans) > 1 {
 		if olds := p.find(p.source(h, edit.Fuzzy), r); len(olds) > 0 {
-			return p.drifted(h, r, olds)
+			return p.drifted(h, r, olds, news)
 		}
 	}
 	res, refusal := p.resolve(h, within)
 	switch {
 	case refusal != nil && refusal.Code == edit.Ambiguous:
 		if olds := p.find(p.source(h, edit.Fuzzy), r); len(olds) > 0 {
-			return p.drifted(h, r, olds)
+			return p.drifted(h, r, olds, news)
 		}
 	case refusal != nil:
 	case !r.admits(spotOf(res.Matches[0]).span):
 		refusal = edit.Refuse(edit.NoMatch, "the hunk does not fit")
 	case res.AlreadyApplied && len(news) > 0:
 		return finding{spots: news}
+	case !res.AlreadyApplied && p.mayBeResent(h, spotOf(res.Matches[0]), news):
+		return finding{spots: news, refusal: p.resultOrTwin(news, spotOf(res.Matches[0]))}
 	default:
 		s := spotOf(res.Matches[0])
 		s.applied, s.merged = res.AlreadyApplied, &res
@@ -103,7 +105,10 @@ func (p *placer) descend(h *hunk, r region, news []spot) finding {
 }
 
 // drifted is the finding for an old side that fits only below the exact rung.
-func (p *placer) drifted(h *hunk, r region, olds []spot) finding {
+func (p *placer) drifted(h *hunk, r region, olds, exactNews []spot) finding {
+	if p.mayBeResent(h, olds[0], exactNews) {
+		return finding{spots: exactNews, refusal: p.resultOrTwin(exactNews, olds[0])}
+	}
 	if h.onlyTrims() {
 		return finding{spots: olds}
 	}
