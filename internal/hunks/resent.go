@@ -38,7 +38,8 @@ func (p *placer) absorb(h *hunk, olds, news []spot) []spot {
 // side that fits only on the lowest rung. They do not if they are merely the
 // context of a removal, and lie at that place.
 func (p *placer) mayBeResent(h *hunk, old spot, news []spot) bool {
-	isContext := h.onlyTrims() && distinctive(h.new) && len(news) == 1 && old.contains(news[0].span)
+	isContext := h.onlyTrims() && distinctive(h.new) && len(news) == 1 && old.contains(news[0].span) &&
+		(h.lead == 0 || news[0].start == old.start) && (h.trail == 0 || news[0].end == old.end)
 	return old.rung == edit.Fuzzy && len(news) > 0 && !isContext && !p.Force && !h.keepsText()
 }
 
