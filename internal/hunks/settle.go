@@ -167,6 +167,8 @@ func (p *placer) settleDoubts() {
 			continue
 		}
 		switch s := h.spots[0]; {
+		case h.sure() && someApplied && !s.applied && s.rung == edit.Fuzzy && h.onlyTrims() && p.base == nil:
+			h.refuse(p.refusalAt(h.spots, edit.Ambiguous, "the lines to remove fit only loosely, and other hunks are applied already: these may be their twins"))
 		case h.sure():
 		case !s.applied: // a removal away from its line
 			if !somePending || someApplied {
