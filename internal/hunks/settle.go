@@ -76,7 +76,7 @@ func (p *placer) orderOfResend(ordered []*hunk) [][]spot {
 	if p.Force || !narrow(spots) {
 		return nil
 	}
-	if slices.ContainsFunc(ordered, func(h *hunk) bool { return h.surelyApplied() || !h.Changes() }) {
+	if slices.ContainsFunc(ordered, func(h *hunk) bool { return h.surelyApplied() || h.hasOnlyResults() || !h.Changes() }) {
 		return spots
 	}
 	for i, h := range ordered {
@@ -154,6 +154,11 @@ func (p *placer) underHeading(h *hunk, candidates []spot) []spot {
 func (h *hunk) sure() bool { return h.placed() && h.refusal == nil && !h.spots[0].byChance }
 
 func (h *hunk) surelyApplied() bool { return h.sure() && h.spots[0].applied }
+
+// hasOnlyResults reports whether h is applied, though perhaps at any of several places.
+func (h *hunk) hasOnlyResults() bool {
+	return h.refusal == nil && len(h.done) == 0 && h.spots[0].applied
+}
 
 func (h *hunk) surelyPending() bool { return h.sure() && !h.spots[0].applied && !h.keepsText() }
 
