@@ -22,6 +22,8 @@ type fit struct {
 	// opensLine and closesLine say that the block's first token starts a line of
 	// the file, and that its last token ends one.
 	opensLine, closesLine bool
+	// takesLine says that whole starts with a line, and not with the end of the one above.
+	takesLine bool
 	// joinsAbove and joinsBelow say that the block starts or ends with a line,
 	// and the file has joined that line to the one beyond it.
 	joinsAbove, joinsBelow bool
@@ -123,11 +125,14 @@ func (a *aligner) lead(tok span) bool {
 		a.joinsAbove = a.mayJoin(previousToken(text, tok.start).of(text), tok.of(text), tok.start)
 		return a.joinsAbove
 	}
-	if strings.Contains(ours, "\n") && !strings.Contains(theirs, "\n") {
-		return false
+	// A newline that starts the block may end the line above. In whole lines, it is a blank line.
+	breaks := strings.Count(theirs, "\n")
+	a.takesLine = a.wholeLines || breaks == 0 || !strings.Contains(ours, "\n")
+	if a.wholeLines && from > 0 {
+		breaks--
 	}
 	a.whole.start = tok.start - len(lastLine(theirs))
-	for range min(strings.Count(ours, "\n"), strings.Count(theirs, "\n")) {
+	for range min(strings.Count(ours, "\n"), breaks) {
 		a.whole.start = from + len(text[from:a.whole.start-1]) - len(lastLine(text[from:a.whole.start-1]))
 	}
 	ours, theirs = strings.TrimSuffix(ours, lastLine(ours)), text[a.whole.start:tok.start-len(lastLine(theirs))]

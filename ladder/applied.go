@@ -91,6 +91,11 @@ func (c *change) hasContext() bool {
 	return kept >= distinctText
 }
 
+// isFramed says whether the edit keeps several lines with words, however common those are.
+func (c *change) isFramed() bool {
+	return len(slices.DeleteFunc(c.context(), func(l link) bool { return !says(c.oldLines[l.a], sharedName) })) > 1
+}
+
 // hasContextAt says whether the place has every distinctive line that the edit keeps.
 func (c *change) hasContextAt(like likeness) bool {
 	equal := make([]bool, len(c.oldLines))
@@ -123,7 +128,7 @@ func (s *search) isMention(n place) bool {
 
 // evident returns the places of the new text if they are evidence that the edit was applied.
 func (s *search) evident(r *reading, news []place) []place {
-	if len(news) == 0 || !says(r.updated, distinctLine) || !related(r.old, r.updated) {
+	if len(news) == 0 || !says(r.updated, distinctLine) || !related(r.old, r.updated) && !r.change().isFramed() {
 		return nil
 	}
 	news = slices.DeleteFunc(news[:min(len(news), maxCandidates*maxCandidates)], func(n place) bool { return !s.isWhole(r.change(), n) || s.isMention(n) })

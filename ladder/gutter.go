@@ -52,7 +52,7 @@ func withoutGutter(old, updated string) *reading {
 	if style == "" || numbered == 1 && style[0] == ':' {
 		return nil
 	}
-	g := gutter{mark: tightened(style, lines), numbers: span{first, first + len(lines)}}
+	g := gutter{mark: tightened(style, lines, updated), numbers: span{first, first + len(lines)}}
 	r.old, r.updated = g.strip(old), g.strip(updated)
 	numberedLines, renumbered := strings.Split(updated, "\n"), 0
 	for _, l := range r.change().context() {
@@ -67,15 +67,21 @@ func withoutGutter(old, updated string) *reading {
 }
 
 // tightened returns the mark without its last space if that belongs to the
-// lines, as it does when they would otherwise have odd indents.
-func tightened(mark string, lines []string) string {
-	odd := 0
-	for _, line := range lines {
-		if _, _, text, ok := cutGutter(line); ok && trim(text) != "" {
-			odd += 2*((len(text)-len(strings.TrimLeft(text, " ")))%2) - 1
+// lines, as the indents of a new text without numbers show.
+func tightened(mark string, lines []string, updated string) string {
+	indents := map[string]int{}
+	for line := range strings.Lines(updated) {
+		if _, _, _, numbered := cutGutter(line); !numbered && trim(line) != "" {
+			indents[indentOf(line)] = 1
 		}
 	}
-	if odd > 0 {
+	lead := 0
+	for _, line := range lines {
+		if _, _, text, ok := cutGutter(line); ok && trim(text) != "" {
+			lead += indents[" "+indentOf(text)] - indents[indentOf(text)]
+		}
+	}
+	if lead > 0 {
 		return strings.TrimSuffix(mark, " ")
 	}
 	return mark

@@ -12,7 +12,7 @@ func (m *merger) baseBefore(n int) *base {
 	if right < len(m.old.tokens) {
 		bytes.end = m.fit.tokens[right].start
 	}
-	opensLine := left < 0 && m.fit.opensLine && !m.old.breaksBefore(0)
+	opensLine := left < 0 && m.fit.takesLine
 	b := &base{old: m.editGap(m.old, left, right), file: cutGap(m.text, bytes, opensLine), hasBlanks: true, hasIndent: true}
 	if right == len(m.old.tokens) && m.fit.closesLine && !b.file.breaks {
 		b.file.endLine()
@@ -27,7 +27,7 @@ func (m *merger) newGapBefore(n int) gap {
 }
 
 func (m *merger) editGap(b *block, left, right int) gap {
-	g := cutGap(b.text, b.between(left, right), left < 0 && m.fit.opensLine && !m.old.breaksBefore(0))
+	g := cutGap(b.text, b.between(left, right), left < 0 && m.fit.takesLine)
 	if right == len(b.tokens) && m.fit.closesLine && !g.breaks && !m.old.breaksBefore(len(m.old.tokens)) {
 		g.endLine()
 	}

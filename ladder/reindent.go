@@ -30,7 +30,7 @@ func newReindenter(t *Text, f *fit, old, updated *block) reindenter {
 	}
 	if f.forgave&forgaveUneven == 0 {
 		r.levels = slices.Clone(r.pairs)
-		slices.SortStableFunc(r.levels, func(p, q indentPair) int { return width(p.ours) - width(q.ours) })
+		slices.SortStableFunc(r.levels, func(p, q indentPair) int { return compareIndents(p.ours, q.ours) })
 		r.levels = slices.CompactFunc(r.levels, func(p, q indentPair) bool { return p.ours == q.ours })
 	}
 	if !r.changes() && (f.forgave&forgaveIndent == 0 && len(r.levels) != 1 || len(r.pairs) == 0 || r.pairs[0].ours != "") {
@@ -168,11 +168,14 @@ func cutWidth(indent string, by int) (string, bool) {
 	return indent + strings.Repeat(" ", max(0, want-width(indent))), want >= 0
 }
 
+// compareIndents orders indents by width, and tells apart mixtures of tabs and spaces that are as wide.
+func compareIndents(a, b string) int { return cmp.Or(width(a)-width(b), strings.Compare(a, b)) }
+
 // nearest returns the matched line that best tells the depth of the indent.
 func (r *reindenter) nearest(indent string, near int) indentPair {
 	if r.levels != nil {
-		i, found := slices.BinarySearchFunc(r.levels, width(indent), func(p indentPair, w int) int { return width(p.ours) - w })
-		if !found {
+		i, found := slices.BinarySearchFunc(r.levels, indent, func(p indentPair, indent string) int { return compareIndents(p.ours, indent) })
+		if !found && (i == len(r.levels) || width(r.levels[i].ours) > width(indent)) {
 			i = max(0, i-1)
 		}
 		return r.levels[i]
