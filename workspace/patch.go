@@ -41,7 +41,7 @@ type PatchRequest struct {
 // Patch applies all of a patch or none of it. Hunks that are in the files
 // already are skipped. Its error joins every refusal.
 func (w *Workspace) Patch(ctx context.Context, req PatchRequest) (*Result, error) {
-	meta := &writeMeta{WriteOptions: req.WriteOptions, verb: "patch", request: req, strict: req.Strict, patch: req.digest()}
+	meta := &writeMeta{WriteOptions: req.WriteOptions, verb: "patch", request: req, strict: req.Strict, patch: w.patchDigest(req.PatchInput)}
 	return w.write(ctx, meta, func(d *txn.Draft) error { return w.draftPatch(ctx, d, req.PatchInput) })
 }
 
@@ -78,6 +78,11 @@ func (w *Workspace) newPatcher(d *txn.Draft, in PatchInput, patch *patchfmt.Patc
 	for _, op := range patch.Files {
 		op.Path, op.To = p.inDir(p.meant(op)), p.inDir(op.To)
 		p.ops = append(p.ops, op)
+	}
+	if last := patch.Files[len(patch.Files)-1].Hunks; len(last) > 0 && last[len(last)-1].Short && patch.Format == patchfmt.Unified {
+		if lines := last[len(last)-1].Lines; strings.HasSuffix(in.Patch, "\n+"+strings.TrimSuffix(lines[len(lines)-1].Text, "\n")) {
+			d.Warn("the last hunk is shorter than its header says, and its last line has no newline: check that the patch was not cut off")
+		}
 	}
 	return p
 }

@@ -131,7 +131,7 @@ func (p *patcher) speller(patch *patchfmt.Patch) func(txn.Change) string {
 	}
 	return func(c txn.Change) string {
 		for _, name := range append([]string{c.Path}, c.Named...) {
-			if spelled[name] != "" && patch.Format != patchfmt.Unified {
+			if spelled[name] != "" && patch.Format != patchfmt.Unified && (patch.Format == patchfmt.V4A || !filepath.IsAbs(spelled[name])) {
 				return spelled[name]
 			}
 		}

@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"path"
+	"path/filepath"
 
 	"github.com/darn/darn/edit"
 	"github.com/darn/darn/patchfmt"
@@ -73,6 +74,9 @@ func (p *patcher) about(path string, err error) error {
 	for _, r := range edit.Refusals(err) {
 		if r.Path == "" {
 			r.Path = p.key(path)
+		}
+		if r.Code == edit.NotFound && r.Next == "" && p.dir == "" && !filepath.IsAbs(path) {
+			r.Next = "Paths in a patch start at the root, unless dir (--dir) names another folder."
 		}
 	}
 	return err

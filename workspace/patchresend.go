@@ -1,6 +1,7 @@
 package workspace
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
 	"errors"
@@ -12,9 +13,10 @@ import (
 	"github.com/darn/darn/patchfmt"
 )
 
-// digest names the patch in the ledger.
-func (in PatchInput) digest() edit.Digest {
-	return edit.Sum([]byte(strings.Join([]string{in.Dir, in.Path, strings.TrimRight(in.Patch, "\r\n")}, "\x00")))
+// patchDigest names a patch in the ledger.
+func (w *Workspace) patchDigest(in PatchInput) edit.Digest {
+	fromRoot := func(path string) string { return w.tree.Rel(w.tree.Abs(cmp.Or(path, "."))) }
+	return edit.Sum([]byte(strings.Join([]string{fromRoot(in.Dir), fromRoot(in.Path), strings.TrimRight(in.Patch, "\r\n")}, "\x00")))
 }
 
 // runPatcher makes the operations of a patch, unless the ledger shows that the
@@ -25,7 +27,7 @@ func (w *Workspace) runPatcher(ctx context.Context, p *patcher, in PatchInput) e
 	var detail struct {
 		Patch edit.Digest `json:"patch_sha256"`
 	}
-	if in.Force || entry == nil || json.Unmarshal(entry.Detail, &detail) != nil || detail.Patch != in.digest() || !p.isAsLeftBy(entry) {
+	if in.Force || entry == nil || json.Unmarshal(entry.Detail, &detail) != nil || detail.Patch != w.patchDigest(in) || !p.isAsLeftBy(entry) {
 		return p.run(ctx)
 	}
 	p.d.Warn("transaction %d applied this patch, and the files have not changed since", entry.ID)

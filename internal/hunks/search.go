@@ -1,6 +1,7 @@
 package hunks
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
@@ -118,6 +119,9 @@ func (p *placer) drifted(h *hunk, r region, olds, exactNews []spot) finding {
 
 // missing is the finding for a hunk whose old side fits nowhere in r.
 func (p *placer) missing(h *hunk, r region, news []spot, refusal *edit.Refusal) finding {
+	if len(refusal.Candidates) == 0 {
+		refusal = cmp.Or(p.inMidLine(h), refusal)
+	}
 	if r.name != "" {
 		refusal.Message = r.name + ", " + refusal.Message
 		if elsewhere := p.lookup(p.source(h, edit.Indent), p.all()); len(elsewhere) > 0 {
@@ -138,6 +142,17 @@ func (p *placer) missing(h *hunk, r region, news []spot, refusal *edit.Refusal) 
 		return finding{spots: news}
 	}
 	return finding{spots: news, refusal: refusal}
+}
+
+// inMidLine returns the refusal for an old side that stands only as a part of longer lines, or nil.
+func (p *placer) inMidLine(h *hunk) *edit.Refusal {
+	// FindBlock refuses only an empty text, which stands nowhere.
+	matches, _ := ladder.FindBlock(p.ladder, edit.Edit{Old: strings.TrimSuffix(h.old, "\n"), MaxRung: edit.Exact}, ladder.Scope{})
+	if len(matches) == 0 {
+		return nil
+	}
+	return withNext(p.refusalAt([]spot{spotOf(matches[0])}, edit.NoMatch, "a hunk matches whole lines, and its old text stands only inside longer ones"),
+		"Send it again with the whole lines.")
 }
 
 // resolve merges h where it fits within the lines.
