@@ -1,0 +1,27 @@
+package txn
+
+import (
+	"testing"
+
+	"github.com/darn/darn/edit"
+)
+
+func TestSpanAddsLinesWithTheFilesEnding(t *testing.T) {
+	for _, c := range []struct {
+		text           string
+		start          int
+		old, new, want string
+	}{
+		{"a\r\nfoo\r\n", 3, "foo", "b\nc", "b\r\nc"},
+		{"a\r\nfoo", 3, "foo", "b\nc", "b\r\nc"},
+		{"a\rfoo\r", 2, "foo", "b\nc", "b\rc"},
+		{"a\r\nb\r\nfoo\n", 6, "foo", "b\nc", "b\nc"},
+		{"a\r\nfoo\r\n", 3, "foo", "b\r\nc", "b\r\nc"},
+		{"a\r\nfoo\r\n", 3, "foo\r\n", "foo\n", "foo\n"},
+		{"a\r\nfoo\r\n", 2, "\nfoo", "\nbar", "\nbar"},
+	} {
+		if got := spanText(c.text, c.start, edit.Edit{Old: c.old, New: c.new}); got != c.want {
+			t.Errorf("%+q: got %q", []string{c.text, c.old, c.new, c.want}, got)
+		}
+	}
+}
