@@ -2,6 +2,8 @@ package workspace
 
 import (
 	"context"
+	"strings"
+	"unicode"
 
 	"github.com/darn/darn/edit"
 	"github.com/darn/darn/internal/textfile"
@@ -36,7 +38,7 @@ type EditRequest struct {
 func (w *Workspace) Edit(ctx context.Context, req EditRequest) (*Result, error) {
 	var base edit.Digest
 	res, err := w.write(ctx, req.meta(req), func(d *txn.Draft) error {
-		err := d.ApplyAll([]edit.Op{req.op()})
+		err := w.draftEdit(ctx, d, req.FileEdit)
 		if err != nil {
 			if f, unreadable := d.Read(req.Path, req.Encoding); unreadable == nil {
 				base = f.SHA256()
@@ -58,6 +60,13 @@ func (req EditRequest) meta(whole any) *writeMeta {
 func (w *Workspace) Check(ctx context.Context, req EditRequest) (*Result, error) {
 	req.DryRun = true
 	return w.Edit(ctx, req)
+}
+
+// suspectEncoding tells r that e quotes characters which f cannot be searched for until its encoding is stated.
+func suspectEncoding(f *txn.File, e edit.Edit, r *edit.Refusal) {
+	if f.Encoding == textfile.Legacy && strings.ContainsFunc(e.Old, func(c rune) bool { return c > unicode.MaxASCII }) {
+		r.Next = "The file is not UTF-8: state its encoding, such as latin1, shift_jis or gbk, or quote only ASCII."
+	}
 }
 
 // A WriteRequest gives a file its whole content.

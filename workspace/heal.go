@@ -40,7 +40,7 @@ func (w *Workspace) Heal(ctx context.Context, req HealRequest) (*HealResult, err
 		ctx = context.WithValue(ctx, thisFileOnly{}, true)
 	}
 	plan, err := w.plan(ctx, &writeMeta{verb: "heal", strict: req.Strict}, func(d *txn.Draft) error {
-		return d.ApplyAll([]edit.Op{req.op()})
+		return w.draftEdit(ctx, d, req.FileEdit)
 	})
 	if err != nil {
 		return nil, err

@@ -129,6 +129,7 @@ func (w *Workspace) draftOptions(ctx context.Context, strict bool) txn.Options {
 			if r.Code == edit.NoMatch {
 				w.blame(ctx, f, e, r)
 				w.lookElsewhere(ctx, f, e, r)
+				suspectEncoding(f, e, r)
 			}
 		},
 	}
