@@ -1,8 +1,10 @@
 package journal
 
 import (
+	"cmp"
 	"context"
 	"database/sql"
+	"errors"
 	"time"
 )
 
@@ -60,6 +62,23 @@ func (j *Journal) Collect(ctx context.Context) (c Collection, err error) {
 	}
 	// The copy that VACUUM makes is as large as the state, and does not belong in memory.
 	return c, j.explain(j.open.script(ctx, "PRAGMA temp_store = FILE; VACUUM; PRAGMA temp_store = MEMORY; PRAGMA wal_checkpoint(TRUNCATE)"))
+}
+
+// Collectable says what [Journal.Collect] would do, and changes nothing.
+func (j *Journal) Collectable(ctx context.Context) (c Collection, err error) {
+	if !j.Exists() {
+		return c, nil
+	}
+	var collected bool
+	err = j.Jot(ctx, func(tx *Tx) (err error) {
+		c, err = tx.collect(time.Now(), MaxImageBytes)
+		collected = err == nil
+		return cmp.Or(err, errors.New("roll back"))
+	})
+	if collected {
+		return c, nil
+	}
+	return c, err
 }
 
 // CollectIfDue collects when the state has grown or aged enough. The space is used again by later writes.

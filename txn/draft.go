@@ -170,9 +170,13 @@ func (d *Draft) open(path string, access Access, follow bool) (*entry, error) {
 	if !e.targeted {
 		e.targeted, d.order = true, append(d.order, e)
 	}
-	if !d.opts.Hypothetical && e.exists && e.mode != linkMode && (e.mode&0o200 == 0 || !mayWrite(e.abs)) {
-		return nil, withNext(refuse(edit.ReadOnly, e.path, "the file is read-only (mode %04o)", e.mode.Perm()),
-			"If it is meant to change, make it writable first.")
+	const next = "If it is meant to change, make it writable first."
+	switch {
+	case d.opts.Hypothetical || !e.exists || e.mode == linkMode:
+	case e.mode&0o200 == 0:
+		return nil, withNext(refuse(edit.ReadOnly, e.path, "the file is read-only (mode %04o)", e.mode.Perm()), next)
+	case !mayWrite(e.abs):
+		return nil, withNext(refuse(edit.ReadOnly, e.path, "this user may not write the file: it is another's, or its filesystem is read-only"), next)
 	}
 	return e, nil
 }

@@ -160,9 +160,24 @@ func (b *batch) isWritten() bool {
 	})
 }
 
+// Unsettled returns the transactions that ended in a conflict, and those whose process died. It changes nothing.
+func (t *Tree) Unsettled(ctx context.Context, j *journal.Journal) ([]*journal.Entry, error) {
+	return t.eachUnsettled(ctx, j, j.View, func(*journal.Tx, *journal.Entry) error { return nil })
+}
+
 // Dismiss gives up on the transactions that ended in a conflict or could not be
 // recovered, and returns them. It changes no file, and their images may then be collected.
-func (t *Tree) Dismiss(ctx context.Context, j *journal.Journal) (dismissed []*journal.Entry, err error) {
+func (t *Tree) Dismiss(ctx context.Context, j *journal.Journal) ([]*journal.Entry, error) {
+	return t.eachUnsettled(ctx, j, j.Update, func(tx *journal.Tx, e *journal.Entry) error {
+		e.Status = journal.Dismissed
+		return tx.Amend(e)
+	})
+}
+
+// eachUnsettled visits the unsettled transactions in one call of transact, holding the locks of the dead ones.
+func (t *Tree) eachUnsettled(ctx context.Context, j *journal.Journal,
+	transact func(context.Context, func(*journal.Tx) error) error, visit func(*journal.Tx, *journal.Entry) error,
+) (visited []*journal.Entry, err error) {
 	records, _, err := t.unfinished(ctx, j)
 	if err != nil || !j.Exists() {
 		return nil, err
@@ -175,17 +190,16 @@ func (t *Tree) Dismiss(ctx context.Context, j *journal.Journal) (dismissed []*jo
 		}
 		defer held.release()
 	}
-	err = j.Update(ctx, func(tx *journal.Tx) error {
+	err = transact(ctx, func(tx *journal.Tx) error {
 		conflicted, errConflicted := tx.Entries(journal.Filter{Status: string(journal.Conflicted), Root: t.roots[0].dir})
 		pending, errPending := tx.Unfinished()
 		errs := []error{errConflicted, errPending}
 		for _, e := range slices.Concat(conflicted, pending) {
 			if e.Status == journal.Conflicted || dead[e.ID] {
-				e.Status = journal.Dismissed
-				dismissed, errs = append(dismissed, e), append(errs, tx.Amend(e))
+				visited, errs = append(visited, e), append(errs, visit(tx, e))
 			}
 		}
 		return errors.Join(errs...)
 	})
-	return dismissed, err
+	return visited, err
 }

@@ -55,7 +55,7 @@ func (w *Workspace) diffSince(ctx context.Context, f *txn.File, req ReadRequest,
 		res.warn("what changed since %.12s is more than a page, so this is the file itself", req.Since)
 		return false
 	}
-	res.Since, res.Diff = req.Since, change.Diff
+	res.Since, res.Diff = req.Since, &change.Diff
 	return true
 }
 

@@ -191,8 +191,10 @@ func TestCollectionKeepsRecentTransactionsUndoable(t *testing.T) {
 	for n := range journal.KeptVersions + extra {
 		s.ends("applied", s.apply(replacing("a", fmt.Sprint(n), fmt.Sprint(n+1))))
 	}
-	if res, err := s.w.GC(t.Context()); err != nil || res.Expired != extra || res.RemovedImages != extra {
-		t.Fatalf("%+v, %v", res, err)
+	for _, req := range []GCRequest{{DryRun: true}, {}} {
+		if res, err := s.w.GC(t.Context(), req); err != nil || res.Expired != extra || res.RemovedImages != extra {
+			t.Fatalf("%+v: %+v, %v", req, res, err)
+		}
 	}
 	for range journal.KeptVersions {
 		s.ends("applied", s.undo(UndoRequest{}))
@@ -204,4 +206,26 @@ func TestCollectionKeepsRecentTransactionsUndoable(t *testing.T) {
 	if res, err := s.w.Verify(t.Context()); err != nil || res.Expired != extra {
 		t.Errorf("%+v, %v", res, err)
 	}
+}
+
+func TestLedgerKnowsAShortEditThatIsSentAgain(t *testing.T) {
+	s := newRuledSite(t, "", map[string]string{"a": "x = 1\ndrop()\n"})
+	change := func(from, to string) FileEdit { return FileEdit{Path: "a", Edit: edit.Edit{Old: from, New: to}} }
+	send := func(from, to string) *Result {
+		return resultOrFailure(s.w.Edit(t.Context(), EditRequest{FileEdit: change(from, to)}))
+	}
+	s.ends("applied", send("x = 1", "x = 2"))
+	s.ends("already_applied", send("x = 1", "x = 2"))
+	s.ends("refused no_match", send("x = 1", "x = 3"))
+	s.ends("applied", send("drop()\n", ""))
+	if res, err := s.w.Heal(t.Context(), HealRequest{FileEdit: change("drop()\n", "")}); err != nil || res.Status != StatusAlreadyApplied {
+		t.Errorf("%+v, %v", res, err)
+	}
+	// An edit that still fits is made again, and an outside change ends the evidence.
+	s.ends("applied", send("2", "2+"))
+	s.ends("applied", send("2", "2+"))
+	s.holds("a", "x = 2++\n")
+	s.ends("applied", send("x", "y"))
+	s.put("a", "z = 2++\n")
+	s.ends("refused no_match", send("x", "y"))
 }

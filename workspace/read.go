@@ -48,9 +48,9 @@ type ReadResult struct {
 	// NextOffset and NextColumn say where to go on, if the page was full before the end of what was asked for.
 	NextOffset int `json:"next_offset,omitempty"`
 	NextColumn int `json:"next_column,omitempty"`
-	// Since is set if the result is Diff instead of Text. An empty Diff means no change.
+	// Since and Diff are set if the result is a diff instead of Text. An empty one means no change.
 	Since    edit.Digest `json:"since,omitempty"`
-	Diff     string      `json:"diff,omitempty"`
+	Diff     *string     `json:"diff,omitempty"`
 	Warnings []string    `json:"warnings"`
 }
 

@@ -15,6 +15,8 @@ import (
 type RecoverRequest struct {
 	// Dismiss gives up on conflicts, and on what cannot be rolled back, instead of reporting them.
 	Dismiss bool `json:"dismiss,omitempty"`
+	// DryRun lists the transactions that would be settled, and changes nothing.
+	DryRun bool `json:"dry_run,omitempty"`
 }
 
 // A RecoverResult lists the transactions that were settled.
@@ -28,6 +30,9 @@ type RecoverResult struct {
 // It refuses with [edit.Conflict] while a rollback has had to leave a file that
 // somebody changed, until that is dismissed.
 func (w *Workspace) Recover(ctx context.Context, req RecoverRequest) (*RecoverResult, error) {
+	if req.DryRun {
+		return w.unsettled(ctx, req.Dismiss)
+	}
 	recovered, err := w.tree.Recover(ctx, w.journal, w.draftOptions(ctx, false), func(e *journal.Entry) error {
 		if req.Dismiss {
 			return errors.New("dismissed") // and so not to be carried out first
@@ -67,6 +72,20 @@ func (w *Workspace) Recover(ctx context.Context, req RecoverRequest) (*RecoverRe
 	return res, nil
 }
 
+func (w *Workspace) unsettled(ctx context.Context, conflicts bool) (*RecoverResult, error) {
+	entries, err := w.tree.Unsettled(ctx, w.journal)
+	if err != nil {
+		return nil, err
+	}
+	res := &RecoverResult{Status: StatusOK, Recovered: []*journal.Entry{}}
+	for _, e := range entries {
+		if conflicts || e.Status == journal.Pending {
+			res.Status, res.Recovered = StatusWouldApply, append(res.Recovered, e)
+		}
+	}
+	return res, nil
+}
+
 func recoveryWarnings(recovered []txn.Recovery) (warnings []string) {
 	for _, r := range recovered {
 		if r.Err == nil {
@@ -84,19 +103,30 @@ func recoveryWarnings(recovered []txn.Recovery) (warnings []string) {
 	return warnings
 }
 
+// A GCRequest asks for a collection.
+type GCRequest struct {
+	// DryRun says what would be removed, and removes nothing.
+	DryRun bool `json:"dry_run,omitempty"`
+}
+
 // A GCResult says what a collection removed and kept.
 type GCResult struct {
 	Status Status `json:"status"`
 	journal.Collection
+	Warnings []string `json:"warnings"`
 }
 
 // GC removes the images that are no longer needed, and shrinks the database.
 // The last [journal.KeptVersions] transactions of each file stay undoable.
-func (w *Workspace) GC(ctx context.Context) (*GCResult, error) {
-	w.newDraft(ctx)
-	collection, err := w.journal.Collect(ctx)
+func (w *Workspace) GC(ctx context.Context, req GCRequest) (*GCResult, error) {
+	warnings := w.newDraft(ctx).Warnings()
+	status, collect := StatusOK, w.journal.Collect
+	if req.DryRun {
+		status, collect = StatusWouldApply, w.journal.Collectable
+	}
+	collection, err := collect(ctx)
 	if err != nil {
 		return nil, err
 	}
-	return &GCResult{StatusOK, collection}, nil
+	return &GCResult{status, collection, warnings}, nil
 }

@@ -9,7 +9,9 @@ import (
 	"maps"
 	"reflect"
 	"slices"
+	"strconv"
 	"strings"
+	"unicode/utf16"
 	"unicode/utf8"
 
 	"github.com/darn/darn/edit"
@@ -29,11 +31,10 @@ func ParseApplyRequest(data []byte) (ApplyRequest, error) {
 	}
 	var syntax *json.SyntaxError
 	if errors.As(json.Unmarshal(data, &struct{}{}), &syntax) {
-		read := data[:max(syntax.Offset-1, 0)]
-		line, column := 1+bytes.Count(read, []byte("\n")), 1+utf8.RuneCount(read[bytes.LastIndexByte(read, '\n')+1:])
-		r := malformed(fmt.Sprintf("line %d, column %d", line, column), "%v", syntax)
-		r.Line = line
-		return req, r
+		return req, malformedAfter(data[:max(syntax.Offset-1, 0)], syntax.Error())
+	}
+	if at := loneSurrogate(data); at >= 0 {
+		return req, malformedAfter(data[:at], fmt.Sprintf("%s is half of a surrogate pair, and no character", data[at:at+escapeBytes]))
 	}
 	top, err := decodeFields(data, "", &req, "files")
 	if err != nil {
@@ -46,6 +47,40 @@ func ParseApplyRequest(data []byte) (ApplyRequest, error) {
 		errs = append(errs, decodeOp(raw, fmt.Sprintf("files[%d]", i), &req.Files[i]))
 	}
 	return req, errors.Join(errs...)
+}
+
+// escapeBytes is the length of an escape such as \u00e9.
+const escapeBytes = 6
+
+// loneSurrogate returns the offset in valid JSON of the first escape that the decoder would silently turn into U+FFFD, or -1.
+func loneSurrogate(data []byte) int {
+	unit := func(at int) rune {
+		if !bytes.HasPrefix(data[at:], []byte(`\u`)) {
+			return 0
+		}
+		n, _ := strconv.ParseUint(string(data[at+2:at+escapeBytes]), 16, 16)
+		return rune(n)
+	}
+	for at := 0; at < len(data); at++ {
+		switch {
+		case data[at] != '\\':
+		case !utf16.IsSurrogate(unit(at)):
+			at++
+		case utf16.DecodeRune(unit(at), unit(at+escapeBytes)) == utf8.RuneError:
+			return at
+		default:
+			at += 2*escapeBytes - 1
+		}
+	}
+	return -1
+}
+
+// malformedAfter refuses a request at the place where read ends.
+func malformedAfter(read []byte, why string) *edit.Refusal {
+	line, column := 1+bytes.Count(read, []byte("\n")), 1+utf8.RuneCount(read[bytes.LastIndexByte(read, '\n')+1:])
+	r := malformed(fmt.Sprintf("line %d, column %d", line, column), "%s", why)
+	r.Line = line
+	return r
 }
 
 func decodeOp(data []byte, place string, op *edit.Op) error {

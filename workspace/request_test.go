@@ -23,6 +23,8 @@ func TestMalformedRequestNamesThePlace(t *testing.T) {
 		`{"dry_run": "yes"}`:              "dry_run: expected true or false, found string",
 		`{"files": [null]}`:               "files[0]: expected a JSON object",
 		"{\"intent\": \"\xff\"}":          "not UTF-8",
+		`{"intent": "\ud83d"}`:            `line 1, column 13: \ud83d is half of a surrogate pair`,
+		`["\ud83d\ude00\\ud83d"]`:         "the request: expected a JSON object",
 		op(`"op": "copy"`):                `files[1].op: "copy" is not an op`,
 		op(`"op": "delete"`):              `files[1]: the field "path" is missing`,
 		op(`"op": "write", "path": "a"`):  `files[1]: the field "content" is missing`,

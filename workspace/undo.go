@@ -82,8 +82,11 @@ func (w *Workspace) revertible(ctx context.Context, d *txn.Draft, req UndoReques
 		return err
 	})
 	switch {
-	case target == nil || err != nil:
+	case err != nil:
 		return nil, err
+	case target == nil:
+		d.Warn("there is nothing to %s of transaction %s", verb, req.Txn)
+		return nil, nil
 	case target.Status != journal.Applied:
 		return nil, edit.Refuse(edit.NotFound, "entry %d changed no file (it is %s), so there is nothing to %s", target.ID, target.Status, verb)
 	case target.Expired:
@@ -119,7 +122,9 @@ func followReverts(tx *journal.Tx, name, verb string) (*journal.Entry, error) {
 func parseTxn(name string) (int64, error) {
 	id, err := strconv.ParseInt(strings.TrimPrefix(name, "#"), 10, 64)
 	if err != nil || id <= 0 {
-		return 0, edit.Refuse(edit.Malformed, "%.40q is not a transaction's id, which is a number such as 12", name)
+		r := edit.Refuse(edit.Malformed, "%.40q is not a transaction's id, which is a number such as 12", name)
+		r.Next = "`darn log PATH` lists the transactions of a file, and `darn undo --path PATH` takes back its last."
+		return 0, r
 	}
 	return id, nil
 }

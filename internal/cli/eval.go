@@ -136,6 +136,9 @@ func openInput(name string) (*os.File, error) {
 
 // checkOutput finds a bad name for an output file before the work, not after it.
 func checkOutput(name string) error {
+	if name == "-" {
+		return &edit.Refusal{Code: edit.Malformed, Message: "this output cannot go to standard output, which has the summary", Next: "Name a file."}
+	}
 	if info, err := os.Stat(name); err == nil && info.IsDir() {
 		return &edit.Refusal{Code: edit.NotAFile, Path: name, Message: "is a directory"}
 	}

@@ -210,19 +210,23 @@ the files that a rollback had to leave because somebody changed them since.`,
 		},
 	}
 	cmd.Flags().BoolVar(&req.Dismiss, "dismiss", false, "leave the files as they are, and stop reporting conflicts and unfinished work")
+	cmd.Flags().BoolVar(&req.DryRun, "dry-run", false, "list the transactions, and change nothing")
 	return cmd
 }
 
 func (a *app) gcCommand() *cobra.Command {
-	return &cobra.Command{
+	var req workspace.GCRequest
+	cmd := &cobra.Command{
 		Use:     "gc",
 		Short:   "Remove old file images, and shrink the state",
 		Example: "  darn gc",
 		Args:    takes,
 		RunE: func(cmd *cobra.Command, _ []string) error {
-			return runVerb(a, cmd, withoutRequest((*workspace.Workspace).GC), struct{}{}, render.GC)
+			return runVerb(a, cmd, (*workspace.Workspace).GC, req, render.GC)
 		},
 	}
+	cmd.Flags().BoolVar(&req.DryRun, "dry-run", false, "say what would be removed, and remove nothing")
+	return cmd
 }
 
 // withoutRequest fits a method that takes no request to [runVerb].

@@ -31,7 +31,7 @@ func operationsParam() param {
 
 // journalTools returns apply_many, undo and the other tools of the journal.
 func (s *Server) journalTools() []tool {
-	revertParams := append([]param{stringParam("txn", "Transaction id"), stringParam("file_path", "Or the last one that touched this file")}, writeParams()...)
+	revertParams := append([]param{txnParam("txn", "Transaction id"), stringParam("file_path", "Or the last one that touched this file")}, writeParams()...)
 	return []tool{{
 		name: "apply_many",
 		description: "Edit, create, overwrite, move and delete any number of files in one transaction: all or none. Use it for several " +
@@ -58,9 +58,9 @@ func (s *Server) journalTools() []tool {
 			stringParam("file_path", "Only what touched this file or folder"),
 			stringParam("status", "Only this status or code, e.g. applied, refused, no_match"),
 			stringParam("verb", "Only this verb, e.g. edit, undo"),
-			stringParam("before", "Only what came before this transaction"),
+			txnParam("before", "Only what came before this transaction"),
 			integerParam("limit", "Default 20"),
-			stringParam("txn", "Show only this transaction"),
+			txnParam("txn", "Show only this transaction"),
 		},
 		effect: reads,
 		run:    bind(s.log),

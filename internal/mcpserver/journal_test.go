@@ -34,4 +34,6 @@ func TestApplyManyUndoRedoAndLog(t *testing.T) {
 	c.holds("b.txt", "one\n")
 	c.expect("log", args{"file_path": "c.txt", "verb": "apply"}, `^2 .* apply  applied \(reverted by 4\)  a.txt, c.txt  "count"\n$`)
 	c.expect("log", args{"txn": "2"}, `\n-one\n\+two\n`)
+	c.expect("undo", args{"txn": 2}, `^applied: `)
+	c.holds("a.txt", "one\n")
 }

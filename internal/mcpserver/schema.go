@@ -6,6 +6,7 @@ import (
 	"maps"
 	"math"
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/darn/darn/edit"
@@ -18,8 +19,10 @@ type param struct {
 	name, kind, about string
 	needed            bool
 	values            []string
-	item              *param
-	fields            []param
+	// numeral says that the string is a number, which results print bare and a model may so send bare.
+	numeral bool
+	item    *param
+	fields  []param
 }
 
 // The constructors take the argument's name and what it is for, which may be empty.
@@ -29,6 +32,11 @@ func booleanParam(name, about string) param { return param{name: name, kind: "bo
 
 // integerParam takes whole numbers from zero up.
 func integerParam(name, about string) param { return param{name: name, kind: "integer", about: about} }
+
+// txnParam takes a transaction's id.
+func txnParam(name, about string) param {
+	return param{name: name, kind: "string", about: about, numeral: true}
+}
 
 func enumParam(name, about string, values ...string) param {
 	return param{name: name, kind: "string", about: about, values: values}
@@ -137,6 +145,9 @@ func (p param) checkFields(at string, object map[string]any) error {
 		}
 	}
 	for _, field := range p.fields {
+		if number, bare := object[field.name].(float64); bare && field.numeral {
+			object[field.name] = strconv.FormatFloat(number, 'f', -1, 64)
+		}
 		if value := object[field.name]; value != nil {
 			if err := field.check(at+field.name, value); err != nil {
 				return err

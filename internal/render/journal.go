@@ -110,7 +110,11 @@ func Recover(res *workspace.RecoverResult) string {
 	if len(res.Recovered) == 0 {
 		return "ok: nothing to recover\n"
 	}
-	text := "ok: settled " + counted(len(res.Recovered), "transaction") + "\n"
+	text := "ok: settled "
+	if res.Status == workspace.StatusWouldApply {
+		text = "would_apply: would settle "
+	}
+	text += counted(len(res.Recovered), "transaction") + "\n"
 	for _, e := range res.Recovered {
 		text += entryLine(e)
 	}
@@ -119,6 +123,10 @@ func Recover(res *workspace.RecoverResult) string {
 
 // GC shows what a collection removed and kept.
 func GC(res *workspace.GCResult) string {
-	return fmt.Sprintf("ok: removed %s (%d bytes) and kept %d (%d bytes); %s expired\n",
-		counted(int(res.RemovedImages), "image"), res.FreedBytes, res.KeptImages, res.KeptBytes, counted(int(res.Expired), "transaction"))
+	format := "ok: removed %s (%d bytes) and kept %d (%d bytes); %s expired\n"
+	if res.Status == workspace.StatusWouldApply {
+		format = "would_apply: would remove %s (%d bytes) and keep %d (%d bytes); %s would expire\n"
+	}
+	return fmt.Sprintf(format, counted(int(res.RemovedImages), "image"), res.FreedBytes, res.KeptImages, res.KeptBytes,
+		counted(int(res.Expired), "transaction")) + warnings(res.Warnings)
 }

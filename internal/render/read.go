@@ -21,10 +21,11 @@ func Read(res *workspace.ReadResult) string {
 		out.WriteString(name)
 	}
 	fmt.Fprintf(&out, "sha256 %s\n%s", res.SHA256, warnings(res.Warnings))
-	if res.Since != "" && res.Diff == "" {
+	if res.Diff != nil && *res.Diff == "" {
 		out.WriteString("unchanged\n")
+	} else if res.Diff != nil {
+		out.WriteString(*res.Diff)
 	}
-	out.WriteString(res.Diff)
 	for _, s := range res.Sections {
 		if s.Symbol != "" {
 			fmt.Fprintf(&out, "[%s]\n", s.Symbol)
