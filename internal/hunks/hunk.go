@@ -120,12 +120,6 @@ func (h *hunk) addedAbove() int {
 	return max(n, 0)
 }
 
-// changesLeadingBlanks reports whether the hunk adds or removes a blank line above its first line of text.
-func (h *hunk) changesLeadingBlanks() bool {
-	firstText := slices.IndexFunc(h.Lines, func(line patchfmt.Line) bool { return !isBlank(line.Text) })
-	return firstText < 0 || h.lead < firstText
-}
-
 func (h *hunk) placed() bool { return len(h.spots) == 1 }
 
 // core returns the lines of a placed hunk without its outer context.

@@ -65,25 +65,12 @@ func (p *placer) lookup(q query, within span) []spot {
 	// FindBlock refuses only selectors, and none is given.
 	matches, _ := ladder.FindBlock(p.ladder, edit.Edit{Old: q.lines, New: q.kept, MaxRung: q.maxRung}, within.scope())
 	for _, m := range matches {
-		if s := spotOf(p.byWholeLines(q.lines, m)); s.rung <= q.maxRung {
-			s.applied = q.applied
-			spots = append(spots, s)
-		}
-	}
-	if slices.ContainsFunc(spots, func(s spot) bool { return s.rung < edit.Fuzzy }) {
-		spots = slices.DeleteFunc(spots, func(s spot) bool { return s.rung == edit.Fuzzy })
+		s := spotOf(m)
+		s.applied = q.applied
+		spots = append(spots, s)
 	}
 	p.found[lookup{q, within}] = spots
 	return spots
-}
-
-// byWholeLines corrects a match that takes the end of the line above for a
-// hunk's blank first line. That blank line is missing, which is fuzzy.
-func (p *placer) byWholeLines(lines string, m ladder.Match) ladder.Match {
-	if first, _, _ := strings.Cut(lines, "\n"); isBlank(first) && m.Rung < edit.Fuzzy && !isBlank(p.line(m.StartLine)) && m.StartLine < m.EndLine {
-		m.Rung, m.Forgave, m.StartLine = edit.Fuzzy, append(m.Forgave, "blank lines"), m.StartLine+1
-	}
-	return m
 }
 
 // reach returns the lines that a hunk of the given size can take, if it lies in s.

@@ -172,13 +172,5 @@ func (p *placer) resolve(h *hunk, within span) (ladder.Result, *edit.Refusal) {
 	if err != nil {
 		return res, edit.Refusals(err)[0]
 	}
-	if res.AlreadyApplied {
-		return res, nil
-	}
-	m := p.byWholeLines(h.old, res.Matches[0])
-	if m.StartLine > res.Matches[0].StartLine && (m.Rung > p.atMost(edit.Fuzzy) || res.Splices[0].Start < p.starts[m.StartLine] || h.changesLeadingBlanks()) {
-		return res, p.refusalAt([]spot{spotOf(m)}, edit.NoMatch, "the blank line that the hunk starts with is not in the file")
-	}
-	res.Matches[0] = m
 	return res, nil
 }
