@@ -1,16 +1,43 @@
 package txn
 
 import (
+	"fmt"
 	"strings"
 
 	"github.com/darn/darn/edit"
 	"github.com/darn/darn/internal/textfile"
+	"github.com/darn/darn/ladder"
 )
+
+// resolveSpan makes an edit that names its place in code points.
+func resolveSpan(text string, e edit.Edit) (ladder.Result, error) {
+	if e.Start == nil || e.End == nil || *e.Start < 0 || *e.End < *e.Start {
+		return ladder.Result{}, edit.Refuse(edit.Malformed, "start and end go together, with 0 <= start <= end")
+	}
+	const next = "Correct the span, or leave out start and end to search for old_string."
+	start, startsInside := textfile.ByteOffset(text, *e.Start)
+	end, endsInside := textfile.ByteOffset(text, *e.End)
+	span := fmt.Sprintf("the span [%d, %d)", *e.Start, *e.End)
+	if !startsInside || !endsInside {
+		return ladder.Result{}, withNext(edit.Refuse(edit.NoMatch, "%s reaches beyond the end of the file", span), next)
+	}
+	first, last := textfile.LineAt(text, start), textfile.LineAt(text, max(start, end-1))
+	if text[start:end] != e.Old {
+		r := edit.Refuse(edit.NoMatch, "%s holds %.200q, not old_string", span, text[start:end])
+		r.Line = first
+		return ladder.Result{}, withNext(r, next)
+	}
+	return ladder.Result{
+		Splices: []edit.Splice{{Start: start, End: end, Text: spanText(text, start, e)}},
+		Matches: []ladder.Match{{Rung: edit.Exact, StartLine: first, EndLine: last}},
+	}, nil
+}
 
 // spanText returns what replaces e.Old, which starts at the byte start of text.
 // Added lines take the file's ending, unless the edit spells endings itself.
 func spanText(text string, start int, e edit.Edit) string {
-	if !strings.Contains(e.New, "\n") || strings.Contains(e.Old+e.New, "\r") || strings.HasSuffix(text[:start], "\r") && strings.HasPrefix(text[start:], "\n") {
+	insideEnding := strings.HasSuffix(text[:start], "\r") && strings.HasPrefix(text[start:], "\n")
+	if insideEnding || !strings.Contains(e.New, "\n") || strings.Contains(e.Old+e.New, "\r") {
 		return e.New
 	}
 	_, lineEnd := textfile.LineSpan(text[start:], 1, 1)

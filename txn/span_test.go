@@ -20,8 +20,9 @@ func TestSpanAddsLinesWithTheFilesEnding(t *testing.T) {
 		{"a\r\nfoo\r\n", 3, "foo\r\n", "foo\n", "foo\n"},
 		{"a\r\nfoo\r\n", 2, "\nfoo", "\nbar", "\nbar"},
 	} {
-		if got := spanText(c.text, c.start, edit.Edit{Old: c.old, New: c.new}); got != c.want {
-			t.Errorf("%+q: got %q", []string{c.text, c.old, c.new, c.want}, got)
+		res, err := resolveSpan(c.text, edit.Edit{Old: c.old, New: c.new, Start: &c.start, End: new(c.start + len(c.old))})
+		if err != nil || res.Splices[0].Text != c.want {
+			t.Errorf("%+q: got %+v, %v", []string{c.text, c.old, c.new, c.want}, res.Splices, err)
 		}
 	}
 }

@@ -40,21 +40,13 @@ func (w *Workspace) runPatcher(ctx context.Context, p *patcher, in PatchInput) e
 	return errors.Join(errs...)
 }
 
-// lastWrite returns the last transaction that named the patch's first file, or
-// nil. A ledger that cannot be read is only evidence less.
-func (w *Workspace) lastWrite(ctx context.Context, p *patcher) (entry *journal.Entry) {
+// lastWrite returns the last transaction that named the patch's first file, or nil.
+func (w *Workspace) lastWrite(ctx context.Context, p *patcher) *journal.Entry {
 	abs, err := p.d.Resolve(destination(p.ops[0]))
-	if err != nil || !w.journal.Exists() {
+	if err != nil {
 		return nil
 	}
-	_ = w.journal.View(ctx, func(tx *journal.Tx) error {
-		entries, err := tx.Entries(journal.Filter{Path: w.tree.Rel(abs), Status: string(journal.Applied), Root: w.root, Limit: 1})
-		if len(entries) > 0 {
-			entry = entries[0]
-		}
-		return err
-	})
-	return entry
+	return w.lastWriteOf(ctx, w.tree.Rel(abs))
 }
 
 // isAsLeftBy reports whether every file of the patch is one that the transaction wrote, and is unchanged since.
