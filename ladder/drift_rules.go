@@ -81,7 +81,7 @@ func (d *drifter) alreadyThere() objection {
 
 // twin returns a line elsewhere in the file that holds what the old text has and this place lacks.
 func (d *drifter) twin() (int, bool) {
-	here := d.t.bytesOf(d.covered)
+	here := d.t.bytesOf(d.like.lines)
 	for _, n := range d.missing {
 		line := trim(d.c.oldLines[n])
 		if !says(line, distinctLine) {

@@ -23,7 +23,8 @@ func (a *aligner) gapFits(i int, tok span) bool {
 			return false
 		}
 		// A leader that only one side has makes a comment or quotation of what is not one in the other.
-		return a.t.layout().between(a.at) != lineComment && a.t.lang.wrap != wrapProse || trim(lastLine(ours)) == trim(lastLine(theirs))
+		commented := a.t.layout().at(a.at-1).class == lineComment || a.t.layout().at(tok.start).class == lineComment
+		return !commented && a.t.lang.wrap != wrapProse || trim(lastLine(ours)) == trim(lastLine(theirs))
 	case ours == theirs:
 	case oursBreaks || theirsBreaks:
 		a.forgave |= forgaveWrapping

@@ -63,13 +63,6 @@ func (t *Text) merge(f *fit, old *block, c *change) ([]edit.Splice, objection) {
 	return nil, mergeUnsure
 }
 
-// following returns enough of the text from the offset to lex and judge what precedes it.
-func (t *Text) following(offset int) string {
-	const reach = 400
-	end := min(len(t.lf), offset+reach)
-	return t.lf[offset:max(end, min(int(t.layout().at(end).end), end+maxWrapped))]
-}
-
 func (m *merger) run() {
 	from := link{-1, -1}
 	for _, to := range append(m.kept, link{len(m.pairing.old), len(m.pairing.updated)}) {
@@ -88,6 +81,9 @@ func (m *merger) between(from, to link) {
 	first, last := m.newGapBefore(from.b+1), m.newGapBefore(to.b)
 	removes, adds := to.a > from.a+1, to.b > from.b+1
 	if !adds {
+		if removes && m.strandsBlanks(left, right) {
+			m.objection = strayBlanks
+		}
 		m.writeGap(first, left, right)
 		return
 	}
@@ -109,6 +105,19 @@ func (m *merger) between(from, to link) {
 		m.add(m.updated.token(m.pairing.updated[n]))
 	}
 	m.writeGap(last, closing[0], closing[1])
+}
+
+// strandsBlanks says whether blank lines that only the file has, after lines that
+// are removed, may belong to those lines. Formatters put them after imports and
+// around definitions, and never at the top of a block.
+func (m *merger) strandsBlanks(above, below *base) bool {
+	unquoted := func(b *base) bool { return b.ifBreaks() != nil && b.old.blankLines() == 0 && b.file.blankLines() > 0 }
+	if above.ifBreaks() == nil || above.old.line < 0 || below.old.token == len(m.old.tokens) || !unquoted(below) {
+		return false
+	}
+	imports := func(line string) bool { return oneOf(nextToken(line, 0).of(line), "import from") }
+	kept := lineBefore(m.text, above.file.at)
+	return unquoted(above) || opensBlock(kept) || imports(m.old.token(above.old.token)) && !imports(kept)
 }
 
 // endsValue says whether a statement or an item may end with new token n.

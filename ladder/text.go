@@ -169,33 +169,3 @@ func (t *Text) layout() *layout {
 	}
 	return t.lexed
 }
-
-// preceding returns enough of the text before the offset for what follows to lex
-// as it does in the whole. The middle of a long string or bracket is left out, so
-// that many changes inside one do not each pay for all of it.
-func (t *Text) preceding(offset int) string {
-	// Enough of a long line to show what kind of line it is, and of brackets to stay inside.
-	const reach, nesting = 200, 16
-	from := max(0, offset-reach)
-	from += strings.LastIndexByte(t.lf[from:offset], '\n') + 1
-	opened, inside := t.layout().openedBefore(from)
-	if !inside {
-		return t.lf[from:offset]
-	}
-	r := t.layout().at(from)
-	quoted := r.class != code && int(r.start) < from
-	switch {
-	case from-opened <= maxWrapped:
-		return t.preceding(opened) + t.lf[opened:offset]
-	case !quoted:
-		return strings.Repeat("(", nesting) + "\n" + t.lf[from:offset]
-	}
-	start := int(r.start)
-	if from-start <= maxWrapped {
-		return t.preceding(start) + t.lf[start:offset]
-	}
-	for from > start && t.lf[from-1] == '\\' && offset-from < maxWrapped {
-		from--
-	}
-	return t.preceding(start) + strings.TrimRight(t.lf[start:start+reach], `\`) + t.lf[from:offset]
-}
