@@ -42,7 +42,7 @@ func (t *Text) isUnderlined(n int) bool {
 		return false
 	}
 	rule := trim(t.lineText(n + 1))
-	return len(rule) >= 3 && strings.Contains("=-~^", rule[:1]) && strings.Trim(rule, rule[:1]) == ""
+	return len(rule) >= 3 && oneOf(rule[:1], "= - ~ ^") && strings.Trim(rule, rule[:1]) == ""
 }
 
 // staleName returns a name that only the old text's line has, and that the added lines rely on.
