@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 	"errors"
 	"slices"
+	"strconv"
 	"strings"
 	"time"
 
@@ -133,7 +134,7 @@ func (a *app) logCommand() *cobra.Command {
 	flags.StringVar(&req.Path, "path", "", "list only what touched this `FILE` or folder")
 	flags.StringVar(&req.Status, "status", "", "list only this `STATUS` or code, such as applied, refused or no_match")
 	flags.StringVar(&req.Verb, "verb", "", "list only this `VERB`, such as edit or undo")
-	flags.Var(textFlag{(*moment)(&req.Since)}, "since", "list only what came after `TIME`: 90m, 2026-01-31 or RFC 3339")
+	flags.Var(textFlag{(*moment)(&req.Since)}, "since", "list only what came after `TIME`: 90m, 7d, 2026-01-31 or RFC 3339")
 	flags.StringVar(&req.Before, "before", "", "list only what came before transaction `TXN`")
 	flags.BoolVar(&lines, "jsonl", false, "export one JSON object a line, oldest first")
 	flags.BoolVar(&verify, "verify", false, "replay the retained transactions and check each hash")
@@ -164,6 +165,12 @@ func (a *app) exportLog(cmd *cobra.Command, req workspace.LogRequest) error {
 type moment time.Time
 
 func (m *moment) UnmarshalText(text []byte) error {
+	if count, inDays := strings.CutSuffix(string(text), "d"); inDays {
+		if days, err := strconv.Atoi(count); err == nil {
+			*m = moment(time.Now().AddDate(0, 0, -days))
+			return nil
+		}
+	}
 	if ago, err := time.ParseDuration(string(text)); err == nil {
 		*m = moment(time.Now().Add(-ago))
 		return nil
@@ -174,7 +181,7 @@ func (m *moment) UnmarshalText(text []byte) error {
 			return nil
 		}
 	}
-	return errors.New("expected a time such as 90m, 2026-01-31 or 2026-01-31T09:00:00Z")
+	return errors.New("expected a time such as 90m, 7d, 2026-01-31 or 2026-01-31T09:00:00Z")
 }
 
 func (a *app) showCommand() *cobra.Command {
