@@ -26,7 +26,7 @@ type Options struct {
 	// Scope turns an edit's Within and Anchor into lines of f.
 	Scope func(f *File, e edit.Edit) (ladder.Scope, error)
 	// Explain may add to the refusal of e, whose candidates are lines of f.
-	Explain func(d *Draft, f *File, e edit.Edit, r *edit.Refusal)
+	Explain func(f *File, e edit.Edit, r *edit.Refusal)
 }
 
 // A Draft is the tree as it would be after some operations. It reads each file

@@ -127,7 +127,7 @@ func (d *Draft) editOnce(e *entry, index int, change edit.Edit, firstStep int) e
 func (d *Draft) Explain(f *File, e edit.Edit, err error) {
 	for _, r := range edit.Refusals(at(f.Path, err)) {
 		if d.explained++; d.opts.Explain != nil && d.explained <= maxExplained {
-			d.opts.Explain(d, f, e, r)
+			d.opts.Explain(f, e, r)
 		}
 	}
 }

@@ -59,7 +59,7 @@ func (p *Plan) Empty() bool { return !slices.ContainsFunc(p.Changes, Change.Chan
 func (d *Draft) Run(build func(*Draft) error) (*Plan, error) {
 	err := build(d)
 	if err == nil {
-		return d.Finish()
+		return d.finish()
 	}
 	refused := map[string]bool{}
 	for _, r := range edit.Refusals(err) {
@@ -74,9 +74,9 @@ func (d *Draft) Run(build func(*Draft) error) (*Plan, error) {
 	return nil, errors.Join(errs...)
 }
 
-// Finish checks each changed file's syntax, once, and returns the plan. The
+// finish checks each changed file's syntax, once, and returns the plan. The
 // draft takes no operation afterwards.
-func (d *Draft) Finish() (*Plan, error) {
+func (d *Draft) finish() (*Plan, error) {
 	plan := &Plan{draft: d}
 	var errs []error
 	written := map[*node]bool{}

@@ -108,7 +108,7 @@ func (w *Workspace) blame(ctx context.Context, f *txn.File, e edit.Edit, r *edit
 		}
 		entries, err := tx.Entries(journal.Filter{Path: f.Path, Status: string(journal.Applied), Root: w.root, Limit: depth})
 		for _, entry := range entries {
-			file, _ := fileOf(entry, f.Path)
+			file := fileOf(entry, f.Path)
 			if holds(file.After) {
 				break
 			}
@@ -121,11 +121,12 @@ func (w *Workspace) blame(ctx context.Context, f *txn.File, e edit.Edit, r *edit
 	})
 }
 
-func fileOf(e *journal.Entry, path string) (journal.File, bool) {
+// fileOf returns what e records of path, which is nothing if it does not name it.
+func fileOf(e *journal.Entry, path string) journal.File {
 	for _, f := range e.Files {
 		if f.Path == path {
-			return f, true
+			return f
 		}
 	}
-	return journal.File{}, false
+	return journal.File{}
 }

@@ -52,11 +52,7 @@ func (w *Workspace) Find(ctx context.Context, req FindRequest) (*FindResult, err
 	if req.Old == "" {
 		return nil, edit.Refuse(edit.Malformed, "old_string is empty: there is nothing to find")
 	}
-	d, err := w.view(ctx, req.Plan)
-	if err != nil {
-		return nil, err
-	}
-	f, err := d.Read(req.Path, req.Encoding)
+	d, f, err := w.viewFile(ctx, req.Plan, req.Path, req.Encoding)
 	if err != nil {
 		return nil, err
 	}

@@ -59,11 +59,7 @@ func (w *Workspace) Outline(ctx context.Context, req OutlineRequest) (*OutlineRe
 	if min(req.Depth, req.Offset, req.MaxBytes) < 0 {
 		return nil, edit.Refuse(edit.Malformed, "depth, offset and max_bytes cannot be negative")
 	}
-	d, err := w.view(ctx, req.Plan)
-	if err != nil {
-		return nil, err
-	}
-	f, err := d.Read(req.Path, req.Encoding)
+	_, f, err := w.viewFile(ctx, req.Plan, req.Path, req.Encoding)
 	if err != nil {
 		return nil, err
 	}

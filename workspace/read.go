@@ -71,11 +71,7 @@ func (w *Workspace) Read(ctx context.Context, req ReadRequest) (*ReadResult, err
 	if err := req.check(); err != nil {
 		return nil, err
 	}
-	d, err := w.view(ctx, req.Plan)
-	if err != nil {
-		return nil, err
-	}
-	f, err := d.Read(req.Path, req.Encoding)
+	d, f, err := w.viewFile(ctx, req.Plan, req.Path, req.Encoding)
 	if err != nil {
 		return nil, err
 	}

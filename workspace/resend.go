@@ -51,7 +51,7 @@ func (w *Workspace) previousVersion(ctx context.Context, f *txn.File, encoding s
 	if entry == nil || 2*len(f.Data) > blameBytes {
 		return 0, nil
 	}
-	file, _ := fileOf(entry, f.Path)
+	file := fileOf(entry, f.Path)
 	if file.After != f.SHA256() || file.Before == "" || file.Before == file.After {
 		return 0, nil
 	}

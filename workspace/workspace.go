@@ -100,6 +100,16 @@ func (w *Workspace) view(ctx context.Context, plan string) (*txn.Draft, error) {
 	return d, w.overlay(ctx, d, plan)
 }
 
+// viewFile reads one file through [Workspace.view].
+func (w *Workspace) viewFile(ctx context.Context, plan, path, encoding string) (*txn.Draft, *txn.File, error) {
+	d, err := w.view(ctx, plan)
+	if err != nil {
+		return nil, nil, err
+	}
+	f, err := d.Read(path, encoding)
+	return d, f, err
+}
+
 func (w *Workspace) newDraft(ctx context.Context) *txn.Draft {
 	return w.recoveredDraft(ctx, w.draftOptions(ctx, false))
 }
@@ -124,7 +134,7 @@ func (w *Workspace) draftOptions(ctx context.Context, strict bool) txn.Options {
 		StateDir: w.stateDir,
 		Guard:    w.newGuard(),
 		Scope:    func(f *txn.File, e edit.Edit) (ladder.Scope, error) { return w.scope(ctx, f, e) },
-		Explain: func(_ *txn.Draft, f *txn.File, e edit.Edit, r *edit.Refusal) {
+		Explain: func(f *txn.File, e edit.Edit, r *edit.Refusal) {
 			w.nameCandidates(f, r)
 			if r.Code == edit.NoMatch {
 				w.blame(ctx, f, e, r)
