@@ -25,9 +25,9 @@ test:
 test-nocgo:
     CGO_ENABLED=0 go test ./internal/syntax ./ladder
 
-# Run the concurrent packages under the race detector.
+# Run the concurrent packages under the race detector, but for two long tests that are sequential.
 race:
-    go test -race ./txn ./journal ./workspace ./internal/mcpserver
+    go test -race -timeout 30m -skip 'Fault|TheDiffThatGit' ./txn ./journal ./workspace ./internal/mcpserver
 
 # Drive the binary with real MCP clients, coding agents and language servers.
 e2e *args: npm

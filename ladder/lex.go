@@ -21,17 +21,35 @@ func lex(lang *language, text string) *layout {
 		l.fences()
 		return &l.layout
 	}
+	stops := lang.stops()
 	for at := 0; at < len(text); {
-		if b := text[at]; b == ' ' || b == '\t' || isWordByte(b) {
-			at++
-		} else {
+		if stops[text[at]] {
 			at = l.step(at)
+		} else {
+			at++
 		}
 	}
 	if l.depth > 0 {
 		l.closeBrackets(len(text))
 	}
 	return &l.layout
+}
+
+// stops returns the bytes that may start something the lexer must read in this language.
+func (l *language) stops() (stops [256]bool) {
+	mark := func(bytes string, matter bool) {
+		for i := 0; matter && i < len(bytes); i++ {
+			stops[bytes[i]] = true
+		}
+	}
+	mark("\"'`\\/", true)
+	mark("([{}])", l.wrap == wrapInBrackets || l.has(templates|longBrackets))
+	mark("<\n", l.has(heredocs|markupComment))
+	mark("|>", l.has(blockScalars))
+	for _, leader := range l.comments {
+		mark(leader[:1], true)
+	}
+	return stops
 }
 
 func (l *lexer) add(start, end int, c class) int {

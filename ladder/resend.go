@@ -61,7 +61,8 @@ func (t *Text) cutsAddedLine(standing, match span) bool {
 	// An addition that ends in a blank or an operator was meant to have more after it.
 	last := previousToken(below, len(below))
 	complete := last.end == len(below) && (startsWord(last.of(below)) || oneOf(last.of(below), `) ] " '`))
-	return complete && (t.goesOn(standing.end) || t.lang.wrap == wrapProse && startsWord(t.lf[skipBlank(t.lf, standing.end):]))
+	next := nextToken(t.lf, standing.end)
+	return complete && (t.goesOn(standing.end) || next.of(t.lf) == "," && !endsLine(t.lf, next.end) || t.lang.wrap == wrapProse && startsWord(t.lf[skipBlank(t.lf, standing.end):]))
 }
 
 // inner returns the bytes without the blanks at their ends.

@@ -3,6 +3,7 @@ package ladder
 import (
 	"sort"
 	"strings"
+	"sync"
 	"unicode"
 	"unicode/utf8"
 
@@ -12,6 +13,9 @@ import (
 // markEvery is the distance in bytes between a skeleton's marks: the most that
 // is read again to find a bone in the text.
 const markEvery = 128
+
+// lexAlongside is the size of text whose lexing takes much longer than starting a goroutine.
+const lexAlongside = 128 << 10
 
 // A skeleton is a text without anything that a rung may forgive short of drift:
 // whitespace, accents, quotes, separators, parentheses and comment leaders.
@@ -130,7 +134,13 @@ func (t *Text) skeletonOf(scope span) (*skeleton, int) {
 		return newSkeleton(scope.of(t.lf)), scope.start
 	}
 	if t.bones == nil {
+		// Whatever the skeleton finds, or fails to, is then judged by the layout.
+		var lexing sync.WaitGroup
+		if len(t.lf) >= lexAlongside {
+			lexing.Go(func() { t.layout() })
+		}
 		t.bones = newSkeleton(t.lf)
+		lexing.Wait()
 	}
 	return t.bones, 0
 }
