@@ -79,8 +79,10 @@ func openDatabase(ctx context.Context, file string, patience time.Duration) (*da
 		return nil, errors.Join(err, pool.Close())
 	}
 	// fullfsync makes macOS really flush. The size limit lets the log shrink after a huge image.
+	// A short log is soon written over in place, which syncs faster than one that grows.
 	err = db.script(ctx, fmt.Sprintf(
-		"PRAGMA busy_timeout = %d; PRAGMA trusted_schema = OFF; PRAGMA fullfsync = ON; PRAGMA temp_store = MEMORY; PRAGMA journal_size_limit = %d",
+		"PRAGMA busy_timeout = %d; PRAGMA trusted_schema = OFF; PRAGMA fullfsync = ON; PRAGMA temp_store = MEMORY; "+
+			"PRAGMA wal_autocheckpoint = 160; PRAGMA journal_size_limit = %d",
 		patience.Milliseconds(), 8<<20))
 	if err == nil {
 		err = db.migrate(ctx, file, migrations(), patience)

@@ -48,7 +48,7 @@ func (h *haystack) scan(needle string, scope span, limit int) iter.Seq[int] {
 		for range limit {
 			// Occurrences that overlap by half are a period apart: only the new bytes need comparing.
 			if step > size/2 || !strings.HasPrefix(text[at+size:], needle[size-step:]) {
-				i := strings.Index(text[at+1:], needle)
+				i := index(text[at+1:], needle)
 				if i < 0 {
 					return
 				}
@@ -64,6 +64,34 @@ func (h *haystack) scan(needle string, scope span, limit int) iter.Seq[int] {
 			}
 		}
 	}
+}
+
+// index is strings.Index, which skips to the needle's first byte, for a needle
+// that starts with an indent or another byte that stands everywhere.
+func index(text, needle string) int {
+	const reach = 32
+	head := needle[:min(len(needle)-1, reach)]
+	head = head[:len(head)-len(strings.TrimLeft(head, " \t\netaoinsr"))]
+	for at, tries := len(head), 0; at < len(text); at, tries = at+1, tries+1 {
+		// Where the rest of the needle keeps standing without its head, comparing it each time would be quadratic.
+		if tries == reach {
+			return indexFrom(text, needle, at-len(head))
+		}
+		if at = indexFrom(text, needle[len(head):], at); at < 0 {
+			break
+		}
+		if strings.HasSuffix(text[:at], head) {
+			return at - len(head)
+		}
+	}
+	return -1
+}
+
+func indexFrom(text, needle string, from int) int {
+	if i := strings.Index(text[from:], needle); i >= 0 {
+		return from + i
+	}
+	return -1
 }
 
 func (t *Text) busy() bool { return t.requests > requestsBeforeIndex }

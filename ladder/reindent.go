@@ -17,8 +17,8 @@ type reindenter struct {
 }
 
 const (
-	// unitReach is how many lines around a match are read to learn the file's unit of indent.
-	unitReach = 150
+	// unitReach is how many bytes around a match are read, at most, to learn the file's unit of indent.
+	unitReach = 6000
 	// unevenReach is how many lines around a change are asked for its depth when the indents are uneven.
 	unevenReach = 20
 )
@@ -37,9 +37,15 @@ func newReindenter(t *Text, f *fit, old, updated *block) reindenter {
 		return r
 	}
 	r.ours = cmp.Or(unitOf(old.text), unitOf(updated.text))
-	line := t.lineAt(f.whole.start)
-	around := t.bytesOf(span{max(0, line-unitReach), min(len(t.lineStarts()), line+unitReach)})
-	r.theirs = cmp.Or(unitOf(f.whole.of(t.lf)), unitOf(around.of(t.lf)))
+	for _, reach := range []int{0, unitReach / 10, unitReach} {
+		around := t.lf[max(0, f.whole.start-reach):min(len(t.lf), f.whole.end+reach)]
+		if reach > 0 && reach < f.whole.start {
+			_, around, _ = strings.Cut(around, "\n")
+		}
+		if r.theirs = unitOf(around); r.theirs != "" {
+			break
+		}
+	}
 	r.settleUnits(updated)
 	// The keys of a YAML list item line up after its dash, whatever the unit.
 	if t.lang.has(blockScalars) && r.ours != "\t" && strings.Contains(updated.text, "- ") {

@@ -66,33 +66,46 @@ func appendBones(bones []byte, s string) ([]byte, int) {
 
 func newSkeleton(source string) *skeleton {
 	s := &skeleton{source: source, marks: make([]mark, 0, len(source)/markEvery+1)}
-	var keep [utf8.RuneSelf]uint8
-	for b := range keep {
-		if isBone(byte(b)) {
+	var keep [256]uint8
+	for b := range byte(utf8.RuneSelf) {
+		if isBone(b) {
 			keep[b] = 1
 		}
 	}
 	var bones strings.Builder
 	bones.Grow(len(source))
-	// Decomposition at most triples a character.
-	var chunk [4 * markEvery]byte
+	var chunk [256]byte
 	for at := 0; at < len(source); {
 		s.marks = append(s.marks, mark{int32(at), int32(bones.Len())})
-		n := 0
-		for end := min(at+markEvery, len(source)); at < end; {
-			if b := source[at]; b < utf8.RuneSelf {
-				chunk[n] = b
-				n += int(keep[b])
-				at++
-			} else {
-				more, size := appendBones(chunk[:n], source[at:])
-				n, at = len(more), at+size
-			}
+		end := min(at+markEvery, len(source))
+		kept, ascii := keepASCII(&chunk, source[at:end], &keep)
+		if ascii {
+			at = end
+		} else {
+			kept = kept[:0]
 		}
-		bones.Write(chunk[:n])
+		for at < end {
+			var size int
+			kept, size = appendBones(kept, source[at:])
+			at += size
+		}
+		bones.Write(kept)
 	}
 	s.text = bones.String()
 	return s
+}
+
+// keepASCII returns the bones of a text that fits the chunk, if it is all ASCII.
+// Every healed edit runs the whole file through this loop, so it has no branch.
+func keepASCII(chunk *[256]byte, text string, keep *[256]uint8) (bones []byte, ascii bool) {
+	var n, all uint8
+	for i := range len(text) {
+		b := text[i]
+		chunk[n] = b
+		n += keep[b]
+		all |= b
+	}
+	return chunk[:n], all < utf8.RuneSelf
 }
 
 // walk reads on from a mark to the character that holds the source offset or

@@ -7,6 +7,7 @@ import (
 	"context"
 	"io"
 	"path/filepath"
+	"runtime"
 	"slices"
 
 	"github.com/mark3labs/mcp-go/server"
@@ -44,8 +45,14 @@ func New(w *workspace.Workspace, options Options) (*Server, error) {
 	return s, nil
 }
 
+// ballastBytes are allocated and never touched. The server's live heap is so small that the
+// collector would otherwise run during every other edit, and a higher GOGC would multiply a huge file.
+const ballastBytes = 12 << 20
+
 // Serve returns when in has ended and every call is answered, or when ctx ends.
 func (s *Server) Serve(ctx context.Context, in io.Reader, out io.Writer) error {
+	ballast := make([]byte, ballastBytes)
+	defer runtime.KeepAlive(ballast)
 	s.session = newSession(out)
 	protocol := server.NewMCPServer("darn", s.options.Version,
 		server.WithToolCapabilities(false), server.WithInstructions(s.instructions()), server.WithRecovery())
