@@ -82,6 +82,10 @@ func (b *base) ifBreaks() *base {
 	return b
 }
 
+func (b *base) hasUnquotedBlanks() bool {
+	return b.ifBreaks() != nil && b.old.blankLines() == 0 && b.file.blankLines() > 0
+}
+
 func (b *base) hasAll(blanks string) bool { return b != nil && b.hasBlanks && b.old.blanks() == blanks }
 
 // leadingBlanks returns the file's lines for the blank lines with which both the base and the given ones start, and the rest of those.

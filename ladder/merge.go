@@ -81,7 +81,7 @@ func (m *merger) between(from, to link) {
 	first, last := m.newGapBefore(from.b+1), m.newGapBefore(to.b)
 	removes, adds := to.a > from.a+1, to.b > from.b+1
 	if !adds {
-		if removes && m.strandsBlanks(left, right) {
+		if removes && m.strandsBlanks(left, right) || !removes && m.movesImportFromBlanks(right) {
 			m.objection = strayBlanks
 		}
 		m.writeGap(first, left, right)
@@ -111,14 +111,19 @@ func (m *merger) between(from, to link) {
 // are removed, may belong to those lines. Formatters put them after imports and
 // around definitions, and never at the top of a block.
 func (m *merger) strandsBlanks(above, below *base) bool {
-	unquoted := func(b *base) bool { return b.ifBreaks() != nil && b.old.blankLines() == 0 && b.file.blankLines() > 0 }
-	if above.ifBreaks() == nil || above.old.line < 0 || below.old.token == len(m.old.tokens) || !unquoted(below) {
+	if above.ifBreaks() == nil || above.old.line < 0 || below.old.token == len(m.old.tokens) || !below.hasUnquotedBlanks() {
 		return false
 	}
-	imports := func(line string) bool { return oneOf(nextToken(line, 0).of(line), "import from") }
 	kept := lineBefore(m.text, above.file.at)
-	return unquoted(above) || opensBlock(kept) || imports(m.old.token(above.old.token)) && !imports(kept)
+	return above.hasUnquotedBlanks() || opensBlock(kept) || imports(m.old.token(above.old.token)) && !imports(kept)
 }
+
+// movesImportFromBlanks is strandsBlanks for an import that the edit moves into or out of a block.
+func (m *merger) movesImportFromBlanks(below *base) bool {
+	return m.shift[0] != m.shift[1] && below.hasUnquotedBlanks() && imports(lineBefore(m.text, below.file.at))
+}
+
+func imports(line string) bool { return oneOf(nextToken(line, 0).of(line), "import from") }
 
 // endsValue says whether a statement or an item may end with new token n.
 func (m *merger) endsValue(n int) bool {

@@ -45,7 +45,10 @@ var declaration = sync.OnceValue(func() *regexp.Regexp {
 })
 
 func sibling(c *change, r *rand.Rand) *corpus.Case {
-	named := c.contextLines(func(n int, l line) bool { return n < c.at && l.starts() == inCode && declaration().MatchString(l.text) })
+	named := c.contextLines(func(n int, l line) bool {
+		// A line of prose that happens to start with "type" or "class" declares nothing.
+		return n < c.at && l.starts() == inCode && declaration().MatchString(l.text) && c.language.prose == strings.HasPrefix(l.text, "#")
+	})
 	if len(named) == 0 || !c.isLandmark(c.lines[c.at]) {
 		return nil
 	}
