@@ -37,6 +37,10 @@ func (a *aligner) noteIndent(i int, tok span) {
 		if pair.ours != pair.theirs && (i > 0 || pair.ours != "") {
 			a.forgave |= forgaveIndent
 			a.frozen = append(a.frozen, pair.line)
+			// A bare first line in the same string is then as likely shifted as cut.
+			if i > 0 && len(a.frozen) == 1 && a.t.layout().between(a.tokens[0].start) == literal {
+				a.frozen = append(a.frozen, 0)
+			}
 		}
 		return
 	}

@@ -145,11 +145,13 @@ func (r *reindenter) restate(indent string, near int) (string, bool) {
 	}
 	known := r.nearest(indent, near)
 	delta := width(indent) - width(known.ours)
+	surplus, shifted := strings.CutSuffix(known.ours, known.theirs)
 	switch {
+	case r.ours == r.theirs && shifted && strings.HasPrefix(indent, surplus):
+		// Taking off what every line has too much keeps a mixture of tabs and spaces as it is.
+		return indent[len(surplus):], true
 	case delta == 0:
 		return known.theirs, true
-	case r.ours == "" && known.ours == known.theirs:
-		return indent, true
 	case r.ours == "" && strings.HasPrefix(indent, known.ours):
 		return known.theirs + indent[len(known.ours):], true
 	case r.ours == "":
