@@ -7,6 +7,7 @@ import (
 	"os"
 	"path/filepath"
 	"strings"
+	"sync/atomic"
 	"syscall"
 	"testing"
 
@@ -17,10 +18,10 @@ import (
 // dieAt leaves the operations unfinished, as a process does that dies at the first step with that name.
 func (f *fixture) dieAt(name string, all ...edit.Op) *journal.Entry {
 	f.t.Helper()
-	dead := false
+	var dead atomic.Bool // files are staged in parallel
 	f.tree.step = func(step string) error {
-		if dead || step == name {
-			dead = true
+		if dead.Load() || step == name {
+			dead.Store(true)
 			return syscall.EIO
 		}
 		return nil
