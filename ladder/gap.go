@@ -33,7 +33,8 @@ func (a *aligner) gapFits(i int, tok span) bool {
 		a.forgave |= forgaveUnicode
 	default:
 		a.forgave |= forgaveSpacing
-		return !bare || a.maySpace(tok, ours, theirs)
+		// Without a line break, a leader that only one side has makes another kind of comment.
+		return !bare && a.t.layout().between(tok.start) != lineComment || bare && a.maySpace(tok, ours, theirs)
 	}
 	return true
 }
@@ -73,27 +74,61 @@ func (a *aligner) maySpace(tok span, ours, theirs string) bool {
 	left, right := a.tokens[a.last].of(a.t.lf), tok.of(a.t.lf)
 	bothApart := ours != "" && theirs != ""
 	switch a.t.layout().between(tok.start) {
-	case lineComment, blockComment:
+	case lineComment:
+		return !a.isDirective(tok)
+	case blockComment:
 		return true
 	case code:
 	default:
 		return false
 	}
+	switch {
+	case a.t.layout().inText(tok.start):
+		return bothApart
+	case a.t.lang.has(blockScalars):
+		return a.maySpaceYAML(tok, bothApart)
+	case a.t.lang.wrap == wrapEscaped && left == `\`, a.t.lang.wrap == wrapProse && inCodeSpan(lineBefore(a.t.lf, tok.start)):
+		return false
+	}
 	switch a.t.lang.spacing {
 	case spacingAligned:
-		return bothApart && (oneOf(left, "= : , | - [ {") || oneOf(right, "= : # | + ? ] } \\")) ||
-			a.t.lang.has(blockScalars) && a.inFlow(tok) && (oneOf(left, "[ { ,") || oneOf(right, "] }"))
+		return bothApart && (oneOf(left, "= : , | - [ {") || oneOf(right, "= : # | + ? ] } \\"))
 	case spacingSetting:
 		return (left == "=" || right == "=") && strings.Count(lineBefore(a.t.lf, tok.end), "=") == 1 || bothApart && (left == ":" || right == ":")
 	case spacingWidth:
 		return bothApart || a.t.lang.wrap == wrapInLists && (oneOf(left, ", { ( [") || oneOf(right, ", } ) ]")) ||
 			a.t.lang.wrap == wrapProse && (left == "|" || right == "|")
 	case spacingStyle:
-		return bothApart || oneOf(left, "{ } ; , : > (") || oneOf(right, "{ } ; , > )")
+		return bothApart || partsStyle(left, right)
 	case spacingFree:
 		return bothApart || !a.fuses(left, right)
 	}
 	return false
+}
+
+// partsStyle says whether two tokens of CSS read alike with and without a gap.
+func partsStyle(left, right string) bool {
+	return oneOf(left, "{ } ; , : > (") || oneOf(right, "{ } ; , > )")
+}
+
+// inCodeSpan says whether a line of prose leaves a backtick open.
+func inCodeSpan(line string) bool {
+	return strings.Count(strings.ReplaceAll(line, "``", "`"), "`")%2 == 1
+}
+
+// isDirective says whether tok starts the likes of go:embed, which work only straight after the // of a line.
+func (a *aligner) isDirective(tok span) bool {
+	return a.t.lang.wrap == wrapGo && tok.of(a.t.lf) == "go" && strings.HasPrefix(a.t.lf[tok.end:], ":")
+}
+
+// maySpaceYAML is maySpace for YAML, where a value without quotes keeps its spacing too.
+func (a *aligner) maySpaceYAML(tok span, bothApart bool) bool {
+	left, right := a.tokens[a.last].of(a.t.lf), tok.of(a.t.lf)
+	if a.inFlow(tok) {
+		return oneOf(left, "[ { ,") || oneOf(right, "] }") || bothApart && (left == ":" || oneOf(right, ": #"))
+	}
+	line := lineBefore(a.t.lf, tok.start)
+	return bothApart && (right == "#" || strings.Trim(line, "- ") == "" || !strings.Contains(line, ": ") && (left == ":" || right == ":"))
 }
 
 // inFlow says whether the YAML value on the line of tok is a list or map in brackets.
@@ -130,13 +165,18 @@ func (a *aligner) mayWrap(i int, tok span, gaps string) bool {
 	switch before := layout.at(a.at - 1); {
 	case before.class == lineComment:
 		// The comment must go on, on both sides of the break and in both texts.
-		return trim(gaps) != "" && layout.at(tok.start).class == lineComment
+		return trim(gaps) != "" && layout.at(tok.start).class == lineComment && !a.isDirective(tok)
 	case layout.between(tok.start) == blockComment:
 		return true
 	case layout.between(tok.start) == docstring:
 		return a.wrapsProse(i, tok, gaps)
 	case layout.between(tok.start) != code:
 		return false
+	case layout.inText(tok.start):
+		// A line break is a space between two words, and nothing beside a tag or a brace.
+		return a.apart(i, tok) != (oneOf(left, "> }") || oneOf(right, "< {"))
+	case a.t.lang.spacing == spacingStyle:
+		return a.apart(i, tok) || partsStyle(left, right)
 	}
 	switch a.t.lang.wrap {
 	case wrapAnywhere:
@@ -187,8 +227,15 @@ func (a *aligner) wrapsProse(i int, tok span, gaps string) bool {
 		text, gap = a.block.text, ours
 	}
 	above := lineBefore(text, gap.start)
+	below, _, _ := strings.Cut(text[gap.end:min(len(text), gap.end+lineReach)], "\n")
+	if !a.t.lang.has(lazyParagraphs) && isItem(above) && isItem(below) {
+		return false
+	}
 	return !opensProseBlock(text[gap.end:]) && !strings.HasPrefix(above, "#") && !strings.HasPrefix(above, "|") && !strings.HasPrefix(above, ">>>")
 }
+
+// isItem says whether a line is one word. Outside Markdown, two such lines may be a list of names.
+func isItem(line string) bool { return isASCII(line) && !strings.Contains(trim(line), " ") }
 
 // opensProseBlock says whether a line that starts so is a heading, list item, quote, table row or rule.
 func opensProseBlock(line string) bool {

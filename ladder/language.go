@@ -42,11 +42,19 @@ const (
 	tripleQuotes                    // """ and '''
 	docstrings                      // a triple-quoted statement is a comment
 	rawBackticks                    // `raw`
-	templates                       // `with ${code}`, and /regular expressions/
+	templates                       // `with ${code}`
 	longStrings                     // a plain string may span lines
 	lifetimes                       // 'a is no string, and r#"this"# is one
 	rawParens                       // R"x(raw)x"
-	longBrackets                    // [[raw]]
+	longBrackets                    // [[raw]] and [==[raw]==]
+	rawSingles                      // a backslash escapes nothing in 'this'
+	verbatim                        // nor in @"this"
+	percentQuotes                   // %w[these] and %q(this)
+	wordQuotes                      // qw(these) and q{this}
+	dollarQuotes                    // $$a body$$
+	regexps                         // /this/
+	elements                        // <p>JSX</p>
+	codeTags                        // what is outside <? and ?> is output
 	heredocs
 	blockScalars
 	fences
@@ -63,9 +71,11 @@ const (
 type language struct {
 	comments []string // what starts a comment that runs to the end of the line
 	quotes   string
-	wrap     wrapping
-	spacing  spacing
-	traits   trait
+	// embeds lists what opens code inside a string. Each ends with its bracket.
+	embeds  string
+	wrap    wrapping
+	spacing spacing
+	traits  trait
 }
 
 func (l *language) has(t trait) bool { return l.traits&t != 0 }
@@ -103,27 +113,32 @@ func bracedLanguage(kind string) *language {
 	switch kind {
 	case "go":
 		l.wrap, l.traits = wrapGo, l.traits|rawBackticks|trailingComma|semicolons
-	case "js", "jsx", "mjs", "cjs", "ts", "tsx", "mts", "cts":
-		l.wrap, l.traits = wrapScript, l.traits|templates|eitherQuote|trailingComma|semicolons|wrapParens
+	case "js", "jsx", "mjs", "cjs", "tsx":
+		l.traits |= elements
+		fallthrough
+	case "ts", "mts", "cts":
+		l.wrap, l.traits = wrapScript, l.traits|templates|regexps|eitherQuote|trailingComma|semicolons|wrapParens
 	case "rs":
 		l.traits |= longStrings | lifetimes | trailingComma | tuples
 	case "c", "h", "cc", "cpp", "cxx", "hh", "hpp", "hxx", "m", "mm":
 		l.traits |= preprocessor | rawParens
-	case "java", "cs", "dart":
-		l.traits |= tripleQuotes | preprocessor | longStrings
+	case "java", "dart":
+		l.embeds, l.traits = "${", l.traits|tripleQuotes|preprocessor|longStrings
+	case "cs":
+		l.embeds, l.traits = "{", l.traits|tripleQuotes|preprocessor|longStrings|verbatim
 	case "json", "jsonc", "json5", "proto", "sol":
 	case "kt", "kts", "swift", "scala", "groovy", "gradle":
-		l.wrap, l.traits = wrapInLists, l.traits|tripleQuotes
+		l.embeds, l.wrap, l.traits = `${ \(`, wrapInLists, l.traits|tripleQuotes
 	case "php":
-		l.comments, l.traits = []string{"//", "#"}, l.traits|longStrings|heredocs
+		l.comments, l.embeds, l.traits = []string{"//", "#"}, "${", l.traits|longStrings|heredocs|codeTags
 	case "tf", "hcl", "tfvars":
-		l.comments, l.wrap, l.traits = []string{"//", "#"}, wrapInLists, l.traits|heredocs
+		l.comments, l.embeds, l.wrap, l.traits = []string{"//", "#"}, "${ %{", wrapInLists, l.traits|heredocs
 	case "css":
 		l.comments, l.spacing = nil, spacingStyle
 	case "scss", "less":
 		l.spacing = spacingStyle
 	case "sql":
-		l.comments, l.traits = []string{"--"}, l.traits|longStrings
+		l.comments, l.traits = []string{"--"}, l.traits|longStrings|rawBackticks|dollarQuotes
 	default:
 		return nil
 	}
@@ -134,22 +149,24 @@ func lineLanguage(kind string) *language {
 	l := &language{comments: []string{"#"}, quotes: `"'`}
 	switch kind {
 	case "py", "pyi", "pyw", "bzl":
-		l.wrap, l.spacing = wrapInBrackets, spacingFree
+		l.embeds, l.wrap, l.spacing = "{", wrapInBrackets, spacingFree
 		l.traits = tripleQuotes | docstrings | eitherQuote | trailingComma | tuples | wrapParens
-	case "rb", "rake", "pl", "pm":
-		l.wrap, l.spacing, l.traits = wrapInLists, spacingWidth, freeIndent|heredocs|longStrings
+	case "rb", "rake":
+		l.embeds, l.wrap, l.spacing, l.traits = "#{", wrapInLists, spacingWidth, freeIndent|heredocs|longStrings|regexps|percentQuotes
+	case "pl", "pm":
+		l.wrap, l.spacing, l.traits = wrapInLists, spacingWidth, freeIndent|heredocs|longStrings|regexps|wordQuotes
 	case "sh", "bash", "zsh":
-		l.wrap, l.spacing, l.traits = wrapEscaped, spacingWidth, freeIndent|heredocs|longStrings
+		l.embeds, l.wrap, l.spacing, l.traits = "$( ${", wrapEscaped, spacingWidth, freeIndent|heredocs|longStrings|rawSingles
 	case "ini", "cfg", "properties":
 		l.spacing = spacingSetting
 	case "ex", "exs", "jl", "r":
-		l.wrap, l.spacing, l.traits = wrapInLists, spacingWidth, freeIndent|tripleQuotes|longStrings
+		l.embeds, l.wrap, l.spacing, l.traits = "#{ $(", wrapInLists, spacingWidth, freeIndent|tripleQuotes|longStrings
 	case "lua":
 		l.comments, l.wrap, l.spacing, l.traits = []string{"--"}, wrapInLists, spacingFree, freeIndent|longBrackets
 	case "toml":
-		l.wrap, l.spacing, l.traits = wrapInLists, spacingFree, freeIndent|tripleQuotes
+		l.wrap, l.spacing, l.traits = wrapInLists, spacingFree, freeIndent|tripleQuotes|rawSingles
 	case "yaml", "yml":
-		l.traits = blockScalars
+		l.traits = blockScalars | rawSingles
 	case "html", "htm":
 		l.comments, l.wrap, l.spacing, l.traits = nil, wrapMarkup, spacingWidth, freeIndent|markupComment
 	case "xml", "svg", "vue", "svelte":

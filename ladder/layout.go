@@ -12,7 +12,7 @@ const (
 	docstring          // a comment, but for the spacing within a line
 	literal            // a string, heredoc or regular expression: all whitespace is content
 	scalar             // a YAML block scalar: all but the common indent is content
-	fenced             // code quoted in prose: its lines and the spacing within them are content
+	fenced             // code or data quoted in another language: its lines and the spacing within them are content
 )
 
 func (c class) isComment() bool { return c == lineComment || c == blockComment || c == docstring }
@@ -28,6 +28,8 @@ type layout struct {
 	regions []region
 	// brackets are the outermost brackets, or the scripts of a page, kept where they decide what a line break means.
 	brackets []region
+	// texts are the texts of JSX elements, each with the byte of markup on either side.
+	texts []region
 }
 
 func regionAt(regions []region, offset int) region {
@@ -52,6 +54,12 @@ func (l *layout) between(offset int) class {
 
 func (l *layout) inBrackets(offset int) bool {
 	r := regionAt(l.brackets, offset)
+	return r.end > 0 && int(r.start) < offset
+}
+
+// inText says whether the place just before the offset is in the text of a JSX element.
+func (l *layout) inText(offset int) bool {
+	r := regionAt(l.texts, offset)
 	return r.end > 0 && int(r.start) < offset
 }
 

@@ -9,10 +9,16 @@ type lexer struct {
 	lang *language
 	text string
 
-	depth     int    // open brackets
-	opened    int    // where the outermost of them is
-	templates []int  // the depth at each ${ that is open
-	heredoc   string // the tag of a heredoc that starts on the next line
+	depth   int    // open brackets
+	opened  int    // where the outermost of them is
+	holes   []hole // the ${ of templates and the { of elements that are open
+	heredoc string // the tag of a heredoc that starts on the next line
+}
+
+// A hole is code inside a template or an element, which goes on when the code ends.
+type hole struct {
+	depth   int
+	element *element // nil in a template
 }
 
 func lex(lang *language, text string) *layout {
@@ -22,7 +28,7 @@ func lex(lang *language, text string) *layout {
 		return &l.layout
 	}
 	stops := lang.stops()
-	for at := 0; at < len(text); {
+	for at := l.leadingOutput(); at < len(text); {
 		if stops[text[at]] {
 			at = l.step(at)
 		} else {
@@ -46,6 +52,11 @@ func (l *language) stops() (stops [256]bool) {
 	mark("([{}])", l.wrap == wrapInBrackets || l.has(templates|longBrackets))
 	mark("<\n", l.has(heredocs|markupComment))
 	mark("|>", l.has(blockScalars))
+	mark("<", l.has(elements))
+	mark("%", l.has(percentQuotes))
+	mark("q", l.has(wordQuotes))
+	mark("$", l.has(dollarQuotes))
+	mark("?", l.has(codeTags))
 	for _, leader := range l.comments {
 		mark(leader[:1], true)
 	}
@@ -90,7 +101,16 @@ func (l *lexer) step(at int) int {
 		return l.open(at)
 	case ')', ']', '}':
 		return l.close(at)
+	case '%', 'q':
+		return l.delimited(at)
+	case '$':
+		return l.dollarQuoted(at)
+	case '?':
+		return l.output(at)
 	case '<':
+		if l.opensElement(at) {
+			return l.markup(at+1, &element{inTag: true})
+		}
 		l.noteHeredoc(at)
 		return l.preformatted(at)
 	case '|', '>':
@@ -123,8 +143,10 @@ func (l *lexer) comment(at int) int {
 }
 
 func (l *lexer) open(at int) int {
-	if l.lang.has(longBrackets) && strings.HasPrefix(l.text[at:], "[[") {
-		return l.add(at, l.through(at, "]]"), literal)
+	if l.lang.has(longBrackets) && l.text[at] == '[' {
+		if rest := strings.TrimLeft(l.text[at+1:], "="); strings.HasPrefix(rest, "[") {
+			return l.add(at, l.through(at, "]"+l.text[at+1:len(l.text)-len(rest)]+"]"), literal)
+		}
 	}
 	if l.depth++; l.depth == 1 {
 		l.opened = at
@@ -133,8 +155,11 @@ func (l *lexer) open(at int) int {
 }
 
 func (l *lexer) close(at int) int {
-	if n := len(l.templates); n > 0 && l.templates[n-1] == l.depth && l.text[at] == '}' {
-		l.templates = l.templates[:n-1]
+	if n := len(l.holes); n > 0 && l.holes[n-1].depth == l.depth && l.text[at] == '}' {
+		around := l.holes[n-1].element
+		if l.holes = l.holes[:n-1]; around != nil {
+			return l.markup(at+1, around)
+		}
 		return l.backtick(at)
 	}
 	if l.depth == 1 {
@@ -147,29 +172,5 @@ func (l *lexer) close(at int) int {
 func (l *lexer) closeBrackets(end int) {
 	if l.lang.wrap == wrapInBrackets {
 		l.brackets = append(l.brackets, region{start: int32(l.opened), end: int32(end)})
-	}
-}
-
-// fences finds the fenced code blocks of prose.
-func (l *lexer) fences() {
-	fence, start := "", 0
-	for at := 0; at < len(l.text); {
-		end := l.lineEnd(at)
-		line := strings.TrimLeft(l.text[at:end], " \t")
-		switch {
-		case fence != "":
-			if strings.HasPrefix(line, fence) && strings.Trim(line, fence[:1]+" \t") == "" {
-				l.add(start, end-len(line)+len(fence), fenced)
-				fence = ""
-			}
-		case strings.HasPrefix(line, "```"), strings.HasPrefix(line, "~~~"):
-			if info := strings.TrimLeft(line, line[:1]); !strings.Contains(info, "`") {
-				fence, start = line[:len(line)-len(info)], end-len(line)
-			}
-		}
-		at = end + 1
-	}
-	if fence != "" {
-		l.add(start, len(l.text), fenced)
 	}
 }

@@ -2,8 +2,9 @@ package ladder
 
 import "strings"
 
-// maxRegexp bounds the search for the end of a regular expression, which may turn out to be a division.
-const maxRegexp = 400
+// maxTentative bounds the search for the end of what may turn out to be something
+// else: a regular expression a division, and code in a string only a bracket.
+const maxTentative = 400
 
 func (l *lexer) quoted(at int) int {
 	quote := l.text[at]
@@ -19,26 +20,124 @@ func (l *lexer) quoted(at int) int {
 	if quote == '\'' && l.isApostrophe(at) {
 		return at + 1
 	}
-	escapes := quote == '"' || l.lang.wrap != wrapEscaped
-	if end, closed := l.closer(at+1, l.text[at:at+1], escapes, l.lang.has(longStrings)); closed || l.lang.has(longStrings) {
+	if end, closed := l.closer(at+1, l.quotingAt(at)); closed || l.lang.has(longStrings) {
 		return l.add(at, end, literal)
 	}
 	return at + 1
 }
 
-// closer returns the offset after the first delimiter from at that is not escaped.
-func (l *lexer) closer(at int, delimiter string, escapes, multiline bool) (int, bool) {
+// A quoting says how one string is read.
+type quoting struct {
+	delimiter          string
+	escapes, multiline bool
+	embeds             string
+}
+
+// quotingAt returns how the string is read whose one quote is at the offset.
+func (l *lexer) quotingAt(at int) quoting {
+	q := quoting{delimiter: l.text[at : at+1], escapes: true, multiline: l.lang.has(longStrings), embeds: l.lang.embeds}
+	head := l.text[max(0, at-2):at]
+	prefix := head[len(strings.TrimRight(head, "@$fFrRtT")):]
+	switch {
+	case q.delimiter == "'" && l.lang.has(rawSingles), l.lang.has(verbatim) && strings.Contains(prefix, "@"):
+		q.escapes = false
+	case l.lang.has(dollarQuotes):
+		// Only some dialects of SQL have escapes, and in the others this is common.
+		q.escapes = !strings.HasPrefix(l.text[at:], `'\'`) || strings.HasPrefix(l.text[at:], `'\''`)
+	}
+	// A bare brace opens code only in a string that asks for it.
+	if q.embeds == "{" && !strings.ContainsAny(prefix, "$fFtT") || q.delimiter == "'" && l.lang.spacing == spacingWidth {
+		q.embeds = ""
+	}
+	return q
+}
+
+// closer returns the offset after the first delimiter from at that is neither escaped nor in embedded code.
+func (l *lexer) closer(at int, q quoting) (int, bool) {
 	for ; at < len(l.text); at++ {
 		switch b := l.text[at]; {
-		case b == '\\' && escapes:
+		case b == q.delimiter[0] && strings.HasPrefix(l.text[at:], q.delimiter):
+			// Without escapes, a quote is written twice.
+			if q.escapes || !strings.HasPrefix(l.text[at+1:], q.delimiter) {
+				return at + len(q.delimiter), true
+			}
 			at++
-		case b == '\n' && !multiline:
+		case b == '\n' && !q.multiline:
 			return at, false
-		case b == delimiter[0] && strings.HasPrefix(l.text[at:], delimiter):
-			return at + len(delimiter), true
+		case q.embeds == "{" && strings.HasPrefix(l.text[at:], "{{"):
+			at++
+		case (b == '{' || b == '(') && (q.embeds == "{" && b == '{' || len(q.embeds) > 1 && oneOf(l.text[at-1:at+1], q.embeds)):
+			if end, closed := l.embedded(at, q.multiline); closed {
+				at = end
+			} else {
+				q.embeds = ""
+			}
+		case b == '\\' && q.escapes && !strings.HasPrefix(l.text[at+1:], "("):
+			at++
 		}
 	}
 	return len(l.text), false
+}
+
+// embedded returns the partner of the bracket at the offset, which opens code in a string. That code may hold strings.
+func (l *lexer) embedded(at int, multiline bool) (int, bool) {
+	closers := []byte{closerOf(l.text[at])}
+	for i := at + 1; i < min(len(l.text), at+maxTentative) && (multiline || l.text[i] != '\n'); i++ {
+		switch b, last := l.text[i], closers[len(closers)-1]; {
+		case b == '\\':
+			i++
+		case b == last:
+			if closers = closers[:len(closers)-1]; len(closers) == 0 {
+				return i, true
+			}
+		case last != '"' && last != '\'' && strings.IndexByte(`"'({`, b) >= 0:
+			closers = append(closers, closerOf(b))
+		}
+	}
+	return at, false
+}
+
+func closerOf(opener byte) byte {
+	if i := strings.IndexByte("([{<", opener); i >= 0 {
+		return ")]}>"[i]
+	}
+	return opener
+}
+
+// delimited reads the string, if any, that Ruby's % or Perl's q opens at the offset with a delimiter of its own choice.
+func (l *lexer) delimited(at int) int {
+	if at > 0 && (isWordByte(l.text[at-1]) || strings.IndexByte(`$@%)]"'`, l.text[at-1]) >= 0) {
+		return at + 1
+	}
+	from := at + 1
+	if from < len(l.text) && strings.IndexByte("qQwWiIrsx", l.text[from]) >= 0 {
+		from++
+	}
+	if from >= len(l.text) || strings.IndexByte("([{<|/!", l.text[from]) < 0 {
+		return at + 1
+	}
+	opener, depth := l.text[from], 0
+	for i := from + 1; i < len(l.text); i++ {
+		switch l.text[i] {
+		case '\\':
+			i++
+		case closerOf(opener):
+			if depth--; depth < 0 {
+				return l.add(at, i+1, delimitedClass(l.text[at+1]))
+			}
+		case opener:
+			depth++
+		}
+	}
+	return l.add(at, len(l.text), literal)
+}
+
+// delimitedClass tells a list of words, whose indents mean nothing, from a string.
+func delimitedClass(letter byte) class {
+	if strings.IndexByte("wWiI", letter) >= 0 {
+		return fenced
+	}
+	return literal
 }
 
 // isApostrophe says whether the ' at the offset belongs to a word or a lifetime.
@@ -51,7 +150,7 @@ func (l *lexer) isApostrophe(at int) bool {
 }
 
 func (l *lexer) tripleQuoted(at int) int {
-	end, _ := l.closer(at+3, l.text[at:at+3], true, true)
+	end, _ := l.closer(at+3, quoting{delimiter: l.text[at : at+3], escapes: true, multiline: true})
 	prefix := len(strings.TrimRight(l.text[:at], "rRuU"))
 	continued := strings.HasSuffix(l.text[:skipBlankBack(l.text, prefix)], `\`)
 	if l.lang.has(docstrings) && l.depth == 0 && startsLine(l.text, prefix) && !continued {
@@ -91,7 +190,7 @@ func (l *lexer) backtick(at int) int {
 		case l.text[i] == '`':
 			return l.add(at, i+1, literal)
 		case strings.HasPrefix(l.text[i:], "${"):
-			l.templates = append(l.templates, l.depth)
+			l.holes = append(l.holes, hole{depth: l.depth})
 			return l.add(at, i+2, literal)
 		}
 	}
@@ -99,14 +198,16 @@ func (l *lexer) backtick(at int) int {
 }
 
 func (l *lexer) regexp(at int) int {
-	if !l.lang.has(templates) && (!l.lang.has(heredocs) || l.lang.wrap != wrapInLists) {
+	if !l.lang.has(regexps) || at+1 == len(l.text) {
 		return at + 1
 	}
-	if !oneOf(previousToken(l.text, at).of(l.text), "( , = : [ ! & | ? { ; ~ return case when") {
+	// A division has a blank on both sides, or on neither.
+	lopsided := at > 0 && isSpaceByte(l.text[at-1]) && strings.IndexByte(" =>", l.text[at+1]) < 0
+	if !lopsided && !oneOf(previousToken(l.text, at).of(l.text), "( , = : [ ! & | ? { ; ~ return case when") {
 		return at + 1
 	}
 	inClass := false
-	for i := at + 1; i < min(len(l.text), at+maxRegexp) && l.text[i] != '\n'; i++ {
+	for i := at + 1; i < min(len(l.text), at+maxTentative) && l.text[i] != '\n'; i++ {
 		switch b := l.text[i]; {
 		case b == '\\':
 			i++
@@ -115,87 +216,6 @@ func (l *lexer) regexp(at int) int {
 		case b == '/' && !inClass:
 			return l.add(at, i+1, literal)
 		}
-	}
-	return at + 1
-}
-
-func (l *lexer) noteHeredoc(at int) {
-	rest, ok := strings.CutPrefix(l.text[at:], "<<")
-	if !ok || !l.lang.has(heredocs) {
-		return
-	}
-	shell := l.lang.wrap == wrapEscaped
-	if shell && (strings.HasPrefix(rest, "<") || at > 0 && l.text[at-1] == '<') {
-		return
-	}
-	if rest = strings.TrimLeft(rest[:min(len(rest), 100)], `<-~\'"`); shell {
-		rest = strings.TrimLeft(rest, ` \'"`)
-	}
-	if tag := nextToken(rest, 0); tag.start == 0 && startsWord(rest) && rest[0] > '9' {
-		l.heredoc = tag.of(rest)
-	}
-}
-
-// heredocBody reads the heredoc, if any, that follows the newline at the offset.
-func (l *lexer) heredocBody(at int) int {
-	tag := l.heredoc
-	if tag == "" {
-		return at + 1
-	}
-	l.heredoc = ""
-	for end := at; end < len(l.text); {
-		next := l.lineEnd(end + 1)
-		if strings.Trim(l.text[end+1:next], " \t;,)") == tag {
-			return l.add(at, next, literal)
-		}
-		end = next
-	}
-	return l.add(at, len(l.text), literal)
-}
-
-// blockScalar reads the YAML block scalar, if any, whose indicator is at the offset.
-func (l *lexer) blockScalar(at int) int {
-	if !l.lang.has(blockScalars) || !oneOf(previousToken(l.text, at).of(l.text), ": -") {
-		return at + 1
-	}
-	if rest := strings.TrimLeft(l.text[at+1:], "+-0123456789 "); rest != "" && rest[0] != '\n' && rest[0] != '#' {
-		return at + 1
-	}
-	header := l.text[strings.LastIndexByte(l.text[:at], '\n')+1 : at]
-	depth := len(indentOf(header))
-	if key := strings.TrimLeft(header, " -"); key != "" {
-		depth = len(header) - len(key)
-	}
-	start := l.lineEnd(at)
-	end := start
-	for from := start; from < len(l.text); {
-		next := l.lineEnd(from + 1)
-		if line := l.text[from+1 : next]; trim(line) != "" {
-			if len(indentOf(line)) <= depth {
-				break
-			}
-			end = next
-		}
-		from = next
-	}
-	if end == start {
-		return start
-	}
-	return l.add(start, end, scalar)
-}
-
-// preformatted reads the markup element, if any, that starts at the offset and keeps its whitespace.
-func (l *lexer) preformatted(at int) int {
-	if !l.lang.has(markupComment) {
-		return at + 1
-	}
-	if strings.HasPrefix(l.text[at:], "<![CDATA[") {
-		return l.add(at, l.through(at, "]]>"), literal)
-	}
-	if name := nextToken(l.text, at+1).of(l.text); oneOf(name, "pre textarea") {
-		return l.add(at, l.through(at, "</"+name), literal)
-	} else if name == "script" && (len(l.brackets) == 0 || int(l.brackets[len(l.brackets)-1].end) <= at) && l.lang.wrap == wrapMarkup {
-		l.brackets = append(l.brackets, region{start: int32(at), end: int32(l.through(at, "</script"))})
 	}
 	return at + 1
 }

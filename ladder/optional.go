@@ -58,6 +58,9 @@ func (a *aligner) skipsBlockCloser(i int) bool {
 // onlyInFile says whether the file's token may be missing from the block.
 func (a *aligner) onlyInFile(tok span) bool {
 	text := a.t.lf
+	if a.t.layout().inText(tok.start) {
+		return false
+	}
 	if r := a.t.layout().at(tok.start); r.class != code || tok.len() == 0 || a.t.lang.wrap == wrapProse {
 		return a.isLeader(r, text, tok)
 	}
@@ -74,6 +77,9 @@ func (a *aligner) onlyInFile(tok span) bool {
 // onlyInBlock says whether token i may be missing from the file, which goes on with next.
 func (a *aligner) onlyInBlock(i int, next span) bool {
 	text, tok := a.block.text, a.block.tokens[i]
+	if a.t.layout().inText(a.at) {
+		return false
+	}
 	if r := a.t.layout().at(a.at - 1); r.class == lineComment || a.t.layout().between(a.at) != code || a.t.lang.wrap == wrapProse {
 		return a.isLeader(r, text, tok)
 	}
