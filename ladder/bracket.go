@@ -3,29 +3,44 @@ package ladder
 // maxWrapped bounds the search for a bracket's partner, in tokens.
 const maxWrapped = 5000
 
-// opener returns the open bracket around the offset, and whether a comma between them separates items at its level.
-func (t *Text) opener(offset int) (at int, listed bool) {
-	depth := 0
+// An enclosure is what a bracket holds up to some offset, at its own level.
+type enclosure struct {
+	opener, lastItem int
+	// listed says that a comma separates items, and generates that there is a for.
+	listed, generates bool
+}
+
+// enclosing reads back from the offset to the bracket that is open there.
+func (t *Text) enclosing(offset int) enclosure {
+	e, depth := enclosure{opener: offset, lastItem: offset}, 0
 	for range maxWrapped {
-		tok := previousToken(t.lf, offset)
-		if offset = tok.start; tok.len() == 0 {
+		tok := previousToken(t.lf, e.opener)
+		if e.opener = tok.start; tok.len() == 0 {
 			break
 		}
 		switch word := tok.of(t.lf); {
-		case t.layout().at(offset).class != code:
+		case t.layout().at(tok.start).class.isComment():
+			continue
+		case t.layout().at(tok.start).class != code:
 		case oneOf(word, ") ] }"):
 			depth++
 		case oneOf(word, "( [ {"):
 			if depth--; depth < 0 {
-				return offset, listed
+				return e
 			}
-		case depth == 0 && word == ",":
-			listed = true
-		case depth == 0 && (word == "lambda" || t.lang.has(lifetimes) && oneOf(word, "< |")):
-			listed = false // the commas since may have separated parameters
+		case depth > 0:
+		case word == ",":
+			e.listed = true
+		case word == "for":
+			e.generates = true
+		case word == "lambda" || t.lang.has(lifetimes) && oneOf(word, "< |"):
+			e.listed = false // the commas since may have separated parameters
+		}
+		if !e.listed {
+			e.lastItem = tok.start
 		}
 	}
-	return offset, listed
+	return e
 }
 
 // partner returns the offset of the bracket that closes the one at tok, or -1,

@@ -9,6 +9,7 @@ import (
 // An indentPair is the indent of one line in the block and in the file.
 type indentPair struct {
 	line         int // of the block
+	at           int // where the file's indent ends
 	ours, theirs string
 	class        class
 	// loose says that the line's indent has no meaning: it is a comment, or goes on inside brackets.
@@ -28,6 +29,7 @@ func width(indent string) int { return len(indent) + (tabWidth-1)*strings.Count(
 func (a *aligner) noteIndent(i int, tok span) {
 	pair := indentPair{
 		line:   a.block.lines[i],
+		at:     tok.start,
 		ours:   lastLine(a.block.gapBefore(i)),
 		theirs: lastLine(a.t.lf[skipBlankBack(a.t.lf, tok.start):tok.start]),
 		class:  a.t.layout().between(tok.start),
@@ -77,6 +79,10 @@ func (a *aligner) gradeIndents() bool {
 		return true
 	}
 	a.forgave |= forgaveIndent
+	if a.t.lang.has(freeIndent) && a.missesBareBody(pairs) {
+		a.misnested = true
+		return true
+	}
 	if firstIsOff(pairs) && (differs(pairs[0]) && (pairs[0].ours == "" || midLine) || pairs[0].loose) {
 		if !pairs[0].loose && !pairs[1].loose && !ordered(pairs[:2]) && differs(pairs[1]) {
 			// Only a bare first line has lost its indent, and even that is a guess where the next is bare too.
@@ -98,6 +104,17 @@ func (a *aligner) gradeIndents() bool {
 	a.misnested = !ordered(pairs)
 	// Statements identify their place however they are nested. Keys and list items do not.
 	return !a.misnested || a.t.lang.wrap == wrapInBrackets && len(pairs) >= misnestedLines
+}
+
+// missesBareBody says whether the block starts with the body, without braces, of a
+// condition or loop that it does not quote, and takes what follows for its equal.
+func (a *aligner) missesBareBody(pairs []indentPair) bool {
+	after := slices.IndexFunc(pairs, func(p indentPair) bool { return width(p.theirs) < width(pairs[0].theirs) })
+	if after < 0 || pairs[0].line > 0 || pairs[0].ours != pairs[after].ours {
+		return false
+	}
+	header := previousToken(a.t.lf, pairs[0].at)
+	return header.of(a.t.lf) == "else" || header.of(a.t.lf) == ")" && a.t.closesHeader(header.start)
 }
 
 // ordered says whether deeper in the block is deeper in the file, and level is level.

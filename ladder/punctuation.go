@@ -14,12 +14,35 @@ func (a *aligner) commaIsOptional(next string, offset int) bool {
 	if oneOf(previousToken(text, offset).of(text), ", ( [ {") {
 		return false
 	}
-	if !a.t.lang.has(tuples) || next == "}" {
+	if !a.t.lang.has(tuples | templates) {
 		return true
 	}
+	e := a.t.enclosing(offset)
+	rest := strings.HasPrefix(text[e.lastItem:], "..")
+	switch {
+	case a.t.lang.has(templates):
+		return !rest || !endsPattern(text, offset)
+	case a.t.lang.has(lifetimes) && rest && next == "}", a.t.lang.has(docstrings) && e.generates:
+		return false
+	}
 	// (a,) is a tuple and x[a,] has one for its index; f(a,) and [a,] are what they were.
-	opener, listed := a.t.opener(offset)
-	return listed || a.t.followsValue(opener) == (next == ")")
+	return next == "}" || e.listed || a.t.followsValue(e.opener) == (next == ")")
+}
+
+// endsPattern says whether the brackets that close at the offset hold JavaScript's
+// parameters or a pattern, where nothing may follow a ...rest.
+func endsPattern(text string, offset int) bool {
+	tok := nextToken(text, offset)
+	if tok.of(text) == "," {
+		tok = nextToken(text, tok.end)
+	}
+	for range lineReach {
+		if !oneOf(tok.of(text), ") ] }") {
+			break
+		}
+		tok = nextToken(text, tok.end)
+	}
+	return oneOf(tok.of(text), "= : { of") && !startsLine(text, tok.start)
 }
 
 // followsValue says whether the bracket at the offset calls or indexes what precedes it.
@@ -62,8 +85,7 @@ func (a *aligner) semicolonIsOptional(start, end int) bool {
 // closesHeader says whether the parenthesis at the offset ends the header of a
 // condition or loop, for which a semicolon would be an empty body.
 func (t *Text) closesHeader(closer int) bool {
-	opener, _ := t.opener(closer)
-	keyword := previousToken(t.lf, opener)
+	keyword := previousToken(t.lf, t.enclosing(closer).opener)
 	before := previousToken(t.lf, keyword.start)
 	switch keyword.of(t.lf) {
 	case "if", "for":
