@@ -27,6 +27,8 @@ type fit struct {
 	// joinsAbove and joinsBelow say that the block starts or ends with a line,
 	// and the file has joined that line to the one beyond it.
 	joinsAbove, joinsBelow bool
+	// unclosed counts the parentheses that only the file has, and that close beyond the block.
+	unclosed int
 }
 
 // An aligner lays a block on the file at one place after another. What it
@@ -38,6 +40,7 @@ type aligner struct {
 	wholeLines bool
 
 	at, last int // the file offset after, and the index of, the last token that was paired
+	opened   int // the brackets that are open among the paired tokens
 	optionals
 }
 
@@ -53,13 +56,15 @@ func (a *aligner) align(bone int) bool {
 // alignFrom lays the block on the file so that its first token is at the offset.
 func (a *aligner) alignFrom(start int) bool {
 	a.fit = fit{tokens: a.tokens[:0], indents: a.indents[:0], frozen: a.frozen[:0], optional: a.optional[:0]}
-	a.at, a.last, a.optionals = start, -1, optionals{}
+	a.at, a.last, a.opened, a.optionals = start, -1, 0, optionals{}
 	for i := range a.block.tokens {
 		if !a.place(i) {
 			return false
 		}
 	}
-	return a.last >= 0 && len(a.blockClosers) == 0 && a.tail() && a.gradeIndents()
+	fits := a.last >= 0 && len(a.blockClosers) == 0 && a.tail() && a.gradeIndents()
+	a.unclosed = len(a.fileClosers)
+	return fits
 }
 
 // place finds token i of the block in the file.
@@ -74,6 +79,7 @@ func (a *aligner) place(i int) bool {
 		case a.same(i, tok):
 			ok := a.gapFits(i, tok)
 			a.tokens, a.at, a.last = append(a.tokens, tok), tok.end, i
+			a.countBracket(tok)
 			return ok
 		case a.last < 0:
 			return false
@@ -87,6 +93,19 @@ func (a *aligner) place(i int) bool {
 		a.forgiveOptional(i)
 		a.tokens = append(a.tokens, span{a.at, a.at})
 		return true
+	}
+}
+
+func (a *aligner) countBracket(tok span) {
+	step := 0
+	switch a.t.lf[tok.start] {
+	case '(', '[', '{':
+		step = 1
+	case ')', ']', '}':
+		step = -1
+	}
+	if step != 0 && a.t.lang.wrap == wrapInBrackets && a.t.layout().at(tok.start).class == code {
+		a.opened = max(0, a.opened+step)
 	}
 }
 

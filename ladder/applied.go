@@ -77,7 +77,8 @@ func (s *search) standingBeside(c *change, news, olds []place) ([]place, bool) {
 	case !says(c.updated, distinctLine) || !related(c.old, c.updated) || s.edit.Force:
 		return nil, false
 	}
-	return news, c.hasContext()
+	// What only removes leaves its context behind, and that may stand anywhere by chance.
+	return news, c.hasContext() && c.gained() > 0
 }
 
 // hasContext says whether the lines that the edit keeps are enough to name a place.

@@ -6,8 +6,8 @@ const maxWrapped = 5000
 // An enclosure is what a bracket holds up to some offset, at its own level.
 type enclosure struct {
 	opener, lastItem int
-	// listed says that a comma separates items, and generates that there is a for.
-	listed, generates bool
+	// found says that the opener is within reach, listed that a comma separates items, and generates that there is a for.
+	found, listed, generates bool
 }
 
 // enclosing reads back from the offset to the bracket that is open there.
@@ -26,6 +26,7 @@ func (t *Text) enclosing(offset int) enclosure {
 			depth++
 		case oneOf(word, "( [ {"):
 			if depth--; depth < 0 {
+				e.found = true
 				return e
 			}
 		case depth > 0:

@@ -12,6 +12,10 @@ func (a *aligner) gapFits(i int, tok span) bool {
 	oursBreaks, theirsBreaks := strings.Contains(ours, "\n"), strings.Contains(theirs, "\n")
 	bare := trim(ours) == "" && trim(theirs) == ""
 	switch {
+	case a.t.lang.wrap == wrapInBrackets && (oursBreaks || theirsBreaks) && !a.endsAlike(ours, theirs, tok):
+		return false
+	case !bare && strings.Contains(ours+theirs, ",") && strings.Contains(ours+theirs, ";"):
+		return false // each may be optional, but neither stands for the other
 	case oursBreaks && theirsBreaks && bare:
 		a.gradeLineEnds(ours[:len(ours)-len(lastLine(ours))], theirs[:len(theirs)-len(lastLine(theirs))], i, a.at)
 		a.noteIndent(i, tok)
@@ -37,6 +41,24 @@ func (a *aligner) gapFits(i int, tok span) bool {
 		return !bare && a.t.layout().between(tok.start) != lineComment || bare && a.maySpace(tok, ours, theirs)
 	}
 	return true
+}
+
+// endsAlike says whether a statement of Python ends in both gaps in front of tok or in
+// neither, given the parentheses and backslashes that only one text has.
+func (a *aligner) endsAlike(ours, theirs string, tok span) bool {
+	layout := a.t.layout()
+	if layout.between(tok.start) != code {
+		return true
+	}
+	ends := func(gap string, inBrackets bool) bool {
+		above, _ := strings.CutSuffix(gap, lastLine(gap))
+		return above != "" && !strings.HasSuffix(above, "\\\n") && !inBrackets
+	}
+	newline := a.at + strings.LastIndexByte(theirs, '\n')
+	around := regionAt(layout.brackets, a.at)
+	shared := a.opened > 0 || layout.inBrackets(a.at) && int(around.start) < a.tokens[0].start
+	own := strings.Contains(lastLine(ours), ")") || len(a.blockClosers) > 0 && !strings.Contains(lastLine(ours), "(")
+	return ends(ours, shared || own) == ends(theirs, layout.inBrackets(newline))
 }
 
 // joinsOnlyOne says whether a backslash continues a line of code in one gap, and the other ends it.
@@ -178,6 +200,9 @@ func (a *aligner) mayWrap(i int, tok span, gaps string) bool {
 	case a.t.lang.spacing == spacingStyle:
 		return a.apart(i, tok) || partsStyle(left, right)
 	}
+	if trim(gaps) == "" && (right == "," || !startsWord(left) && a.fuses(left, right) && !a.apart(i, tok)) {
+		return false
+	}
 	switch a.t.lang.wrap {
 	case wrapAnywhere:
 		return !a.inDirective() && (right != "#" || !a.t.lang.has(preprocessor))
@@ -188,10 +213,14 @@ func (a *aligner) mayWrap(i int, tok span, gaps string) bool {
 	case wrapMarkup:
 		return !layout.inBrackets(tok.start) && (a.apart(i, tok) || right == ">" || strings.HasPrefix(a.t.lf[tok.start:], "/>"))
 	case wrapInBrackets:
-		return layout.inBrackets(tok.start) || layout.inBrackets(a.at+1) || strings.ContainsAny(gaps, `()\`) || len(a.blockClosers) > 0
+		return true // endsAlike has compared the statements
 	case wrapGo:
 		return strings.Contains(gaps, ";") || oneOf(right, ") ] }") || !endsGoStatement(a.t.lf[:a.at], left)
 	case wrapScript:
+		// Type arguments, an array type and a non-null assertion must be on the line of what they follow.
+		if oneOf(right, "< [ !") && startsWord(left) && !a.apart(i, tok) {
+			return false
+		}
 		return strings.ContainsAny(gaps, "(;") || oneOf(right, "} ;") || !oneOf(left, "return throw break continue yield async") && !startsIncrement(a.t.lf[tok.start:])
 	case wrapProse:
 		return a.wrapsProse(i, tok, gaps)

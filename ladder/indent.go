@@ -14,6 +14,8 @@ type indentPair struct {
 	class        class
 	// loose says that the line's indent has no meaning: it is a comment, or goes on inside brackets.
 	loose bool
+	// continues says that the line goes on with a statement of Python that began above.
+	continues bool
 }
 
 // tabWidth is what a tab counts for in comparing indents.
@@ -34,7 +36,7 @@ func (a *aligner) noteIndent(i int, tok span) {
 		theirs: lastLine(a.t.lf[skipBlankBack(a.t.lf, tok.start):tok.start]),
 		class:  a.t.layout().between(tok.start),
 	}
-	pair.loose = a.isLoose(i, tok)
+	pair.loose, pair.continues = a.isLoose(i, tok), a.t.lang.continues(a.t.lf, a.t.layout(), tok.start)
 	if pair.class == literal {
 		if pair.ours != pair.theirs && (i > 0 || pair.ours != "") {
 			a.forgave |= forgaveIndent
@@ -47,6 +49,15 @@ func (a *aligner) noteIndent(i int, tok span) {
 		return
 	}
 	a.indents = append(a.indents, pair)
+}
+
+// continues says whether the line whose first token is at the offset goes on with a statement of Python.
+func (l *language) continues(text string, layout *layout, offset int) bool {
+	if l.wrap != wrapInBrackets {
+		return false
+	}
+	above := skipBlankBack(text, offset)
+	return layout.inBrackets(offset) || layout.between(offset) != code || strings.HasSuffix(text[:above], `\`) && layout.at(above-1).class == code
 }
 
 // isLoose says whether the indent in front of token i, which the file has at tok, has no meaning.

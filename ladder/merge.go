@@ -17,11 +17,15 @@ type merger struct {
 	fit          *fit
 	old, updated *block
 	reindent     reindenter
-	changed      []bool // for each line of the new text
-	fine         bool
+	// statements is reindent for the lines that start a statement, if knowsDepth.
+	statements reindenter
+	knowsDepth bool
+	changed    []bool // for each line of the new text
+	fine       bool
 
 	// lexed tells the strings of the new text, in which that starts at lexedFrom.
 	lexed     *layout
+	lexedText string
 	lexedFrom int
 	// shift is how the edit moved the line being written: from the file's indent to this one.
 	shift     [2]string
@@ -44,19 +48,24 @@ func (t *Text) merge(f *fit, old *block, c *change) ([]edit.Splice, objection) {
 		}
 	}
 	preceding := t.preceding(f.whole.start)
-	lexed := lex(t.lang, preceding+c.updated+t.following(f.whole.end))
+	lexedText := preceding + c.updated + t.following(f.whole.end)
+	lexed, reindent := lex(t.lang, lexedText), newReindenter(t, f, old, updated)
+	statements, knowsDepth := forStatements(reindent, f)
 	for _, fine := range []bool{true, false} {
 		m := &merger{
 			splicer: splicer{text: t.lf, at: f.whole.start},
 			pairing: pairTokens(f, old, updated, c.keptTokens(old, updated, fine)),
 			t:       t, fit: f, old: old, updated: updated, changed: changed, fine: fine,
-			reindent: newReindenter(t, f, old, updated),
-			lexed:    lexed, lexedFrom: len(preceding),
+			reindent: reindent, statements: statements, knowsDepth: knowsDepth,
+			lexed: lexed, lexedText: lexedText, lexedFrom: len(preceding),
 		}
 		if m.run(); m.objection != "" {
 			return nil, m.objection
 		}
 		if m.holds(preceding) {
+			if len(m.splices) > 0 && f.forgave&forgaveWrapping != 0 && c.onlyRewraps() {
+				return nil, rewrapped
+			}
 			return t.keepFinalNewline(m.splices, c), ""
 		}
 	}
@@ -198,7 +207,7 @@ func (m *merger) holds(preceding string) bool {
 	if slices.ContainsFunc(a.frozen, func(line int) bool { return m.changed[updated.lines[0]+line] }) {
 		return false
 	}
-	return len(a.fileClosers) == 0 && (a.whole.end >= skipBlankBack(merged, result.end) || a.closesLine && a.whole.end >= result.end)
+	return a.unclosed == m.fit.unclosed && (a.whole.end >= skipBlankBack(merged, result.end) || a.closesLine && a.whole.end >= result.end)
 }
 
 // keepFinalNewline amends the last splice so that a text without a final

@@ -41,6 +41,7 @@ func (m *merger) editGap(b *block, left, right int) gap {
 // it, as it was in a base, the file's bytes stand instead. Left is the base for
 // the gap's start and right for its end; either may be nil.
 func (m *merger) writeGap(g gap, left, right *base) {
+	left, right = m.ifSameClass(g, left), m.ifSameClass(g, right)
 	if m.inLiteral(g) && (left == nil || left.old.text != g.text) {
 		m.add(g.text)
 		return
@@ -57,6 +58,17 @@ func (m *merger) writeGap(g gap, left, right *base) {
 	m.writeTrail(g, left)
 	m.writeBlanks(g, left, right)
 	m.writeIndent(g, right)
+}
+
+// ifSameClass returns the base, unless the edit has put a string or comment around a gap that the file lays out as code.
+func (m *merger) ifSameClass(g gap, b *base) *base {
+	if b == nil || g.line < 0 || b.file.text == b.old.text {
+		return b
+	}
+	if c := m.lexed.between(m.lexedFrom + g.at + len(g.text)); c != code && m.t.layout().between(b.file.at+len(b.file.text)) == code {
+		return nil
+	}
+	return b
 }
 
 func (m *merger) inLiteral(g gap) bool {
@@ -103,7 +115,7 @@ func (m *merger) addWrapped(g gap) {
 		return
 	}
 	m.add(g.text[:len(g.text)-len(rest)])
-	m.add(m.restate(indentOf(rest)) + rest[len(indentOf(rest)):])
+	m.add(m.restate(&m.reindent, indentOf(rest)) + rest[len(indentOf(rest)):])
 }
 
 func (m *merger) writeTrail(g gap, b *base) {
@@ -164,8 +176,12 @@ func (m *merger) writeIndent(g gap, b *base) {
 	case atEnd && (indent == "" || len(m.updated.tokens) == 0):
 	case g.line < 0 && b != nil && b.old.indent() == indent:
 		indent = b.file.indent()
+	case m.t.lang.continues(m.lexedText, m.lexed, m.lexedFrom+g.at+len(g.text)):
+		indent = m.restate(&m.reindent, indent)
+	case m.knowsDepth:
+		indent = m.restate(&m.statements, indent)
 	default:
-		indent = m.restate(indent)
+		m.objection = unknownDepth
 	}
 	if m.shift = [2]string{}; b != nil && b.hasIndent {
 		m.shift = [2]string{b.file.indent(), indent}
@@ -173,8 +189,8 @@ func (m *merger) writeIndent(g gap, b *base) {
 	m.add(indent)
 }
 
-func (m *merger) restate(indent string) string {
-	indent, ok := m.reindent.restate(indent, m.near)
+func (m *merger) restate(r *reindenter, indent string) string {
+	indent, ok := r.restate(indent, m.near)
 	if !ok {
 		m.objection = leftOfEdge
 	}

@@ -9,15 +9,17 @@ import (
 type objection string
 
 const (
-	inString    objection = "it changes a line whose spacing inside a string differs from the file's"
-	twoSeams    objection = "the file has more lines where the added ones go, so they could go in two places"
-	strayBlanks objection = "the file has blank lines after those that are removed or moved, which may go with them or stay"
-	leftOfEdge  objection = "an added line would be left of the margin"
-	disabled    objection = "the file has its first line commented out"
-	midLine     objection = "the file's line goes on where old_string starts or stops"
-	misnested   objection = "its lines are nested differently there, so the depth of the change is unclear"
-	unseen      objection = "the lines that it removes differ from the file's in punctuation"
-	mergeUnsure objection = "the change cannot be fitted into the file's layout with certainty"
+	inString     objection = "it changes a line whose spacing inside a string differs from the file's"
+	twoSeams     objection = "the file has more lines where the added ones go, so they could go in two places"
+	strayBlanks  objection = "the file has blank lines after those that are removed or moved, which may go with them or stay"
+	leftOfEdge   objection = "an added line would be left of the margin"
+	disabled     objection = "the file has its first line commented out"
+	midLine      objection = "the file's line goes on where old_string starts or stops"
+	misnested    objection = "its lines are nested differently there, so the depth of the change is unclear"
+	unknownDepth objection = "it quotes only the end of a statement that is laid out differently there, so the depth of the added lines is unclear"
+	rewrapped    objection = "it only wraps lines anew that the file has wrapped in a third way"
+	unseen       objection = "the lines that it removes differ from the file's in punctuation"
+	mergeUnsure  objection = "the change cannot be fitted into the file's layout with certainty"
 )
 
 // longRemoval is how many lines an edit may lose before it must have quoted

@@ -40,6 +40,16 @@ func (c *change) endsAlike() bool {
 	return previousToken(c.old, len(c.old)).of(c.old) == previousToken(c.updated, len(c.updated)).of(c.updated)
 }
 
+// onlyRewraps says whether the edit moves line breaks among the same tokens, but for optional ones.
+func (c *change) onlyRewraps() bool {
+	bare := strings.NewReplacer(",", "", "(", "", ")", "", `\`, "", "'", `"`)
+	lines := func(text string) []string {
+		return slices.DeleteFunc(mapped(strings.Split(text, "\n"), squeezed), func(line string) bool { return line == "" })
+	}
+	ours, theirs := lines(c.old), lines(c.updated)
+	return len(ours) != len(theirs) && bare.Replace(strings.Join(ours, "")) == bare.Replace(strings.Join(theirs, ""))
+}
+
 // context returns the lines that the edit keeps, as pairs of an old and a new line.
 func (c *change) context() []link {
 	var kept []link

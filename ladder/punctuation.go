@@ -2,8 +2,13 @@ package ladder
 
 import "strings"
 
-// beforeValue are the keywords of Python and Rust after which a bracket opens a value or a pattern, and not a call or an index.
-const beforeValue = "return yield from in and or not if elif else while assert is for with as except raise del await match case let mut break"
+// After these keywords a bracket opens a value or a pattern, and not a call or an index.
+const (
+	beforeValue       = "return yield in if else while for as await case "
+	beforePythonValue = beforeValue + "from and or not elif assert is with except raise del match"
+	beforeRustValue   = beforeValue + "match let mut break"
+	beforeScriptValue = beforeValue + "switch throw typeof void delete of default"
+)
 
 // commaIsOptional says whether a comma at the file's offset, in front of the given token, is only a trailing one.
 func (a *aligner) commaIsOptional(next string, offset int) bool {
@@ -21,7 +26,9 @@ func (a *aligner) commaIsOptional(next string, offset int) bool {
 	rest := strings.HasPrefix(text[e.lastItem:], "..")
 	switch {
 	case a.t.lang.has(templates):
-		return !rest || !endsPattern(text, offset)
+		pattern := endsPattern(text, offset)
+		// Parentheses that only group take no trailing comma.
+		return (!rest || !pattern) && (next != ")" || !e.found || a.t.followsValue(e.opener) || pattern && !a.t.isHeader(e.opener))
 	case a.t.lang.has(lifetimes) && rest && next == "}", a.t.lang.has(docstrings) && e.generates:
 		return false
 	}
@@ -47,17 +54,24 @@ func endsPattern(text string, offset int) bool {
 
 // followsValue says whether the bracket at the offset calls or indexes what precedes it.
 func (t *Text) followsValue(bracket int) bool {
+	keywords := beforePythonValue
+	if t.lang.has(lifetimes) {
+		keywords = beforeRustValue
+	} else if t.lang.has(templates) {
+		keywords = beforeScriptValue
+	}
 	tok := previousToken(t.lf, bracket)
 	switch word := tok.of(t.lf); {
 	case startsLine(t.lf, bracket):
 		return false
 	case startsWord(word):
-		return !oneOf(word, beforeValue) || strings.HasSuffix(t.lf[:tok.start], ".")
+		return !oneOf(word, keywords) || strings.HasSuffix(t.lf[:tok.start], ".")
 	case oneOf(word, "! >"):
-		// Rust's m!(a) and f::<T>(a), as against -> (a).
-		return t.lang.has(lifetimes) && tok.end == bracket && tok.start > 0 && !strings.ContainsAny(t.lf[tok.start-1:tok.start], " -=")
+		// m!(a) and f<T>(a), as against -> (a) and a > (b).
+		return !t.lang.has(docstrings) && tok.end == bracket && tok.start > 0 && !strings.ContainsAny(t.lf[tok.start-1:tok.start], "-=(") &&
+			(t.lf[tok.start-1] != ' ' || word == ">" && startsLine(t.lf, tok.start))
 	default:
-		return oneOf(word, `) ] } " '`)
+		return oneOf(word, `) ] } " ' . $`)
 	}
 }
 
@@ -84,11 +98,13 @@ func (a *aligner) semicolonIsOptional(start, end int) bool {
 
 // closesHeader says whether the parenthesis at the offset ends the header of a
 // condition or loop, for which a semicolon would be an empty body.
-func (t *Text) closesHeader(closer int) bool {
-	keyword := previousToken(t.lf, t.enclosing(closer).opener)
+func (t *Text) closesHeader(closer int) bool { return t.isHeader(t.enclosing(closer).opener) }
+
+func (t *Text) isHeader(opener int) bool {
+	keyword := previousToken(t.lf, opener)
 	before := previousToken(t.lf, keyword.start)
 	switch keyword.of(t.lf) {
-	case "if", "for":
+	case "if", "for", "switch":
 		return before.of(t.lf) != "."
 	case "while":
 		// After the brace of a do loop, on its line, it ends the loop.

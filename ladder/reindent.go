@@ -29,9 +29,7 @@ func newReindenter(t *Text, f *fit, old, updated *block) reindenter {
 		r.pairs = r.pairs[1:]
 	}
 	if f.forgave&forgaveUneven == 0 {
-		r.levels = slices.Clone(r.pairs)
-		slices.SortStableFunc(r.levels, func(p, q indentPair) int { return compareIndents(p.ours, q.ours) })
-		r.levels = slices.CompactFunc(r.levels, func(p, q indentPair) bool { return p.ours == q.ours })
+		r.levels = levelsOf(r.pairs)
 	}
 	if !r.changes() && (f.forgave&forgaveIndent == 0 && len(r.levels) != 1 || len(r.pairs) == 0 || r.pairs[0].ours != "") {
 		return r
@@ -52,6 +50,26 @@ func newReindenter(t *Text, f *fit, old, updated *block) reindenter {
 		r.ours, r.theirs = "", ""
 	}
 	return r
+}
+
+// forStatements returns the reindenter for lines that start a statement, and whether
+// their depth is known. A formatter moves continuation lines by rules of its own.
+func forStatements(r reindenter, f *fit) (reindenter, bool) {
+	if f.forgave&(forgaveWrapping|forgaveOptional|forgaveUneven) == 0 || !r.changes() {
+		return r, true
+	}
+	continues := func(p indentPair) bool { return p.continues }
+	r.pairs = slices.DeleteFunc(slices.Clone(r.pairs), continues)
+	if r.levels != nil {
+		r.levels = levelsOf(r.pairs)
+	}
+	return r, len(r.pairs) > 0
+}
+
+func levelsOf(pairs []indentPair) []indentPair {
+	levels := slices.Clone(pairs)
+	slices.SortStableFunc(levels, func(p, q indentPair) int { return compareIndents(p.ours, q.ours) })
+	return slices.CompactFunc(levels, func(p, q indentPair) bool { return p.ours == q.ours })
 }
 
 // changes says whether any indent differs between the edit and the file.

@@ -21,6 +21,9 @@ func (s *search) standsOver(p place) (place, bool) {
 		return place{}, false
 	}
 	head, tail, survives := strings.Cut(squeezed(updated), squeezed(old))
+	if !survives && p.reading != nil {
+		head, tail, survives = strings.Cut(newSkeleton(updated).text, p.reading.block.bones)
+	}
 	if !survives || !says(head+tail, distinctAddition) {
 		return place{}, false
 	}
