@@ -146,7 +146,7 @@ func (a *aligner) lead(tok span) bool {
 	}
 	// A newline that starts the block may end the line above. In whole lines, it is a blank line.
 	breaks := strings.Count(theirs, "\n")
-	a.takesLine = a.wholeLines || breaks == 0 || !strings.Contains(ours, "\n")
+	a.takesLine = a.wholeLines || from == 0 || breaks > strings.Count(ours, "\n")
 	if a.wholeLines && from > 0 {
 		breaks--
 	}

@@ -74,7 +74,7 @@ func (s *search) standingBeside(c *change, news, olds []place) ([]place, bool) {
 		return nil, false
 	case overlapped == len(olds):
 		return news, true
-	case !says(c.updated, distinctLine) || !related(c.old, c.updated) || s.edit.Force:
+	case !says(c.updated, distinctLine) || !related(c.old, c.updated) && says(c.old, 1) || s.edit.Force:
 		return nil, false
 	}
 	// What only removes leaves its context behind, and that may stand anywhere by chance.

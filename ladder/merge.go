@@ -20,8 +20,10 @@ type merger struct {
 	// statements is reindent for the lines that start a statement, if knowsDepth.
 	statements reindenter
 	knowsDepth bool
-	changed    []bool // for each line of the new text
-	fine       bool
+	// outerDepths are those of the blocks around the fit, once they are needed.
+	outerDepths []int
+	changed     []bool // for each line of the new text
+	fine        bool
 
 	// lexed tells the strings of the new text, in which that starts at lexedFrom.
 	lexed     *layout

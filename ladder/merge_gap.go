@@ -1,6 +1,9 @@
 package ladder
 
-import "strings"
+import (
+	"slices"
+	"strings"
+)
 
 // baseBefore returns the base in front of entry n of the old tokens.
 func (m *merger) baseBefore(n int) *base {
@@ -179,7 +182,9 @@ func (m *merger) writeIndent(g gap, b *base) {
 	case m.t.lang.continues(m.lexedText, m.lexed, m.lexedFrom+g.at+len(g.text)):
 		indent = m.restate(&m.reindent, indent)
 	case m.knowsDepth:
-		indent = m.restate(&m.statements, indent)
+		if indent = m.restate(&m.statements, indent); !atEnd && m.landsBetweenLevels(g, indent) {
+			m.objection = unknownDepth
+		}
 	default:
 		m.objection = unknownDepth
 	}
@@ -195,4 +200,17 @@ func (m *merger) restate(r *reindenter, indent string) string {
 		m.objection = leftOfEdge
 	}
 	return indent
+}
+
+// landsBetweenLevels says whether a line that leaves the matched lines' block would
+// get a depth that no block around them has, in a language where depth is meaning.
+func (m *merger) landsBetweenLevels(g gap, indent string) bool {
+	if m.t.lang.has(freeIndent) || m.t.lang.wrap == wrapProse || indent == "" || width(indent) >= m.statements.floor ||
+		m.lexed.at(m.lexedFrom+g.at+len(g.text)).class.isComment() {
+		return false
+	}
+	if m.outerDepths == nil {
+		m.outerDepths = m.t.outerDepths(m.fit.core().start)
+	}
+	return !slices.Contains(m.outerDepths, width(indent))
 }

@@ -16,7 +16,7 @@ const (
 	disabled     objection = "the file has its first line commented out"
 	midLine      objection = "the file's line goes on where old_string starts or stops"
 	misnested    objection = "its lines are nested differently there, so the depth of the change is unclear"
-	unknownDepth objection = "it quotes only the end of a statement that is laid out differently there, so the depth of the added lines is unclear"
+	unknownDepth objection = "the lines that it quotes do not show how deep the added ones go"
 	rewrapped    objection = "it only wraps lines anew that the file has wrapped in a third way"
 	unseen       objection = "the lines that it removes differ from the file's in punctuation"
 	mergeUnsure  objection = "the change cannot be fitted into the file's layout with certainty"
@@ -47,6 +47,10 @@ func (t *Text) objectTo(f *fit, old *block, c *change) objection {
 	}
 	if t.commentsOut(f, c.oldLines[0]) {
 		return disabled
+	}
+	// The old text starts with a blank line that the file lacks, and removing it would join two lines.
+	if f.opensLine && !f.takesLine && indentOf(c.newLines[0]) != "" && trim(c.newLines[0]) != "" {
+		return midLine
 	}
 	if len(c.hunks) > 0 && (disturbsHead(f, c) || t.disturbsTail(f, c)) {
 		return midLine

@@ -14,6 +14,8 @@ type reindenter struct {
 	// ours and theirs are one level of indent in the edit and in the file. Both
 	// are empty where the edit writes its levels as the file does.
 	ours, theirs string
+	// floor is the file's least depth among the matched lines. A depth below it is a guess.
+	floor int
 }
 
 const (
@@ -55,13 +57,20 @@ func newReindenter(t *Text, f *fit, old, updated *block) reindenter {
 // forStatements returns the reindenter for lines that start a statement, and whether
 // their depth is known. A formatter moves continuation lines by rules of its own.
 func forStatements(r reindenter, f *fit) (reindenter, bool) {
-	if f.forgave&(forgaveWrapping|forgaveOptional|forgaveUneven) == 0 || !r.changes() {
+	if len(f.indents) == 0 && f.forgave&forgaveIndent != 0 {
+		return r, false // only lines inside a string show a shift
+	}
+	if !r.changes() {
 		return r, true
 	}
-	continues := func(p indentPair) bool { return p.continues }
-	r.pairs = slices.DeleteFunc(slices.Clone(r.pairs), continues)
-	if r.levels != nil {
-		r.levels = levelsOf(r.pairs)
+	if f.forgave&(forgaveWrapping|forgaveOptional|forgaveUneven) != 0 {
+		r.pairs = slices.DeleteFunc(slices.Clone(r.pairs), func(p indentPair) bool { return p.continues })
+		if r.levels != nil {
+			r.levels = levelsOf(r.pairs)
+		}
+	}
+	if r.changes() {
+		r.floor = width(slices.MinFunc(r.pairs, func(p, q indentPair) int { return width(p.theirs) - width(q.theirs) }).theirs)
 	}
 	return r, len(r.pairs) > 0
 }

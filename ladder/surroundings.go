@@ -57,3 +57,19 @@ func (t *Text) following(offset int) string {
 	end := min(len(t.lf), offset+reach)
 	return t.lf[offset:max(end, min(int(t.layout().at(end).end), end+maxWrapped))]
 }
+
+// outerDepths returns the depths of the offset's line and of the blocks around it, as far as they start within reach.
+func (t *Text) outerDepths(offset int) []int {
+	const reach = 5000
+	var depths []int
+	line, least := t.lineAt(offset), len(t.lf)*tabWidth
+	for n := line; n >= max(0, line-reach) && least > 0; n-- {
+		text := t.lineText(n)
+		start := t.line(n).start + len(indentOf(text))
+		if depth := width(indentOf(text)); depth < least && trim(text) != "" && !t.layout().at(start).class.isComment() && !t.lang.continues(t.lf, t.layout(), start) {
+			// The keys of a YAML list item line up after its dash.
+			depths, least = append(depths, depth, width(text[:len(text)-len(strings.TrimLeft(text, " \t-"))])), depth
+		}
+	}
+	return depths
+}
