@@ -180,6 +180,9 @@ func (s *search) splicesAt(p place) ([]edit.Splice, error) {
 	if s.t.partlyThere(f, c) {
 		return nil, s.objected(p, partlyThere)
 	}
+	if !s.edit.Force && s.t.goesOnWithAddition(f, c) {
+		return nil, s.objected(p, appended)
+	}
 	splices, why := s.t.merge(f, p.reading.block, c)
 	if why != "" {
 		return nil, s.objected(p, why)

@@ -5,7 +5,17 @@ import (
 	"strings"
 )
 
-const partlyThere objection = "some of the lines that it adds already stand there"
+const (
+	partlyThere objection = "some of the lines that it adds already stand there"
+	appended    objection = "the file's line already goes on with what it appends"
+)
+
+// goesOnWithAddition says whether the edit only appends to a line that goes on so in the file.
+// However short, that is more likely an earlier sending than meant twice.
+func (t *Text) goesOnWithAddition(f *fit, c *change) bool {
+	addition, appends := strings.CutPrefix(trim(c.updated), trim(c.old))
+	return appends && says(addition, 1) && !strings.Contains(addition, "\n") && strings.HasPrefix(t.lf[f.core().end:], addition)
+}
 
 // partlyThere says whether lines that the edit adds at an end of its match are, for the most part, the file's next ones.
 func (t *Text) partlyThere(f *fit, c *change) bool {
