@@ -18,8 +18,6 @@ const (
 	rivalScore = 0.6
 	// rivalMargin is how much better than such a place the new text's must resemble the old text.
 	rivalMargin = 0.03
-	// pushReach is how many lines from its context a line that is to be removed is still looked for.
-	pushReach = 8
 )
 
 // keywords say nothing about where a line is.
@@ -172,6 +170,9 @@ func (s *search) isWhole(c *change, n place) bool {
 	}
 	first, last := c.hunks[0], c.hunks[len(c.hunks)-1]
 	lines, core := s.t.linesOf(s.t.inner(n.span)), s.t.inner(n.span)
+	if s.t.stillNear(c, lines) {
+		return false
+	}
 	if trim(strings.Join(c.newLines[last.b.end:], "")) == "" {
 		shortened := strings.HasPrefix(squeezed(c.old), squeezed(c.updated)) && !endsLine(s.t.lf, core.end)
 		lone := nextToken(c.updated, 0).len() == len(c.updated) // a name is expected to have more after it
@@ -187,39 +188,6 @@ func (s *search) isWhole(c *change, n place) bool {
 	}
 	shortened := strings.HasSuffix(squeezed(c.old), squeezed(c.updated)) && !startsLine(s.t.lf, core.start)
 	return !shortened && !s.t.pushedAway(c, first, lines.start, -1) && !s.t.lingers(c.removed(first), c.added(first), span{lines.start - first.a.len() - 1, lines.start})
-}
-
-// lingers says whether one of the file's lines resembles a removed line that no added line took the place of.
-func (t *Text) lingers(removed, added []string, lines span) bool {
-	if len(removed) <= len(added) || len(removed)*lines.len() > maxCells {
-		return len(removed) > len(added)
-	}
-	for n := max(0, lines.start); n < min(lines.end, len(t.lineStarts())); n++ {
-		line := newPrint(t.lineText(n))
-		if slices.ContainsFunc(removed, func(gone string) bool { return weight(gone) > 2 && newPrint(gone).similarity(line) >= rivalScore }) {
-			return true
-		}
-	}
-	return false
-}
-
-// pushedAway says whether a line that the hunk only removes still stands in the
-// block of the given line, in the given direction, with new lines in between.
-func (t *Text) pushedAway(c *change, h hunk, line, step int) bool {
-	if h.b.len() > 0 {
-		return false
-	}
-	depth := width(indentOf(t.lineText(line)))
-	for n := line + step; n >= 0 && n < len(t.lineStarts()) && (n-line)*step <= pushReach; n += step {
-		text := t.lineText(n)
-		if trim(text) == "" && depth == 0 || trim(text) != "" && width(indentOf(text)) < depth {
-			break
-		}
-		if says(text, distinctLine) && width(indentOf(text)) == depth && slices.Contains(mapped(c.removed(h), trim), trim(text)) {
-			return true
-		}
-	}
-	return false
 }
 
 // related says whether the new text keeps enough of the old one to describe the same place.

@@ -3,6 +3,8 @@ package ladder
 import (
 	"slices"
 	"strings"
+
+	"github.com/darn/darn/edit"
 )
 
 const (
@@ -22,6 +24,9 @@ func (t *Text) partlyThere(f *fit, c *change) bool {
 	if len(c.hunks) == 0 {
 		return false
 	}
+	if t.fitsInsideAddition(f, c) {
+		return true
+	}
 	lines := t.linesOf(f.core())
 	first, last := c.hunks[0], c.hunks[len(c.hunks)-1]
 	above := slices.Clone(c.added(first))
@@ -32,6 +37,23 @@ func (t *Text) partlyThere(f *fit, c *change) bool {
 	}
 	return last.a.len() == 0 && trim(strings.Join(c.oldLines[last.a.end:], "")) == "" && t.follows(c.added(last), added, lines.end, 1) ||
 		first.a.len() == 0 && trim(strings.Join(c.oldLines[:first.a.start], "")) == "" && t.follows(above, added, lines.start-1, -1)
+}
+
+// fitsInsideAddition says whether several lines that the edit inserts stand in the file, and the old text fits partly on them.
+func (t *Text) fitsInsideAddition(f *fit, c *change) bool {
+	core := f.core()
+	for _, h := range []hunk{c.hunks[0], c.hunks[len(c.hunks)-1]} {
+		added := trim(strings.Join(c.added(h), "\n"))
+		if h.a.len() > 0 || !strings.Contains(added, "\n") || !says(added, 4*distinctText) || strings.Contains(squeezed(c.old), squeezed(added)) {
+			continue
+		}
+		loose := &search{t: t, maxRung: edit.Fuzzy}
+		around := span{max(0, core.start-2*len(added)), min(len(t.lf), core.end+2*len(added))}
+		if slices.ContainsFunc(loose.fits(&reading{old: added}, around), func(p place) bool { return p.overlaps(core) }) {
+			return true
+		}
+	}
+	return false
 }
 
 // follows says whether the added lines are the file's, from the given line on in the given
