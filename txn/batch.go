@@ -121,7 +121,7 @@ func (b *batch) stage(i int) error {
 	if c.After.Mode == linkMode {
 		return at(c.Path, b.do("symlink", func() error { return temp.root.Symlink(string(c.After.Data), temp.name) }))
 	}
-	err := b.fill(temp, os.O_CREATE|os.O_EXCL, c.After)
+	err := b.fill(temp, os.O_CREATE|os.O_EXCL, c.After, b.predecessor(c))
 	if errors.Is(err, fs.ErrPermission) {
 		return refuse(edit.ReadOnly, c.Path, "the folder %s may not be written", b.tree.Rel(temp.parent().abs))
 	}
@@ -136,52 +136,6 @@ func (b *batch) link(c Change, temp place) bool {
 	}
 	source := b.at(b.tree.Abs(c.From))
 	return source.root == temp.root && b.do("link", func() error { return temp.root.Link(source.name, temp.name) }) == nil
-}
-
-// fill gives the file at p the image's content, owner and mode, durably.
-func (b *batch) fill(p place, flags int, image Image) error {
-	var f *os.File
-	err := b.do("open", func() (err error) {
-		f, err = p.root.OpenFile(p.name, os.O_WRONLY|flags, 0o600)
-		return err
-	})
-	if err != nil {
-		return err
-	}
-	err = b.do("write", func() error {
-		_, err := f.Write(image.Data)
-		return err
-	})
-	if err == nil && flags&os.O_CREATE == 0 {
-		err = b.do("truncate", func() error { return f.Truncate(int64(len(image.Data))) })
-	}
-	if err == nil {
-		err = b.do("chmod", func() error { return dress(f, image) })
-	}
-	if err == nil {
-		err = b.do("sync", f.Sync)
-	}
-	return errors.Join(err, f.Close())
-}
-
-// dress gives f the image's mode and, as far as this user may, its owner.
-func dress(f *os.File, image Image) error {
-	info, err := f.Stat()
-	if err != nil {
-		return err
-	}
-	mode := image.Mode
-	if _, _, own := identify(f, info); own != nil && image.owner != nil && *own != *image.owner && f.Chown(image.owner.uid, image.owner.gid) != nil {
-		_ = f.Chown(-1, image.owner.gid)
-		mode &^= fs.ModeSetuid | fs.ModeSetgid // they would grant another user's rights
-	}
-	if info.Mode()&permissions == mode && mode == mode.Perm() {
-		return nil
-	}
-	if err := f.Chmod(mode); !errors.Is(err, errors.ErrUnsupported) {
-		return err
-	}
-	return nil
 }
 
 // each returns the phase that makes the picked changes, each just after a last look at its file.
@@ -229,7 +183,7 @@ func (b *batch) remove(_ int, target place) error {
 }
 
 func (b *batch) overwrite(i int, target place) error {
-	return b.fill(target, 0, b.changes[i].After)
+	return b.fill(target, 0, b.changes[i].After, "")
 }
 
 func (b *batch) makeFolders() error {
