@@ -23,7 +23,7 @@ func TestMain(m *testing.M) {
 	os.Exit(m.Run())
 }
 
-var paths = []string{"a.go", "a.py", "a.ts", "a.md", "a.yaml", "a.sh", "a.rs", "a.c", "a.rb", "a"}
+var paths = []string{"a.go", "a.py", "a.ts", "a.md", "a.yaml", "a.sh", "a.rs", "a.c", "a.rb", "a", "a.tsx"}
 
 func scraps(t *rapid.T, label string, least, most int) string {
 	pieces := []string{"a", "b", "é", "x1", " ", "\t", "\n", "\n", "(", ")", "\"", ",", ";", "{", "}", "=", "\\"}
