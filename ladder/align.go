@@ -67,10 +67,13 @@ func (a *aligner) alignFrom(start int) bool {
 	return fits
 }
 
+// maxSkipped bounds the optional tokens in a row, so that each candidate among empty comments does not read them all.
+const maxSkipped = 32
+
 // place finds token i of the block in the file.
 func (a *aligner) place(i int) bool {
 	tok := nextToken(a.t.lf, a.at)
-	for {
+	for range maxSkipped {
 		switch {
 		case a.skipsFileCloser(tok):
 			tok = nextToken(a.t.lf, tok.end)
@@ -94,6 +97,7 @@ func (a *aligner) place(i int) bool {
 		a.tokens = append(a.tokens, span{a.at, a.at})
 		return true
 	}
+	return false
 }
 
 func (a *aligner) countBracket(tok span) {

@@ -1,7 +1,11 @@
 package ladder
 
-// maxWrapped bounds the search for a bracket's partner, in tokens.
-const maxWrapped = 5000
+const (
+	// maxWrapped bounds the search for a bracket's partner, in tokens.
+	maxWrapped = 5000
+	// maxHeader bounds it for the header of a condition or loop, which any line that ends in a parenthesis may be.
+	maxHeader = 150
+)
 
 // An enclosure is what a bracket holds up to some offset, at its own level.
 type enclosure struct {
@@ -10,10 +14,10 @@ type enclosure struct {
 	found, listed, generates bool
 }
 
-// enclosing reads back from the offset to the bracket that is open there.
-func (t *Text) enclosing(offset int) enclosure {
+// enclosing reads back from the offset to the bracket that is open there, for at most so many tokens.
+func (t *Text) enclosing(offset, reach int) enclosure {
 	e, depth := enclosure{opener: offset, lastItem: offset}, 0
-	for range maxWrapped {
+	for range reach {
 		tok := previousToken(t.lf, e.opener)
 		if e.opener = tok.start; tok.len() == 0 {
 			break

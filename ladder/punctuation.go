@@ -22,7 +22,7 @@ func (a *aligner) commaIsOptional(next string, offset int) bool {
 	if !a.t.lang.has(tuples | templates) {
 		return true
 	}
-	e := a.t.enclosing(offset)
+	e := a.t.enclosing(offset, maxWrapped)
 	rest := strings.HasPrefix(text[e.lastItem:], "..")
 	switch {
 	case a.t.lang.has(templates):
@@ -98,7 +98,10 @@ func (a *aligner) semicolonIsOptional(start, end int) bool {
 
 // closesHeader says whether the parenthesis at the offset ends the header of a
 // condition or loop, for which a semicolon would be an empty body.
-func (t *Text) closesHeader(closer int) bool { return t.isHeader(t.enclosing(closer).opener) }
+func (t *Text) closesHeader(closer int) bool {
+	e := t.enclosing(closer, maxHeader)
+	return e.found && t.isHeader(e.opener)
+}
 
 func (t *Text) isHeader(opener int) bool {
 	keyword := previousToken(t.lf, opener)
