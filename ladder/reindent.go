@@ -221,7 +221,7 @@ func (r *reindenter) nearest(indent string, near int) indentPair {
 		if p.ours != indent {
 			c += unevenReach
 		}
-		if p.loose {
+		if p.loose && !p.continues {
 			c += 4 * unevenReach
 		}
 		return c
