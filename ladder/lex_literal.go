@@ -36,18 +36,23 @@ type quoting struct {
 // quotingAt returns how the string is read whose one quote is at the offset.
 func (l *lexer) quotingAt(at int) quoting {
 	q := quoting{delimiter: l.text[at : at+1], escapes: true, multiline: l.lang.has(longStrings), embeds: l.lang.embeds}
-	head := l.text[max(0, at-2):at]
-	prefix := head[len(strings.TrimRight(head, "@$fFrRtT")):]
 	switch {
-	case q.delimiter == "'" && l.lang.has(rawSingles), l.lang.has(verbatim) && strings.Contains(prefix, "@"):
-		q.escapes = false
+	case q.embeds == "{":
+		// A bare brace opens code only in a string whose prefix asks for it.
+		head := l.text[max(0, at-2):at]
+		prefix := head[len(strings.TrimRight(head, "@$fFrRtT")):]
+		q.escapes = !l.lang.has(verbatim) || !strings.Contains(prefix, "@")
+		if !strings.ContainsAny(prefix, "$fFtT") {
+			q.embeds = ""
+		}
 	case l.lang.has(dollarQuotes):
 		// Only some dialects of SQL have escapes, and in the others this is common.
 		q.escapes = !strings.HasPrefix(l.text[at:], `'\'`) || strings.HasPrefix(l.text[at:], `'\''`)
-	}
-	// A bare brace opens code only in a string that asks for it.
-	if q.embeds == "{" && !strings.ContainsAny(prefix, "$fFtT") || q.delimiter == "'" && l.lang.spacing == spacingWidth {
-		q.embeds = ""
+	case q.delimiter == "'":
+		q.escapes = !l.lang.has(rawSingles)
+		if l.lang.spacing == spacingWidth {
+			q.embeds = ""
+		}
 	}
 	return q
 }
@@ -64,16 +69,17 @@ func (l *lexer) closer(at int, q quoting) (int, bool) {
 			at++
 		case b == '\n' && !q.multiline:
 			return at, false
+		case b == '\\' && q.escapes && !strings.HasPrefix(l.text[at+1:], "("):
+			at++
+		case b != '{' && b != '(':
 		case q.embeds == "{" && strings.HasPrefix(l.text[at:], "{{"):
 			at++
-		case (b == '{' || b == '(') && (q.embeds == "{" && b == '{' || len(q.embeds) > 1 && oneOf(l.text[at-1:at+1], q.embeds)):
+		case q.embeds == l.text[at:at+1], oneOf(l.text[at-1:at+1], q.embeds):
 			if end, closed := l.embedded(at, q.multiline); closed {
 				at = end
 			} else {
 				q.embeds = ""
 			}
-		case b == '\\' && q.escapes && !strings.HasPrefix(l.text[at+1:], "("):
-			at++
 		}
 	}
 	return len(l.text), false
