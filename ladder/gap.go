@@ -12,7 +12,7 @@ func (a *aligner) gapFits(i int, tok span) bool {
 	oursBreaks, theirsBreaks := strings.Contains(ours, "\n"), strings.Contains(theirs, "\n")
 	bare := trim(ours) == "" && trim(theirs) == ""
 	switch {
-	case a.t.lang.wrap == wrapInBrackets && (oursBreaks || theirsBreaks) && !a.endsAlike(ours, theirs, tok):
+	case a.t.lang.wrap == wrapInBrackets && (oursBreaks || theirsBreaks) && !a.statementsAgree(ours, theirs, tok):
 		return false
 	case !bare && strings.Contains(ours+theirs, ",") && strings.Contains(ours+theirs, ";"):
 		return false // each may be optional, but neither stands for the other
@@ -37,26 +37,29 @@ func (a *aligner) gapFits(i int, tok span) bool {
 		a.forgave |= forgaveUnicode
 	default:
 		a.forgave |= forgaveSpacing
+		if bare {
+			return a.maySpace(tok, ours, theirs)
+		}
 		// Without a line break, a leader that only one side has makes another kind of comment.
-		return !bare && a.t.layout().between(tok.start) != lineComment || bare && a.maySpace(tok, ours, theirs)
+		return a.t.layout().between(tok.start) != lineComment
 	}
 	return true
 }
 
-// endsAlike says whether a statement of Python ends in both gaps in front of tok or in
+// statementsAgree says whether a statement of Python ends in both gaps in front of tok or in
 // neither, given the parentheses and backslashes that only one text has.
-func (a *aligner) endsAlike(ours, theirs string, tok span) bool {
+func (a *aligner) statementsAgree(ours, theirs string, tok span) bool {
 	layout := a.t.layout()
 	if layout.between(tok.start) != code {
 		return true
 	}
 	ends := func(gap string, inBrackets bool) bool {
-		above, _ := strings.CutSuffix(gap, lastLine(gap))
+		above := strings.TrimSuffix(gap, lastLine(gap))
 		return above != "" && !strings.HasSuffix(above, "\\\n") && !inBrackets
 	}
 	newline := a.at + strings.LastIndexByte(theirs, '\n')
 	around := regionAt(layout.brackets, a.at)
-	shared := a.opened > 0 || layout.inBrackets(a.at) && int(around.start) < a.tokens[0].start
+	shared := a.opened > 0 || around.openAt(a.at) && int(around.start) < a.tokens[0].start
 	own := strings.Contains(lastLine(ours), ")") || len(a.blockClosers) > 0 && !strings.Contains(lastLine(ours), "(")
 	return ends(ours, shared || own) == ends(theirs, layout.inBrackets(newline))
 }

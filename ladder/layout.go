@@ -23,6 +23,9 @@ type region struct {
 	class      class
 }
 
+// openAt says whether the region, which holds the offset or is empty, starts before it.
+func (r region) openAt(offset int) bool { return r.end > 0 && int(r.start) < offset }
+
 // A layout holds the regions of a text that are not code, in order.
 type layout struct {
 	regions []region
@@ -52,21 +55,15 @@ func (l *layout) between(offset int) class {
 	return code
 }
 
-func (l *layout) inBrackets(offset int) bool {
-	r := regionAt(l.brackets, offset)
-	return r.end > 0 && int(r.start) < offset
-}
+func (l *layout) inBrackets(offset int) bool { return regionAt(l.brackets, offset).openAt(offset) }
 
 // inText says whether the place just before the offset is in the text of a JSX element.
-func (l *layout) inText(offset int) bool {
-	r := regionAt(l.texts, offset)
-	return r.end > 0 && int(r.start) < offset
-}
+func (l *layout) inText(offset int) bool { return regionAt(l.texts, offset).openAt(offset) }
 
 // openedBefore returns the start of a region or bracket that is open at the offset.
 func (l *layout) openedBefore(offset int) (int, bool) {
 	for _, r := range []region{regionAt(l.brackets, offset), l.at(offset)} {
-		if r.end > 0 && int(r.start) < offset {
+		if r.openAt(offset) {
 			return int(r.start), true
 		}
 	}

@@ -68,14 +68,17 @@ func (m *merger) ifSameClass(g gap, b *base) *base {
 	if b == nil || g.line < 0 || b.file.text == b.old.text {
 		return b
 	}
-	if c := m.lexed.between(m.lexedFrom + g.at + len(g.text)); c != code && m.t.layout().between(b.file.at+len(b.file.text)) == code {
+	if c := m.lexed.between(m.lexedEnd(g)); c != code && m.t.layout().between(b.file.at+len(b.file.text)) == code {
 		return nil
 	}
 	return b
 }
 
+// lexedEnd returns where a gap of the new text ends in what was lexed.
+func (m *merger) lexedEnd(g gap) int { return m.lexedFrom + g.at + len(g.text) }
+
 func (m *merger) inLiteral(g gap) bool {
-	return g.line >= 0 && m.lexed.between(m.lexedFrom+g.at+len(g.text)) == literal
+	return g.line >= 0 && m.lexed.between(m.lexedEnd(g)) == literal
 }
 
 // wholeBase returns a base whose file gap stands for g as a whole: the edit left
@@ -179,7 +182,7 @@ func (m *merger) writeIndent(g gap, b *base) {
 	case atEnd && (indent == "" || len(m.updated.tokens) == 0):
 	case g.line < 0 && b != nil && b.old.indent() == indent:
 		indent = b.file.indent()
-	case m.t.lang.continues(m.lexedText, m.lexed, m.lexedFrom+g.at+len(g.text)):
+	case m.t.lang.continues(m.lexedText, m.lexed, m.lexedEnd(g)):
 		indent = m.restate(&m.reindent, indent)
 	case m.knowsDepth:
 		if indent = m.restate(&m.statements, indent); !atEnd && m.landsBetweenLevels(g, indent) {
@@ -206,7 +209,7 @@ func (m *merger) restate(r *reindenter, indent string) string {
 // get a depth that no block around them has, in a language where depth is meaning.
 func (m *merger) landsBetweenLevels(g gap, indent string) bool {
 	if m.t.lang.has(freeIndent) || m.t.lang.wrap == wrapProse || indent == "" || width(indent) >= m.statements.floor ||
-		m.lexed.at(m.lexedFrom+g.at+len(g.text)).class.isComment() {
+		m.lexed.at(m.lexedEnd(g)).class.isComment() {
 		return false
 	}
 	if m.outerDepths == nil {

@@ -3,14 +3,15 @@ package ladder
 import (
 	"slices"
 	"strings"
-
-	"github.com/darn/darn/edit"
 )
 
 const (
 	partlyThere objection = "some of the lines that it adds already stand there"
 	appended    objection = "the file's line already goes on with what it appends"
 )
+
+// distinctBlock is the weight from which several lines are not meant twice in a row, as a short error check may be.
+const distinctBlock = 4 * distinctText
 
 // goesOnWithAddition says whether the edit only appends to a line that goes on so in the file.
 // However short, that is more likely an earlier sending than meant twice.
@@ -42,14 +43,12 @@ func (t *Text) partlyThere(f *fit, c *change) bool {
 // fitsInsideAddition says whether several lines that the edit inserts stand in the file, and the old text fits partly on them.
 func (t *Text) fitsInsideAddition(f *fit, c *change) bool {
 	core := f.core()
-	for _, h := range []hunk{c.hunks[0], c.hunks[len(c.hunks)-1]} {
+	for _, h := range slices.Compact([]hunk{c.hunks[0], c.hunks[len(c.hunks)-1]}) {
 		added := trim(strings.Join(c.added(h), "\n"))
-		if h.a.len() > 0 || !strings.Contains(added, "\n") || !says(added, 4*distinctText) || strings.Contains(squeezed(c.old), squeezed(added)) {
+		if h.a.len() > 0 || !strings.Contains(added, "\n") || !says(added, distinctBlock) || strings.Contains(squeezed(c.old), squeezed(added)) {
 			continue
 		}
-		loose := &search{t: t, maxRung: edit.Fuzzy}
-		around := span{max(0, core.start-2*len(added)), min(len(t.lf), core.end+2*len(added))}
-		if slices.ContainsFunc(loose.fits(&reading{old: added}, around), func(p place) bool { return p.overlaps(core) }) {
+		if slices.ContainsFunc(t.fitsAround(added, core), func(p place) bool { return p.overlaps(core) }) {
 			return true
 		}
 	}

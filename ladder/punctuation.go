@@ -43,7 +43,8 @@ func endsPattern(text string, offset int) bool {
 	if tok.of(text) == "," {
 		tok = nextToken(text, tok.end)
 	}
-	for range lineReach {
+	const maxClosers = 200 // so that each comma of a deep nest does not read them all
+	for range maxClosers {
 		if !oneOf(tok.of(text), ") ] }") {
 			break
 		}

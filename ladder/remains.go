@@ -11,6 +11,10 @@ const (
 
 // stillNear says whether most of a block that the edit removes stands just above or below the given lines.
 func (t *Text) stillNear(c *change, lines span) bool {
+	reach := len(c.oldLines) - len(c.newLines)
+	if reach < blockLines {
+		return false
+	}
 	gone := map[string]bool{}
 	for _, line := range c.oldLines {
 		if says(line, distinctLine) {
@@ -20,8 +24,8 @@ func (t *Text) stillNear(c *change, lines span) bool {
 	for _, line := range c.newLines {
 		delete(gone, squeezed(line))
 	}
-	all, reach := len(gone), len(c.oldLines)-len(c.newLines)
-	if all < blockLines || reach < blockLines {
+	all := len(gone)
+	if all < blockLines {
 		return false
 	}
 	for n := max(0, lines.start-reach); n < min(len(t.lineStarts()), lines.end+reach); n++ {

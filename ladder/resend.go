@@ -35,14 +35,18 @@ func (s *search) standsOver(p place) (place, bool) {
 		}
 	}
 	// It may have been healed on its way in, or formatted since.
-	loose := &search{t: s.t, maxRung: edit.Fuzzy}
-	around = span{max(0, around.start-len(updated)), min(len(s.t.lf), around.end+len(updated))}
-	for _, standing := range loose.fits(&reading{old: updated}, around) {
+	for _, standing := range s.t.fitsAround(updated, p.span) {
 		if standing.contains(s.t.inner(p.span)) && whole(standing.span) {
 			return standing, true
 		}
 	}
 	return place{}, false
+}
+
+// fitsAround returns where the text fits in layout, within twice its length of the bytes.
+func (t *Text) fitsAround(text string, bytes span) []place {
+	loose := &search{t: t, maxRung: edit.Fuzzy}
+	return loose.fits(&reading{old: text}, span{max(0, bytes.start-2*len(text)), min(len(t.lf), bytes.end+2*len(text))})
 }
 
 // cutsAddedLine says whether what stands around the match is only a part of a

@@ -36,7 +36,7 @@ func (a *aligner) mayWrap(i int, tok span, gaps string) bool {
 	case wrapMarkup:
 		return !layout.inBrackets(tok.start) && (a.apart(i, tok) || right == ">" || strings.HasPrefix(a.t.lf[tok.start:], "/>"))
 	case wrapInBrackets:
-		return true // endsAlike has compared the statements
+		return true // statementsAgree has compared the statements
 	case wrapGo:
 		return strings.Contains(gaps, ";") || oneOf(right, ") ] }") || !endsGoStatement(a.t.lf[:a.at], left)
 	case wrapScript:
