@@ -3,7 +3,9 @@ package mcpserver
 import (
 	"context"
 	"os"
+	"path/filepath"
 	"slices"
+	"strings"
 	"sync"
 	"time"
 )
@@ -117,11 +119,19 @@ func differentFiles(a, b string) bool {
 	first, errFirst := os.Stat(a)
 	second, errSecond := os.Stat(b)
 	if errFirst == nil && errSecond == nil {
-		return !os.SameFile(first, second)
+		// A write may have replaced the file between the two looks, so the names must lead apart too.
+		return !os.SameFile(first, second) && leadApart(a, b)
 	}
 	// The running call may have created the file between the two looks.
 	_, errAgain := os.Stat(a)
 	return (errFirst == nil) != (errSecond == nil) && (errAgain == nil) == (errFirst == nil)
+}
+
+// leadApart reports whether two paths end in different names, also on a filesystem that ignores case.
+func leadApart(a, b string) bool {
+	first, errFirst := filepath.EvalSymlinks(a)
+	second, errSecond := filepath.EvalSymlinks(b)
+	return errFirst == nil && errSecond == nil && !strings.EqualFold(first, second)
 }
 
 type turnKey struct{}
