@@ -23,11 +23,11 @@ test:
 
 # Run the tests that a build without a C compiler changes.
 test-nocgo:
-    CGO_ENABLED=0 go test ./internal/syntax ./ladder
+    CGO_ENABLED=0 go test ./internal/text/syntax ./ladder
 
 # Run the concurrent packages under the race detector, but for two long tests that are sequential.
 race:
-    go test -race -timeout 30m -skip 'Fault|TheDiffThatGit' ./txn ./journal ./workspace ./internal/mcpserver
+    go test -race -timeout 30m -skip 'Fault|TheDiffThatGit' ./txn ./journal ./workspace ./internal/face/mcpserver
 
 # Drive the binary with real MCP clients, coding agents and language servers.
 e2e *args: npm

@@ -12,7 +12,7 @@ import (
 	"strings"
 
 	"github.com/darn/darn/edit"
-	"github.com/darn/darn/internal/textfile"
+	"github.com/darn/darn/internal/text/textfile"
 )
 
 // A Span is a run of lines. Lines count from 1, and both ends are included.

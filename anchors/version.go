@@ -5,7 +5,7 @@ import (
 	"strings"
 	"unicode"
 
-	"github.com/darn/darn/internal/textfile"
+	"github.com/darn/darn/internal/text/textfile"
 )
 
 // A run is the lines [start, end), counted from 0.

@@ -17,7 +17,7 @@ import (
 	"github.com/google/go-cmp/cmp"
 
 	"github.com/darn/darn/corpus"
-	"github.com/darn/darn/internal/hunks"
+	"github.com/darn/darn/internal/engine/hunks"
 	"github.com/darn/darn/patchfmt"
 	"github.com/darn/darn/workspace"
 )

@@ -14,7 +14,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/darn/darn/internal/syntax"
+	"github.com/darn/darn/internal/text/syntax"
 )
 
 var pythonMutations = flag.Int("python-mutations", 8, "mutations of each standard library file")

@@ -10,8 +10,8 @@ import (
 
 	"github.com/darn/darn/corpus"
 	"github.com/darn/darn/edit"
-	"github.com/darn/darn/internal/render"
-	"github.com/darn/darn/internal/textfile"
+	"github.com/darn/darn/internal/face/render"
+	"github.com/darn/darn/internal/text/textfile"
 	"github.com/darn/darn/workspace"
 )
 

@@ -4,7 +4,7 @@ import (
 	"context"
 
 	"github.com/darn/darn/corpus"
-	"github.com/darn/darn/internal/formatter"
+	"github.com/darn/darn/internal/measure/formatter"
 )
 
 // checkFormatting marks the writes that their case's formatter turns into the

@@ -9,7 +9,7 @@ import (
 	"strings"
 
 	"github.com/darn/darn/corpus"
-	"github.com/darn/darn/internal/syntax"
+	"github.com/darn/darn/internal/text/syntax"
 )
 
 // parseEach reads texts, each after a line with its size, and prints its

@@ -4,7 +4,7 @@ import (
 	"encoding/binary"
 	"unsafe"
 
-	"github.com/darn/darn/internal/linediff"
+	"github.com/darn/darn/internal/text/linediff"
 )
 
 // encodeDelta spells data as changes to base: for each, the number of bytes to

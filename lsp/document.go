@@ -10,7 +10,7 @@ import (
 
 	protocol "github.com/sourcegraph/go-lsp"
 
-	"github.com/darn/darn/internal/textfile"
+	"github.com/darn/darn/internal/text/textfile"
 )
 
 // maxLineBytes keeps a minified line from filling a result.

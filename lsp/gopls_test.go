@@ -8,7 +8,7 @@ import (
 	"testing"
 
 	"github.com/darn/darn/edit"
-	"github.com/darn/darn/internal/lsptest"
+	"github.com/darn/darn/internal/measure/lsptest"
 )
 
 func gopls(t *testing.T) Server {

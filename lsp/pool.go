@@ -17,7 +17,7 @@ import (
 	"sync"
 
 	"github.com/darn/darn/edit"
-	"github.com/darn/darn/internal/textfile"
+	"github.com/darn/darn/internal/text/textfile"
 )
 
 // A Config says what a [Pool] works on.

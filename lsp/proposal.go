@@ -12,7 +12,7 @@ import (
 	protocol "github.com/sourcegraph/go-lsp"
 
 	"github.com/darn/darn/edit"
-	"github.com/darn/darn/internal/textfile"
+	"github.com/darn/darn/internal/text/textfile"
 )
 
 // A proposal turns a server's workspace edit into steps.

@@ -11,7 +11,7 @@ import (
 	"time"
 
 	"github.com/darn/darn/edit"
-	"github.com/darn/darn/internal/repo"
+	"github.com/darn/darn/internal/road/repo"
 )
 
 const (

@@ -8,7 +8,7 @@ import (
 	"slices"
 
 	"github.com/darn/darn/edit"
-	"github.com/darn/darn/internal/textfile"
+	"github.com/darn/darn/internal/text/textfile"
 	"github.com/darn/darn/ladder"
 )
 

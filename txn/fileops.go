@@ -8,7 +8,7 @@ import (
 	"runtime"
 
 	"github.com/darn/darn/edit"
-	"github.com/darn/darn/internal/textfile"
+	"github.com/darn/darn/internal/text/textfile"
 )
 
 // foldsCase says that two spellings may name one file that has no hard link.

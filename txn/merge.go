@@ -2,8 +2,8 @@ package txn
 
 import (
 	"github.com/darn/darn/edit"
-	"github.com/darn/darn/internal/linediff"
-	"github.com/darn/darn/internal/textfile"
+	"github.com/darn/darn/internal/text/linediff"
+	"github.com/darn/darn/internal/text/textfile"
 )
 
 // merge makes in ours the change that leads from base to theirs. If ours changed

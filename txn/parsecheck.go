@@ -6,9 +6,9 @@ import (
 	"strings"
 
 	"github.com/darn/darn/edit"
-	"github.com/darn/darn/internal/linediff"
-	"github.com/darn/darn/internal/syntax"
-	"github.com/darn/darn/internal/textfile"
+	"github.com/darn/darn/internal/text/linediff"
+	"github.com/darn/darn/internal/text/syntax"
+	"github.com/darn/darn/internal/text/textfile"
 )
 
 // checkSyntax refuses a heal, and warns of any other change, that breaks a file which parsed.

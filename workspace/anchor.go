@@ -9,7 +9,7 @@ import (
 
 	"github.com/darn/darn/anchors"
 	"github.com/darn/darn/edit"
-	"github.com/darn/darn/internal/syntax"
+	"github.com/darn/darn/internal/text/syntax"
 	"github.com/darn/darn/journal"
 	"github.com/darn/darn/ladder"
 	"github.com/darn/darn/txn"

@@ -6,7 +6,7 @@ import (
 
 	"github.com/darn/darn/anchors"
 	"github.com/darn/darn/edit"
-	"github.com/darn/darn/internal/textfile"
+	"github.com/darn/darn/internal/text/textfile"
 	"github.com/darn/darn/journal"
 	"github.com/darn/darn/txn"
 )

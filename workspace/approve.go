@@ -9,7 +9,7 @@ import (
 	"strings"
 
 	"github.com/darn/darn/edit"
-	"github.com/darn/darn/internal/policy"
+	"github.com/darn/darn/internal/road/policy"
 	"github.com/darn/darn/journal"
 	"github.com/darn/darn/txn"
 )

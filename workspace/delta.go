@@ -6,8 +6,8 @@ import (
 	"strings"
 
 	"github.com/darn/darn/edit"
-	"github.com/darn/darn/internal/repo"
-	"github.com/darn/darn/internal/textfile"
+	"github.com/darn/darn/internal/road/repo"
+	"github.com/darn/darn/internal/text/textfile"
 	"github.com/darn/darn/journal"
 	"github.com/darn/darn/txn"
 )

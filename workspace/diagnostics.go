@@ -8,7 +8,7 @@ import (
 	"strings"
 
 	"github.com/darn/darn/edit"
-	"github.com/darn/darn/internal/gate"
+	"github.com/darn/darn/internal/road/gate"
 	"github.com/darn/darn/lsp"
 )
 

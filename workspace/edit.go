@@ -6,7 +6,7 @@ import (
 	"unicode"
 
 	"github.com/darn/darn/edit"
-	"github.com/darn/darn/internal/textfile"
+	"github.com/darn/darn/internal/text/textfile"
 	"github.com/darn/darn/txn"
 )
 

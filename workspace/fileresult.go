@@ -7,8 +7,8 @@ import (
 	"strings"
 
 	"github.com/darn/darn/edit"
-	"github.com/darn/darn/internal/linediff"
-	"github.com/darn/darn/internal/textfile"
+	"github.com/darn/darn/internal/text/linediff"
+	"github.com/darn/darn/internal/text/textfile"
 	"github.com/darn/darn/txn"
 )
 

@@ -6,7 +6,7 @@ import (
 	"strings"
 
 	"github.com/darn/darn/edit"
-	"github.com/darn/darn/internal/textfile"
+	"github.com/darn/darn/internal/text/textfile"
 	"github.com/darn/darn/ladder"
 	"github.com/darn/darn/txn"
 )

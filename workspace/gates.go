@@ -10,10 +10,10 @@ import (
 	"strings"
 
 	"github.com/darn/darn/edit"
-	"github.com/darn/darn/internal/gate"
-	"github.com/darn/darn/internal/policy"
-	"github.com/darn/darn/internal/syntax"
-	"github.com/darn/darn/internal/textfile"
+	"github.com/darn/darn/internal/road/gate"
+	"github.com/darn/darn/internal/road/policy"
+	"github.com/darn/darn/internal/text/syntax"
+	"github.com/darn/darn/internal/text/textfile"
 	"github.com/darn/darn/txn"
 )
 

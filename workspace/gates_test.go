@@ -14,7 +14,7 @@ import (
 	"github.com/google/go-cmp/cmp"
 
 	"github.com/darn/darn/edit"
-	"github.com/darn/darn/internal/lsptest"
+	"github.com/darn/darn/internal/measure/lsptest"
 	"github.com/darn/darn/lsp"
 )
 

@@ -5,7 +5,7 @@ import (
 	"unicode/utf8"
 
 	"github.com/darn/darn/edit"
-	"github.com/darn/darn/internal/textfile"
+	"github.com/darn/darn/internal/text/textfile"
 	"github.com/darn/darn/ladder"
 	"github.com/darn/darn/txn"
 )

@@ -10,7 +10,7 @@ import (
 	"pgregory.net/rapid"
 
 	"github.com/darn/darn/edit"
-	"github.com/darn/darn/internal/textfile"
+	"github.com/darn/darn/internal/text/textfile"
 	"github.com/darn/darn/workspace"
 )
 

@@ -9,10 +9,10 @@ import (
 	"time"
 
 	"github.com/darn/darn/edit"
-	"github.com/darn/darn/internal/gate"
-	"github.com/darn/darn/internal/linediff"
-	"github.com/darn/darn/internal/syntax"
-	"github.com/darn/darn/internal/textfile"
+	"github.com/darn/darn/internal/road/gate"
+	"github.com/darn/darn/internal/text/linediff"
+	"github.com/darn/darn/internal/text/syntax"
+	"github.com/darn/darn/internal/text/textfile"
 	"github.com/darn/darn/lsp"
 )
 

@@ -9,7 +9,7 @@ import (
 	"github.com/google/go-cmp/cmp"
 
 	"github.com/darn/darn/edit"
-	"github.com/darn/darn/internal/lsptest"
+	"github.com/darn/darn/internal/measure/lsptest"
 )
 
 // openGoModule returns a workspace in which a.go already has an error, and another package calls its function.

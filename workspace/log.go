@@ -5,7 +5,7 @@ import (
 	"time"
 
 	"github.com/darn/darn/edit"
-	"github.com/darn/darn/internal/textfile"
+	"github.com/darn/darn/internal/text/textfile"
 	"github.com/darn/darn/journal"
 	"github.com/darn/darn/txn"
 )

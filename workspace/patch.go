@@ -9,8 +9,8 @@ import (
 	"strings"
 
 	"github.com/darn/darn/edit"
-	"github.com/darn/darn/internal/hunks"
-	"github.com/darn/darn/internal/repo"
+	"github.com/darn/darn/internal/engine/hunks"
+	"github.com/darn/darn/internal/road/repo"
 	"github.com/darn/darn/patchfmt"
 	"github.com/darn/darn/txn"
 )

@@ -10,7 +10,7 @@ import (
 	"unicode/utf8"
 
 	"github.com/darn/darn/edit"
-	"github.com/darn/darn/internal/hunks"
+	"github.com/darn/darn/internal/engine/hunks"
 	"github.com/darn/darn/patchfmt"
 	"github.com/darn/darn/txn"
 )

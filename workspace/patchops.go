@@ -8,8 +8,8 @@ import (
 	"strings"
 
 	"github.com/darn/darn/edit"
-	"github.com/darn/darn/internal/hunks"
-	"github.com/darn/darn/internal/textfile"
+	"github.com/darn/darn/internal/engine/hunks"
+	"github.com/darn/darn/internal/text/textfile"
 	"github.com/darn/darn/patchfmt"
 	"github.com/darn/darn/txn"
 )

@@ -8,7 +8,7 @@ import (
 	"time"
 
 	"github.com/darn/darn/edit"
-	"github.com/darn/darn/internal/policy"
+	"github.com/darn/darn/internal/road/policy"
 	"github.com/darn/darn/txn"
 )
 

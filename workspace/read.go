@@ -9,8 +9,8 @@ import (
 	"unicode/utf8"
 
 	"github.com/darn/darn/edit"
-	"github.com/darn/darn/internal/syntax"
-	"github.com/darn/darn/internal/textfile"
+	"github.com/darn/darn/internal/text/syntax"
+	"github.com/darn/darn/internal/text/textfile"
 	"github.com/darn/darn/txn"
 )
 

@@ -6,8 +6,8 @@ import (
 	"strings"
 
 	"github.com/darn/darn/edit"
-	"github.com/darn/darn/internal/gate"
-	"github.com/darn/darn/internal/syntax"
+	"github.com/darn/darn/internal/road/gate"
+	"github.com/darn/darn/internal/text/syntax"
 	"github.com/darn/darn/lsp"
 	"github.com/darn/darn/txn"
 )

@@ -4,7 +4,7 @@ import (
 	"context"
 
 	"github.com/darn/darn/edit"
-	"github.com/darn/darn/internal/textfile"
+	"github.com/darn/darn/internal/text/textfile"
 	"github.com/darn/darn/journal"
 	"github.com/darn/darn/ladder"
 	"github.com/darn/darn/txn"

@@ -6,8 +6,8 @@ import (
 	"strings"
 
 	"github.com/darn/darn/edit"
-	"github.com/darn/darn/internal/syntax"
-	"github.com/darn/darn/internal/textfile"
+	"github.com/darn/darn/internal/text/syntax"
+	"github.com/darn/darn/internal/text/textfile"
 	"github.com/darn/darn/ladder"
 	"github.com/darn/darn/txn"
 )

@@ -10,7 +10,7 @@ import (
 	"sync"
 
 	"github.com/darn/darn/edit"
-	"github.com/darn/darn/internal/policy"
+	"github.com/darn/darn/internal/road/policy"
 	"github.com/darn/darn/lsp"
 	"github.com/darn/darn/txn"
 )

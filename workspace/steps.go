@@ -8,8 +8,8 @@ import (
 	"strings"
 
 	"github.com/darn/darn/edit"
-	"github.com/darn/darn/internal/gate"
-	"github.com/darn/darn/internal/policy"
+	"github.com/darn/darn/internal/road/gate"
+	"github.com/darn/darn/internal/road/policy"
 	"github.com/darn/darn/txn"
 )
 

@@ -5,7 +5,7 @@ import (
 	"slices"
 
 	"github.com/darn/darn/edit"
-	"github.com/darn/darn/internal/policy"
+	"github.com/darn/darn/internal/road/policy"
 )
 
 // A PolicyResult is the policy in force. Every source applies, and the strictest wins.

@@ -6,7 +6,7 @@ import (
 
 	"modernc.org/sqlite"
 
-	"github.com/darn/darn/internal/cli"
+	"github.com/darn/darn/internal/face/cli"
 )
 
 func main() {

@@ -1,0 +1,104 @@
+package harness
+
+import (
+	"context"
+	"encoding/json"
+	"io"
+	"os"
+	"path/filepath"
+	"time"
+
+	"github.com/darn/darn/edit"
+	"github.com/darn/darn/internal/road/repo"
+	"github.com/darn/darn/internal/text/textfile"
+	"github.com/darn/darn/workspace"
+)
+
+// hookTimeout is below the minute after which Gemini CLI, the least patient, ends a hook.
+const hookTimeout = 45 * time.Second
+
+// A protocol is how a harness speaks to its hook.
+type protocol struct {
+	// answer returns the reply to a payload, or nil for silence.
+	answer func(ctx context.Context, h Hook, payload []byte) object
+	// sample returns the payload for a call that replaces one line with another in a file of dir.
+	sample func(dir, file string, p edit.Pair) object
+}
+
+type object = map[string]any
+
+// A Hook is one run of `darn hook`.
+type Hook struct {
+	// Apply lets Claude Code's hook write a safe heal itself.
+	Apply bool
+	// Root, unless empty, takes the place of the work tree that the harness is in.
+	Root string
+	// Options are passed on to the workspace.
+	Options []workspace.Option
+}
+
+// Answer reads one payload and writes the reply, if there is one. It fails open:
+// on bad input, an error or a panic it writes nothing, and the harness goes on as without darn.
+func (h Harness) Answer(ctx context.Context, hook Hook, in io.Reader, out io.Writer) {
+	defer func() { _ = recover() }()
+	if h.hook == nil {
+		return
+	}
+	payload, err := io.ReadAll(io.LimitReader(in, edit.MaxRequestBytes))
+	if err != nil {
+		return
+	}
+	ctx, cancel := context.WithTimeout(ctx, hookTimeout)
+	defer cancel()
+	if reply := h.hook.answer(ctx, hook, payload); reply != nil {
+		encoder := json.NewEncoder(out)
+		encoder.SetEscapeHTML(false)
+		_ = encoder.Encode(reply) // a harness that has gone needs no reply
+	}
+}
+
+// An event is what every harness sends.
+type event struct {
+	Name string `json:"hook_event_name"`
+	Cwd  string `json:"cwd"`
+}
+
+// abs returns the path of a file that the model named.
+func (e event) abs(name string) string {
+	if filepath.IsAbs(name) {
+		return filepath.Clean(name)
+	}
+	dir, _ := filepath.Abs(e.Cwd)
+	return filepath.Join(dir, name)
+}
+
+// project returns the folder that the harness was started in, if variable names one that holds the current folder.
+func (e event) project(variable string) string {
+	if dir := os.Getenv(variable); dir != "" {
+		if _, inside := below(realPath(dir), realPath(e.abs(""))); inside {
+			return dir
+		}
+	}
+	return e.abs("")
+}
+
+// open returns the workspace of the project.
+func (h Hook) open(project string) (*workspace.Workspace, error) {
+	root := h.Root
+	if root == "" {
+		root, _ = repo.Root(realPath(project))
+	}
+	return workspace.Open(root, h.Options...)
+}
+
+// readText decodes the file at path. Given a digest, the file must still have it.
+func readText(path string, digest edit.Digest) (*textfile.File, error) {
+	data, err := readRegular(path)
+	if err != nil {
+		return nil, err
+	}
+	if digest != "" && digest != edit.Sum(data) {
+		return nil, edit.Refuse(edit.Stale, "the file has changed again")
+	}
+	return textfile.Decode(data, "")
+}

@@ -1,0 +1,86 @@
+package harness
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/darn/darn/edit"
+	"github.com/darn/darn/internal/face/render"
+	"github.com/darn/darn/txn"
+	"github.com/darn/darn/workspace"
+)
+
+const (
+	// maxPlaces is how many matches a note lists.
+	maxPlaces = 5
+	// leastCandidateBytes still shows a line of a candidate.
+	leastCandidateBytes = 120
+)
+
+// editRefusals returns the refusals in err that concern an edit's text, with next
+// steps for a tool that has none of darn's selectors. Any other, such as a denied
+// or missing file, is left to the harness.
+func editRefusals(err error, narrow string) (refusals []*edit.Refusal) {
+	for _, r := range edit.Refusals(err) {
+		switch r.Code {
+		case edit.NoMatch:
+		case edit.Ambiguous:
+			r.Next = narrow
+		case edit.Placeholder:
+			r.Next = "Write out the code that the comment stands for, or leave those lines out of the edit."
+		case edit.BreaksSyntax:
+			r.Next = "Quote the lines exactly as the file has them, and check that the new text is complete."
+		default:
+			continue
+		}
+		refusals = append(refusals, r)
+	}
+	return refusals
+}
+
+// refusalNote shows the refusals within room. It gives up the suggestion before it
+// clips, since half of a pair must never be sent, and then the texts of candidates.
+func refusalNote(refusals []*edit.Refusal, room int) string {
+	note := func() string { return "darn: " + render.Refusals(refusals) }
+	for _, r := range slices.Backward(refusals) {
+		if len(note()) > room {
+			r.Suggestion = nil
+		}
+	}
+	for limit := room / 2; len(note()) > room && limit >= leastCandidateBytes; limit /= 2 {
+		for _, r := range refusals {
+			r.Difference = render.Clip(r.Difference, limit)
+			for i := range r.Candidates {
+				r.Candidates[i].Text = render.Clip(r.Candidates[i].Text, limit)
+			}
+		}
+	}
+	return render.Clip(note(), room)
+}
+
+func alreadyApplied(healed *workspace.HealResult) string {
+	if len(healed.Edits) == 0 {
+		return fmt.Sprintf("already applied: %s has this change. Do not send it again.\n", healed.Path)
+	}
+	return fmt.Sprintf("already applied: %s has this change at %s. Do not send it again.\n", healed.Path, placed(healed.Edits))
+}
+
+// placed says where the matches are, and what was overlooked to find them.
+func placed(matches []txn.Placed) string {
+	var places []string
+	for _, m := range matches[:min(len(matches), maxPlaces)] {
+		place := fmt.Sprintf("line %d", m.StartLine)
+		if m.EndLine > m.StartLine {
+			place = fmt.Sprintf("lines %d-%d", m.StartLine, m.EndLine)
+		}
+		if len(m.Forgave) > 0 {
+			place += " (forgave: " + strings.Join(m.Forgave, "; ") + ")"
+		}
+		places = append(places, place)
+	}
+	if more := len(matches) - len(places); more > 0 {
+		places = append(places, fmt.Sprintf("and %d more", more))
+	}
+	return strings.Join(places, ", ")
+}

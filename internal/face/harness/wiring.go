@@ -1,0 +1,239 @@
+package harness
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/darn/darn/internal/face/settings"
+)
+
+// serverName is the key of darn's MCP server in every harness.
+const serverName = "darn"
+
+// A wiring is what darn adds to the settings of one harness.
+type wiring struct {
+	server server
+	hooks  []hookEntry
+	// hider has no file where the builtin editor cannot be hidden.
+	hider hider
+	// todo is what the user must still do.
+	todo []string
+	// obstacle, if set, returns what in the harness's other settings keeps the hook from running, or nil.
+	obstacle func() *Finding
+}
+
+// A document is a parsed settings file.
+type document interface {
+	Get(path settings.Path, v any) bool
+	Has(path settings.Path) bool
+	Set(path settings.Path, v any) error
+	Remove(path settings.Path) error
+	String() string
+}
+
+// An entry is one thing that darn puts into a settings file. Adding it twice changes nothing.
+type entry interface {
+	present(document) bool
+	add(document) error
+	remove(document) error
+}
+
+// files returns the settings files of the wiring, each once.
+func (w wiring) files() []string {
+	files := []string{w.server.file}
+	for _, h := range w.hooks {
+		files = append(files, h.file)
+	}
+	return slices.Compact(files)
+}
+
+// entries returns the server and hooks that belong in file.
+func (w wiring) entries(file string) []entry {
+	var all []entry
+	if w.server.file == file {
+		all = append(all, w.server)
+	}
+	for _, h := range w.hooks {
+		if h.file == file {
+			all = append(all, h)
+		}
+	}
+	return all
+}
+
+// A server is the entry that starts `darn mcp`.
+type server struct {
+	file string
+	// table is the key that holds the harness's servers.
+	table string
+	// kind is the value of "type", where the harness wants one.
+	kind string
+	argv []string
+	// joined says that "command" holds the arguments too.
+	joined bool
+	// alwaysLoad keeps Claude Code from putting the tools behind a search.
+	alwaysLoad bool
+}
+
+func (s Site) serverArgv(o Options, extra ...string) []string {
+	if o.Profile != "" {
+		extra = append(extra, "--profile", o.Profile)
+	}
+	return append([]string{s.Program, "mcp"}, extra...)
+}
+
+func (s server) path() settings.Path { return settings.Path{s.table, serverName} }
+
+// installed returns the command line that doc holds for the server.
+func (s server) installed(doc document) []string {
+	argv := make([]string, 1)
+	if s.joined {
+		doc.Get(s.path().To("command"), &argv)
+		return argv
+	}
+	var args []string
+	doc.Get(s.path().To("command"), &argv[0])
+	doc.Get(s.path().To("args"), &args)
+	return append(argv, args...)
+}
+
+func (s server) present(doc document) bool { return slices.Index(s.installed(doc), "mcp") > 0 }
+
+// add keeps what the user gave an earlier entry: other keys, and further arguments.
+func (s server) add(doc document) error {
+	if doc.Has(s.path()) && !s.present(doc) {
+		return fmt.Errorf("%s is already there, and does not run `darn mcp`", s.path())
+	}
+	argv, have := s.argv, s.installed(doc)
+	if !slices.ContainsFunc(argv[1:], func(arg string) bool { return !slices.Contains(have, arg) }) {
+		argv = append(argv[:1:1], have[1:]...)
+	}
+	var errs []error
+	set := func(key string, v any) { errs = append(errs, doc.Set(s.path().To(key), v)) }
+	if s.kind != "" {
+		set("type", s.kind)
+	}
+	if s.joined {
+		set("command", argv)
+	} else {
+		set("command", argv[0])
+		set("args", argv[1:])
+	}
+	if s.alwaysLoad {
+		set("alwaysLoad", true)
+	}
+	return cmp.Or(errs...)
+}
+
+func (s server) remove(doc document) error {
+	if !s.present(doc) {
+		return nil
+	}
+	return doc.Remove(s.path())
+}
+
+// A hookEntry is the entry that runs `darn hook` on an event.
+type hookEntry struct {
+	file, event, matcher string
+	argv                 []string
+}
+
+type hookGroup struct {
+	Matcher string        `json:"matcher,omitempty"`
+	Hooks   []hookCommand `json:"hooks"`
+}
+
+type hookCommand struct {
+	Type    string `json:"type"`
+	Command string `json:"command"`
+}
+
+// find returns the place and words of darn's hook, which may name a binary that has since moved.
+func (h hookEntry) find(doc document) (settings.Path, []string) {
+	groups := settings.Path{"hooks", h.event}
+	for g := 0; doc.Has(groups.To(g)); g++ {
+		for i := 0; doc.Has(groups.To(g, "hooks", i)); i++ {
+			var command string
+			doc.Get(groups.To(g, "hooks", i, "command"), &command)
+			words := shellWords(command)
+			if len(words) >= 3 && slices.Equal(words[1:3], h.argv[1:3]) &&
+				(words[0] == filepath.ToSlash(h.argv[0]) || strings.Contains(filepath.Base(words[0]), "darn")) {
+				return groups.To(g, "hooks", i), words
+			}
+		}
+	}
+	return nil, nil
+}
+
+func (h hookEntry) present(doc document) bool {
+	path, _ := h.find(doc)
+	return path != nil
+}
+
+func (h hookEntry) add(doc document) error {
+	command := shellCommand(h.argv)
+	if path, _ := h.find(doc); path != nil {
+		return doc.Set(path.To("command"), command)
+	}
+	return appendTo(doc, settings.Path{"hooks", h.event}, hookGroup{h.matcher, []hookCommand{{"command", command}}})
+}
+
+func (h hookEntry) remove(doc document) error {
+	for path, _ := h.find(doc); path != nil; path, _ = h.find(doc) {
+		if group := path[:len(path)-2]; !doc.Has(group.To("hooks", 1)) {
+			path = group
+		}
+		if err := doc.Remove(path); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func appendTo(doc document, path settings.Path, v any) error {
+	if d, ok := doc.(*settings.JSON); ok {
+		return d.Append(path, v)
+	}
+	return errors.ErrUnsupported
+}
+
+// A hider is the entry that hides the builtin editor: the tool's name in a list,
+// or, with no name, a switch set to false. It shares a file with another entry.
+type hider struct {
+	file string
+	path settings.Path
+	name string
+}
+
+// find returns the place of the entry, or nil.
+func (h hider) find(doc document) settings.Path {
+	var names []any
+	on := true
+	if h.name == "" && doc.Get(h.path, &on) && !on {
+		return h.path
+	}
+	if doc.Get(h.path, &names) {
+		if i := slices.Index(names, any(h.name)); i >= 0 {
+			return h.path.To(i)
+		}
+	}
+	return nil
+}
+
+func (h hider) present(doc document) bool { return h.find(doc) != nil }
+
+func (h hider) add(doc document) error {
+	switch {
+	case h.present(doc):
+		return nil
+	case h.name == "":
+		return doc.Set(h.path, false)
+	}
+	return appendTo(doc, h.path, h.name)
+}
+
+func (h hider) remove(doc document) error { return doc.Remove(h.find(doc)) }

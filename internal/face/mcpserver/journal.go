@@ -1,0 +1,120 @@
+package mcpserver
+
+import (
+	"cmp"
+	"context"
+	"encoding/json"
+	"slices"
+
+	"github.com/mark3labs/mcp-go/mcp"
+
+	"github.com/darn/darn/internal/face/render"
+	"github.com/darn/darn/workspace"
+)
+
+// operationsParam is the "files" of a request.
+func operationsParam() param {
+	return objectsParam("files", "Operations, in order",
+		enumParam("op", "Default edit", "edit", "create", "write", "move", "delete"),
+		stringParam("path", "").required(),
+		objectsParam("edits", "As in edit", slices.Concat([]param{
+			stringParam("old_string", "").required(), stringParam("new_string", "").required(),
+			booleanParam("replace_all", ""), integerParam("occurrence", ""), integerParam("near", ""), booleanParam("force", ""),
+			integerParam("start", "With end: old_string's exact span, in code points from 0"), integerParam("end", ""),
+		}, slices.DeleteFunc(searchParams(false), func(p param) bool { return p.name == "encoding" }))...),
+		stringParam("content", "For create and write"),
+		stringParam("to", "For move"),
+		stringParam("expected_sha256", "Blocks write, move and delete if the file differs"),
+		stringParam("encoding", ""),
+	)
+}
+
+// journalTools returns apply_many, undo and the other tools of the journal.
+func (s *Server) journalTools() []tool {
+	revertParams := append([]param{txnParam("txn", "Transaction id"), stringParam("file_path", "Or the last one that touched this file")}, writeParams()...)
+	return []tool{{
+		name: "apply_many",
+		description: "Edit, create, overwrite, move and delete any number of files in one transaction: all or none. Use it for several " +
+			"edits at once. Each edit sees the ones before it and is healed as in edit. A refusal lists every problem.",
+		params: append([]param{operationsParam().required(), booleanParam("strict", "")}, writeParams()...),
+		effect: writes,
+		run:    s.applyMany,
+	}, {
+		name:        "undo",
+		description: "Take back a whole transaction, by default your own last one. Later changes to other lines are kept.",
+		params:      revertParams,
+		effect:      writes,
+		run:         s.revert(s.w.Undo),
+	}, {
+		name:        "redo",
+		description: "Take back an undo, by default your own last one.",
+		params:      revertParams,
+		effect:      writes,
+		run:         s.revert(s.w.Redo),
+	}, {
+		name:        "log",
+		description: "List attempted writes, newest first, with their transaction ids. Given txn, show that one with its diffs.",
+		params: []param{
+			stringParam("file_path", "Only what touched this file or folder"),
+			stringParam("status", "Only this status or code, e.g. applied, refused, no_match"),
+			stringParam("verb", "Only this verb, e.g. edit, undo"),
+			txnParam("before", "Only what came before this transaction"),
+			integerParam("limit", "Default 20"),
+			txnParam("txn", "Show only this transaction"),
+		},
+		effect: reads,
+		run:    bind(s.log),
+	}}
+}
+
+// applyMany parses as the command line does, which knows the fields that each op needs.
+func (s *Server) applyMany(ctx context.Context, request mcp.CallToolRequest) (reply, error) {
+	data, err := json.Marshal(request.GetArguments())
+	if err != nil {
+		return reply{}, err
+	}
+	req, err := workspace.ParseApplyRequest(data)
+	if err != nil {
+		return reply{}, err
+	}
+	res, err := s.w.Apply(ctx, req)
+	return s.written(ctx, res, err)
+}
+
+type undoArgs struct {
+	FilePath string `json:"file_path"`
+	workspace.UndoRequest
+}
+
+func (s *Server) revert(method func(context.Context, workspace.UndoRequest) (*workspace.Result, error)) func(context.Context, mcp.CallToolRequest) (reply, error) {
+	return bind(func(ctx context.Context, args undoArgs) (reply, error) {
+		args.Path, args.Own = args.FilePath, true
+		res, err := method(ctx, args.UndoRequest)
+		return s.written(ctx, res, err)
+	})
+}
+
+type logArgs struct {
+	FilePath string `json:"file_path"`
+	Txn      string `json:"txn"`
+	workspace.LogRequest
+}
+
+// loggedByDefault is enough to find a recent transaction.
+const loggedByDefault = 20
+
+func (s *Server) log(ctx context.Context, args logArgs) (reply, error) {
+	if args.Txn != "" {
+		res, err := s.w.Show(ctx, workspace.ShowRequest{Txn: args.Txn})
+		if err != nil {
+			return reply{}, err
+		}
+		return reply{res, render.Show(res)}, nil
+	}
+	args.Path, args.Limit = args.FilePath, cmp.Or(args.Limit, loggedByDefault)
+	res, err := s.w.Log(ctx, args.LogRequest)
+	if err != nil {
+		return reply{}, err
+	}
+	return reply{res, render.Log(res)}, nil
+}

@@ -1,0 +1,84 @@
+package mcpserver
+
+import (
+	"context"
+
+	"github.com/darn/darn/internal/face/render"
+	"github.com/darn/darn/workspace"
+)
+
+// structureTools returns outline, anchor and resolve_anchor.
+func (s *Server) structureTools() []tool {
+	return []tool{{
+		name: "outline",
+		description: "List a file's functions, types, headings or keys with their lines. " +
+			"Cheaper than reading it: then read the symbols you need, and edit within them.",
+		params: append([]param{
+			filePathParam().required(),
+			stringParam("symbol", "Only inside this"),
+			integerParam("depth", ""),
+			integerParam("offset", ""),
+		}, s.planParams()...),
+		effect: reads,
+		run:    bind(s.outline),
+	}, {
+		name: "anchor",
+		description: "Mark lines, a symbol or a quoted block that you will come back to. " +
+			"Its id survives edits and moves: pass it to edit as anchor.",
+		params: []param{
+			filePathParam().required(),
+			integerParam("start_line", ""),
+			integerParam("end_line", ""),
+			stringParam("symbol", ""),
+			stringParam("old_string", ""),
+			integerParam("occurrence", ""),
+			stringParam("label", "Usable as the id"),
+		},
+		effect: records,
+		run:    bind(s.anchor),
+	}, {
+		name:        "resolve_anchor",
+		description: "Show where an anchored block is now, its text, and whether it is unchanged, moved or modified. Refuses a deleted one.",
+		params:      []param{stringParam("id", "Id or label; omit to list all")},
+		effect:      reads,
+		run:         bind(s.resolveAnchor),
+	}}
+}
+
+type outlineArgs struct {
+	FilePath string `json:"file_path"`
+	workspace.OutlineRequest
+}
+
+func (s *Server) outline(ctx context.Context, args outlineArgs) (reply, error) {
+	args.Path, args.MaxBytes = args.FilePath, pageBytes
+	res, err := s.w.Outline(ctx, args.OutlineRequest)
+	return replyOf(res, err, render.Outline)
+}
+
+type anchorArgs struct {
+	FilePath string `json:"file_path"`
+	workspace.AddAnchorRequest
+}
+
+func (s *Server) anchor(ctx context.Context, args anchorArgs) (reply, error) {
+	args.Path = args.FilePath
+	res, err := s.w.AddAnchor(ctx, args.AddAnchorRequest)
+	return replyOf(res, err, render.AddedAnchor)
+}
+
+func (s *Server) resolveAnchor(ctx context.Context, args workspace.AnchorRequest) (reply, error) {
+	if args.ID == "" {
+		res, err := s.w.ListAnchors(ctx, workspace.ListAnchorsRequest{})
+		return replyOf(res, err, render.Anchors)
+	}
+	res, err := s.w.ResolveAnchor(ctx, args)
+	return replyOf(res, err, render.Anchor)
+}
+
+func replyOf[R any](result R, err error, text func(R) string) (reply, error) {
+	if err != nil {
+		return reply{}, err
+	}
+	return reply{result, text(result)}, nil
+}
