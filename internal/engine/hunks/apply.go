@@ -9,6 +9,7 @@ package hunks
 
 import (
 	"github.com/darn/darn/edit"
+	"github.com/darn/darn/internal/engine"
 	"github.com/darn/darn/internal/text/textfile"
 	"github.com/darn/darn/ladder"
 	"github.com/darn/darn/patchfmt"
@@ -23,6 +24,8 @@ type Options struct {
 	// MaxRung and Force mean what they do for an [edit.Edit].
 	MaxRung edit.Rung
 	Force   bool
+	// History is what is known of the file's past, or nil.
+	History engine.History
 	// Blob, if set, returns the git blob with an abbreviated id.
 	Blob func(id string) ([]byte, bool)
 	// Explain, if set, sees each refusal whose candidates are lines of the content as it was given.

@@ -1,0 +1,50 @@
+package engine
+
+import (
+	"slices"
+	"strings"
+)
+
+// An elision is made of these words, and of few others. A comment with more
+// words of its own explains something.
+const (
+	restWords   = "rest remaining remainder existing other others previous original else"
+	sameWords   = "unchanged omitted elided truncated unmodified untouched same snip snipped etc brevity"
+	partWords   = "code file function functions method methods class implementation logic body content fields imports cases tests lines properties"
+	leadWords   = "the all everything keep leave todo your"
+	fillerWords = "of is are as it and for this from in here there goes go stay stays remain remains continues follows before above below more"
+)
+
+// isElision says whether the words of a remark, in lower case, stand in for code, as "... rest unchanged" does.
+func isElision(text string) bool {
+	text = strings.NewReplacer("as before", "unchanged", "as above", "unchanged", "as it is", "unchanged", "as is ", "unchanged ", "as-is", "unchanged",
+		"no changes", "unchanged", "no change", "unchanged", "and so on", "etc").Replace(text + " ")
+	text = trim(text)
+	words := strings.FieldsFunc(text, func(r rune) bool { return !isWord(r) })
+	has := func(list string) bool {
+		return slices.ContainsFunc(words, func(w string) bool { return oneOf(w, list) })
+	}
+	own, first := 0, ""
+	for _, word := range words {
+		if first == "" && !oneOf(word, leadWords) {
+			first = word
+		}
+		if !slices.ContainsFunc([]string{restWords, sameWords, partWords, leadWords, fillerWords}, func(list string) bool { return oneOf(word, list) }) {
+			own++
+		}
+	}
+	rest, same := has(restWords), has(sameWords)
+	opens, closes := strings.HasPrefix(text, "..."), strings.HasSuffix(text, "...")
+	sentence := strings.HasSuffix(text, ".") && !closes
+	switch {
+	case opens:
+		return closes || own <= 1 || (rest || same || has("more") || has(partWords)) && own <= 4
+	case rest && same:
+		return own <= 1 || own <= 4 && (!sentence || first == "rest")
+	case same:
+		return own == 0 || own <= 2 && !sentence && first != "same" && !has("is are")
+	case rest:
+		return oneOf(first, restWords) && !has("is are") && (own == 0 || own <= 2 && !sentence)
+	}
+	return closes && (has("more") && own <= 1 || has(partWords) && len(words) <= 3)
+}

@@ -1,0 +1,107 @@
+package engine
+
+import (
+	"strconv"
+	"strings"
+	"unicode/utf16"
+)
+
+// An escaping is one way of escaping a text once too often.
+type escaping struct {
+	letters string // what follows the backslashes
+	// sparesStrings says that \n and \t are source text inside a string whose own quotes are bare.
+	sparesStrings bool
+}
+
+// unescaped reads an old text that was escaped once too often. The new
+// text is decoded only if it shows the same damage.
+func unescaped(old, updated string, escapes escaping) *reading {
+	r := &reading{old: unescape(old, escapes), updated: updated, forgave: forgaveEscapes}
+	if r.old == old {
+		return nil
+	}
+	// Damage is complete: a text that has it holds none of these characters bare.
+	damaged := true
+	for _, c := range []struct{ escape, bare string }{{`\n`, "\n"}, {`\t`, "\t"}, {`\"`, `"`}, {`\'`, "'"}} {
+		if !strings.Contains(escapes.letters, c.escape[1:]) || !strings.Contains(old, c.escape) {
+			continue
+		}
+		if hasBare(old, c.bare) && c.bare == `"` {
+			return nil
+		}
+		damaged = damaged && (!hasBare(updated, c.bare) || hasBare(old, c.bare))
+	}
+	if damaged {
+		if !strings.Contains(old, `\u`) {
+			escapes.letters = strings.ReplaceAll(escapes.letters, "u", "")
+		}
+		r.updated = unescape(updated, escapes)
+		return r
+	}
+	for line := range strings.SplitSeq(old, "\n") {
+		if line != unescape(line, escapes) && strings.Contains(updated, line) {
+			return nil // damaged in part, and there is no telling which
+		}
+	}
+	return r
+}
+
+// hasBare says whether s holds the character without a backslash before it, other than at its end.
+func hasBare(s, char string) bool {
+	s = strings.TrimSuffix(strings.ReplaceAll(s, `\\`, ""), "\n")
+	return strings.Count(s, char) > strings.Count(s, `\`+char)
+}
+
+// unescape undoes one level of escaping.
+func unescape(s string, escapes escaping) string {
+	var out strings.Builder
+	var quote byte
+	for i := 0; i < len(s); i++ {
+		c := s[i]
+		switch {
+		case quote == 0 && (strings.HasPrefix(s[i:], `"""`) || strings.HasPrefix(s[i:], "'''")):
+			// Such a string spans lines, so the breaks in it were escaped with the rest.
+			out.WriteString(s[i : i+2])
+			i += 2
+		case c == '\\' && quote != 0 && escapes.sparesStrings && i+1 < len(s) && s[i+1] == quote:
+			out.WriteByte(c)
+			c, i = quote, i+1
+		case c == '\n', c == quote:
+			quote = 0
+		case quote == 0 && (c == '"' || c == '\'' && (i == 0 || !isWordByte(s[i-1]))) && strings.IndexByte(s[i+1:], c) >= 0:
+			quote = c
+		case c == '\\' && i+1 < len(s):
+			text, size := decodeEscape(s[i:], escapes.letters, escapes.sparesStrings && quote != 0)
+			out.WriteString(text)
+			i += size - 1
+			continue
+		}
+		out.WriteByte(c)
+	}
+	return out.String()
+}
+
+// decodeEscape returns what the escape at the start of s stands for, and its length.
+func decodeEscape(s, escapes string, quoted bool) (string, int) {
+	control := strings.IndexByte("ntr", s[1])
+	switch {
+	case strings.IndexByte(escapes, s[1]) < 0, control >= 0 && quoted:
+		return s[:2], 2
+	case control >= 0:
+		return "\n\t\r"[control : control+1], 2
+	case s[1] != 'u':
+		return s[1:2], 2
+	}
+	var units []uint16
+	for rest := s; len(rest) >= 6 && strings.HasPrefix(rest, `\u`); rest = rest[6:] {
+		unit, err := strconv.ParseUint(rest[2:6], 16, 16)
+		if err != nil {
+			break
+		}
+		units = append(units, uint16(unit))
+	}
+	if len(units) == 0 {
+		return s[:2], 2
+	}
+	return string(utf16.Decode(units)), 6 * len(units)
+}

@@ -1,0 +1,97 @@
+package engine
+
+import (
+	"index/suffixarray"
+	"iter"
+	"slices"
+	"strings"
+)
+
+const (
+	// requestsBeforeIndex is the number of searches of one Text after which a
+	// suffix array is built, so that a patch's cost is not hunks times size.
+	requestsBeforeIndex = 48
+	// indexedScope is the size of scope below which scanning beats the index.
+	indexedScope = 8 << 10
+	// maxIndexed bounds the text that is indexed, as the array is four times its size.
+	maxIndexed = 16 << 20
+)
+
+// A haystack finds every occurrence of a string, overlapping ones included, in linear time.
+type haystack struct {
+	text  string
+	index *suffixarray.Index
+}
+
+// all yields, in order, the offset of each occurrence inside the scope, up to
+// the limit. Busy says that the haystack is searched often enough to index.
+func (h *haystack) all(needle string, scope span, limit int, busy bool) iter.Seq[int] {
+	if !busy || scope.len() < indexedScope || len(h.text) > maxIndexed {
+		return h.scan(needle, scope, limit)
+	}
+	if h.index == nil {
+		h.index = suffixarray.New([]byte(h.text))
+	}
+	found := h.index.Lookup([]byte(needle), limit)
+	if len(found) == limit && scope.len() < len(h.text) {
+		return h.scan(needle, scope, limit)
+	}
+	found = slices.DeleteFunc(found, func(at int) bool { return !scope.contains(span{at, at + len(needle)}) })
+	slices.Sort(found)
+	return slices.Values(found)
+}
+
+func (h *haystack) scan(needle string, scope span, limit int) iter.Seq[int] {
+	return func(yield func(int) bool) {
+		text, size := h.text[:scope.end], len(needle)
+		at, step := scope.start-1, size
+		for range limit {
+			// Occurrences that overlap by half are a period apart: only the new bytes need comparing.
+			if step > size/2 || !strings.HasPrefix(text[at+size:], needle[size-step:]) {
+				i := index(text[at+1:], needle)
+				if i < 0 {
+					return
+				}
+				first := at < scope.start
+				if at, step = at+1+i, i+1; first {
+					step = size
+				}
+			} else {
+				at += step
+			}
+			if !yield(at) {
+				return
+			}
+		}
+	}
+}
+
+// index is strings.Index, which skips to the needle's first byte, for a needle
+// that starts with an indent or another byte that stands everywhere.
+func index(text, needle string) int {
+	const reach = 32
+	head := needle[:min(len(needle)-1, reach)]
+	head = head[:len(head)-len(strings.TrimLeft(head, " \t\netaoinsr"))]
+	for at, tries := len(head), 0; at < len(text); at, tries = at+1, tries+1 {
+		// Where the rest of the needle keeps standing without its head, comparing it each time would be quadratic.
+		if tries == reach {
+			return indexFrom(text, needle, at-len(head))
+		}
+		if at = indexFrom(text, needle[len(head):], at); at < 0 {
+			break
+		}
+		if strings.HasSuffix(text[:at], head) {
+			return at - len(head)
+		}
+	}
+	return -1
+}
+
+func indexFrom(text, needle string, from int) int {
+	if i := strings.Index(text[from:], needle); i >= 0 {
+		return from + i
+	}
+	return -1
+}
+
+func (t *Text) busy() bool { return t.requests > requestsBeforeIndex }

@@ -1,0 +1,205 @@
+package engine
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+)
+
+// An indentPair is the indent of one line in the block and in the file.
+type indentPair struct {
+	line         int // of the block
+	at           int // where the file's indent ends
+	ours, theirs string
+	class        class
+	// loose says that the line's indent has no meaning: it is a comment, or goes on inside brackets.
+	loose bool
+	// continues says that the line goes on with a statement of Python that began above.
+	continues bool
+}
+
+// tabWidth is what a tab counts for in comparing indents.
+const tabWidth = 4
+
+// misnestedLines is how many statements must match for their nesting not to
+// matter in finding them. It still matters to any line that is added or moved.
+const misnestedLines = 8
+
+func width(indent string) int { return len(indent) + (tabWidth-1)*strings.Count(indent, "\t") }
+
+// noteIndent records the indents of the line that token i starts, which the file has at tok.
+func (a *aligner) noteIndent(i int, tok span) {
+	pair := indentPair{
+		line:   a.block.lines[i],
+		at:     tok.start,
+		ours:   lastLine(a.block.gapBefore(i)),
+		theirs: lastLine(a.t.lf[skipBlankBack(a.t.lf, tok.start):tok.start]),
+		class:  a.t.layout().between(tok.start),
+	}
+	pair.loose, pair.continues = a.isLoose(i, tok), a.t.lang.continues(a.t.lf, a.t.layout(), tok.start)
+	if pair.class == literal {
+		if pair.ours != pair.theirs && (i > 0 || pair.ours != "") {
+			a.forgave |= forgaveIndent
+			a.frozen = append(a.frozen, pair.line)
+			// A bare first line in the same string is then as likely shifted as cut.
+			if i > 0 && len(a.frozen) == 1 && a.t.layout().between(a.tokens[0].start) == literal {
+				a.frozen = append(a.frozen, 0)
+			}
+		}
+		return
+	}
+	a.indents = append(a.indents, pair)
+}
+
+// continues says whether the line whose first token is at the offset goes on with a statement of Python.
+func (l *language) continues(text string, layout *layout, offset int) bool {
+	if l.wrap != wrapInBrackets {
+		return false
+	}
+	above := skipBlankBack(text, offset)
+	return layout.inBrackets(offset) || layout.between(offset) != code || strings.HasSuffix(text[:above], `\`) && layout.at(above-1).class == code
+}
+
+// isLoose says whether the indent in front of token i, which the file has at tok, has no meaning.
+func (a *aligner) isLoose(i int, tok span) bool {
+	layout := a.t.layout()
+	switch inside := layout.between(tok.start); {
+	case inside != code:
+		return inside.isComment()
+	case a.t.lang.has(lazyParagraphs):
+		return strings.Count(a.block.gapBefore(i), "\n") == 1 && !opensProseBlock(a.t.lf[tok.start:])
+	}
+	opens := layout.at(tok.start).class
+	return a.t.lang.has(freeIndent) || opens == lineComment || opens == blockComment || layout.inBrackets(tok.start)
+}
+
+// gradeIndents says whether the block's indents map onto the file's without changing the structure.
+func (a *aligner) gradeIndents() bool {
+	pairs := a.indents
+	differs := func(p indentPair) bool { return p.ours != p.theirs }
+	if !slices.ContainsFunc(pairs, differs) {
+		return true
+	}
+	if !slices.ContainsFunc(pairs, func(p indentPair) bool { return canon(p.ours) != canon(p.theirs) }) {
+		a.forgave |= forgaveUnicode
+		return true
+	}
+	// Starting inside the first line's indent is starting in mid-line.
+	midLine := pairs[0].line == 0 && !a.wholeLines && strings.HasSuffix(pairs[0].theirs, pairs[0].ours)
+	if midLine && !slices.ContainsFunc(pairs[1:], differs) {
+		return true
+	}
+	a.forgave |= forgaveIndent
+	if a.t.lang.has(freeIndent) && a.missesBareBody(pairs) {
+		a.misnested = true
+		return true
+	}
+	if firstIsOff(pairs) && (differs(pairs[0]) && (pairs[0].ours == "" || midLine) || pairs[0].loose) {
+		if !pairs[0].loose && !pairs[1].loose && !ordered(pairs[:2]) && differs(pairs[1]) {
+			// Only a bare first line has lost its indent, and even that is a guess where the next is bare too.
+			if pairs[0].ours != "" {
+				return false
+			}
+			a.misnested = pairs[1].ours == ""
+		}
+		pairs = pairs[1:]
+	}
+	if slices.ContainsFunc(pairs, func(p indentPair) bool { return p.class == scalar }) && !isShift(pairs) {
+		return false
+	}
+	if ordered(pairs) {
+		return true
+	}
+	a.forgave = a.forgave&^forgaveIndent | forgaveUneven
+	pairs = slices.DeleteFunc(slices.Clone(pairs), func(p indentPair) bool { return p.loose })
+	a.misnested = !ordered(pairs)
+	// Statements identify their place however they are nested. Keys and list items do not.
+	return !a.misnested || a.t.lang.wrap == wrapInBrackets && len(pairs) >= misnestedLines
+}
+
+// missesBareBody says whether the block starts with the body, without braces, of a
+// condition or loop that it does not quote, and takes what follows for its equal.
+func (a *aligner) missesBareBody(pairs []indentPair) bool {
+	after := slices.IndexFunc(pairs, func(p indentPair) bool { return width(p.theirs) < width(pairs[0].theirs) })
+	if after < 0 || pairs[0].line > 0 || pairs[0].ours != pairs[after].ours {
+		return false
+	}
+	header := previousToken(a.t.lf, pairs[0].at)
+	return header.of(a.t.lf) == "else" || header.of(a.t.lf) == ")" && a.t.closesHeader(header.start)
+}
+
+// ordered says whether deeper in the block is deeper in the file, and level is level.
+func ordered(pairs []indentPair) bool {
+	pairs = slices.Clone(pairs)
+	slices.SortFunc(pairs, func(p, q indentPair) int { return width(p.ours) - width(q.ours) })
+	for i := 1; i < len(pairs); i++ {
+		ours, theirs := steps(pairs[i-1], pairs[i])
+		if theirs < 0 || (ours == 0) != (theirs == 0) {
+			return false
+		}
+	}
+	return true
+}
+
+// steps returns how much deeper q is than p, in the block and in the file.
+func steps(p, q indentPair) (ours, theirs int) {
+	return width(q.ours) - width(p.ours), width(q.theirs) - width(p.theirs)
+}
+
+// isShift says whether every line differs from the file's by the same width.
+func isShift(pairs []indentPair) bool {
+	return !slices.ContainsFunc(pairs, func(p indentPair) bool {
+		ours, theirs := steps(pairs[0], p)
+		return ours != theirs
+	})
+}
+
+// firstIsOff says whether the first line of the block is indented on another
+// plan than the rest, as when it lost its indent in copying.
+func firstIsOff(pairs []indentPair) bool {
+	if len(pairs) < 2 || pairs[0].line != 0 || isShift(pairs) {
+		return false
+	}
+	first, rest := pairs[0], pairs[1:]
+	if !slices.ContainsFunc(rest, func(p indentPair) bool { return p.ours != p.theirs }) || !ordered(pairs) && ordered(rest) {
+		return true
+	}
+	ours, theirs := steps(first, rest[0])
+	if ours == 0 || theirs == 0 {
+		return ours != theirs
+	}
+	// One level in another width, which the other lines bear out, is the same plan.
+	twoLevels := slices.ContainsFunc(rest, func(p indentPair) bool { return p.ours != rest[0].ours })
+	oneLevel := ours*theirs > 0 && (max(ours, -ours) <= tabWidth || width(first.theirs) == 0)
+	return twoLevels && isShift(rest) && !first.loose || !oneLevel && ours != theirs || twoLevels && isShift(rest) && ours != theirs
+}
+
+// describeIndents says in words how the file's indentation differs from the block's.
+func describeIndents(pairs []indentPair) string {
+	if firstIsOff(pairs) || len(pairs) == 0 {
+		return ""
+	}
+	p := pairs[len(pairs)-1]
+	for _, q := range pairs {
+		if q.ours != "" && q.theirs != "" && q.ours[0] != q.theirs[0] {
+			if q.theirs[0] == '\t' {
+				return "spaces for the file's tabs"
+			}
+			return "tabs for the file's spaces"
+		}
+	}
+	if !isShift(pairs) {
+		return "another indent width"
+	}
+	n, direction, unit := len(p.theirs)-len(p.ours), "deeper", "space"
+	if n < 0 {
+		n, direction = -n, "shallower"
+	}
+	if strings.HasPrefix(p.ours+p.theirs, "\t") {
+		unit = "tab"
+	}
+	if n == 1 {
+		return fmt.Sprintf("one %s %s", unit, direction)
+	}
+	return fmt.Sprintf("%d %ss %s", n, unit, direction)
+}

@@ -1,0 +1,176 @@
+package engine
+
+import "strings"
+
+// A lexer finds the strings and comments of a text in one pass. It never fails:
+// the text may be a fragment, or not parse at all.
+type lexer struct {
+	layout
+	lang *language
+	text string
+
+	depth   int    // open brackets
+	opened  int    // where the outermost of them is
+	holes   []hole // the ${ of templates and the { of elements that are open
+	heredoc string // the tag of a heredoc that starts on the next line
+}
+
+// A hole is code inside a template or an element, which goes on when the code ends.
+type hole struct {
+	depth   int
+	element *element // nil in a template
+}
+
+func lex(lang *language, text string) *layout {
+	l := &lexer{lang: lang, text: text}
+	if lang.has(fences) {
+		l.fences()
+		return &l.layout
+	}
+	stops := lang.stops()
+	for at := l.leadingOutput(); at < len(text); {
+		if stops[text[at]] {
+			at = l.step(at)
+		} else {
+			at++
+		}
+	}
+	if l.depth > 0 {
+		l.closeBrackets(len(text))
+	}
+	return &l.layout
+}
+
+// stops returns the bytes that may start something the lexer must read in this language.
+func (l *language) stops() (stops [256]bool) {
+	mark := func(bytes string, matter bool) {
+		for i := 0; matter && i < len(bytes); i++ {
+			stops[bytes[i]] = true
+		}
+	}
+	mark("\"'`\\/", true)
+	mark("([{}])", l.wrap == wrapInBrackets || l.has(templates|longBrackets))
+	mark("<\n", l.has(heredocs|markupComment))
+	mark("|>", l.has(blockScalars))
+	mark("<", l.has(elements))
+	mark("%", l.has(percentQuotes))
+	mark("q", l.has(wordQuotes))
+	mark("$", l.has(dollarQuotes))
+	mark("?", l.has(codeTags))
+	for _, leader := range l.comments {
+		mark(leader[:1], true)
+	}
+	return stops
+}
+
+func (l *lexer) add(start, end int, c class) int {
+	l.regions = append(l.regions, region{int32(start), int32(end), c})
+	return end
+}
+
+// through returns the offset after the next closer, or the end of the text.
+func (l *lexer) through(from int, closer string) int {
+	if i := strings.Index(l.text[from:], closer); i >= 0 {
+		return from + i + len(closer)
+	}
+	return len(l.text)
+}
+
+func (l *lexer) lineEnd(from int) int {
+	if i := strings.IndexByte(l.text[from:], '\n'); i >= 0 {
+		return from + i
+	}
+	return len(l.text)
+}
+
+// step reads what starts with the punctuation at the offset, and returns the offset after it.
+func (l *lexer) step(at int) int {
+	if end := l.comment(at); end > at {
+		return end
+	}
+	switch l.text[at] {
+	case '"', '\'':
+		return l.quoted(at)
+	case '`':
+		return l.backtick(at)
+	case '\\':
+		return at + 2
+	case '/':
+		return l.regexp(at)
+	case '(', '[', '{':
+		return l.open(at)
+	case ')', ']', '}':
+		return l.close(at)
+	case '%', 'q':
+		return l.delimited(at)
+	case '$':
+		return l.dollarQuoted(at)
+	case '?':
+		return l.output(at)
+	case '<':
+		if l.opensElement(at) {
+			return l.markup(at+1, &element{inTag: true})
+		}
+		l.noteHeredoc(at)
+		return l.preformatted(at)
+	case '|', '>':
+		return l.blockScalar(at)
+	case '\n':
+		return l.heredocBody(at)
+	}
+	return at + 1
+}
+
+func (l *lexer) comment(at int) int {
+	rest := l.text[at:]
+	for _, leader := range l.lang.comments {
+		if rest[0] != leader[0] || !strings.HasPrefix(rest, leader) {
+			continue
+		}
+		// Where spaces separate words, $# and a#b are not comments; nor is the // of a URL.
+		if at > 0 && (l.text[at-1] == ':' && leader == "//" || l.lang.spacing != spacingFree && !isSpaceByte(l.text[at-1])) {
+			continue
+		}
+		return l.add(at, l.lineEnd(at), lineComment)
+	}
+	switch {
+	case l.lang.has(cComments) && strings.HasPrefix(rest, "/*"):
+		return l.add(at, l.through(at+2, "*/"), blockComment)
+	case l.lang.has(markupComment) && strings.HasPrefix(rest, "<!--"):
+		return l.add(at, l.through(at, "-->"), blockComment)
+	}
+	return at
+}
+
+func (l *lexer) open(at int) int {
+	if l.lang.has(longBrackets) && l.text[at] == '[' {
+		if rest := strings.TrimLeft(l.text[at+1:], "="); strings.HasPrefix(rest, "[") {
+			return l.add(at, l.through(at, "]"+l.text[at+1:len(l.text)-len(rest)]+"]"), literal)
+		}
+	}
+	if l.depth++; l.depth == 1 {
+		l.opened = at
+	}
+	return at + 1
+}
+
+func (l *lexer) close(at int) int {
+	if n := len(l.holes); n > 0 && l.holes[n-1].depth == l.depth && l.text[at] == '}' {
+		around := l.holes[n-1].element
+		if l.holes = l.holes[:n-1]; around != nil {
+			return l.markup(at+1, around)
+		}
+		return l.backtick(at)
+	}
+	if l.depth == 1 {
+		l.closeBrackets(at + 1)
+	}
+	l.depth = max(0, l.depth-1)
+	return at + 1
+}
+
+func (l *lexer) closeBrackets(end int) {
+	if l.lang.wrap == wrapInBrackets {
+		l.brackets = append(l.brackets, region{start: int32(l.opened), end: int32(end)})
+	}
+}

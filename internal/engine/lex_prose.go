@@ -1,0 +1,60 @@
+package engine
+
+import "strings"
+
+// codeIndent is the depth from which Markdown takes a line outside a list for code.
+const codeIndent = 4
+
+// fences finds the code blocks of prose, and its front matter.
+func (l *lexer) fences() {
+	fence, start := "", 0
+	var plain, afterBlank bool // the last paragraph at the margin is no list item; no paragraph is open
+	for at := l.frontMatter(); at < len(l.text); {
+		end := l.lineEnd(at)
+		line := strings.TrimLeft(l.text[at:end], " \t")
+		switch depth := width(l.text[at : end-len(line)]); {
+		case fence != "":
+			if strings.HasPrefix(line, fence) && strings.Trim(line, fence[:1]+" \t") == "" {
+				l.add(start, end-len(line)+len(fence), fenced)
+				fence = ""
+			}
+		case line == "":
+			afterBlank = true
+		case strings.HasPrefix(line, "```"), strings.HasPrefix(line, "~~~"):
+			if info := strings.TrimLeft(line, line[:1]); !strings.Contains(info, "`") {
+				fence, start = line[:len(line)-len(info)], end-len(line)
+			}
+		case depth >= codeIndent && plain && afterBlank && l.lang.has(lazyParagraphs):
+			l.indentedCode(end-len(line), end)
+		default:
+			item := opensProseBlock(line) && line[0] != '#'
+			plain, afterBlank = !item && (plain || depth == 0 && (afterBlank || at == 0)), false
+		}
+		at = end + 1
+	}
+	if fence != "" {
+		l.add(start, len(l.text), fenced)
+	}
+}
+
+// indentedCode adds a line of code, to the block above it if only blanks lie between them.
+func (l *lexer) indentedCode(start, end int) {
+	if n := len(l.regions) - 1; n >= 0 && int(l.regions[n].end) >= skipBlankBack(l.text, start) {
+		l.regions[n].end = int32(end)
+		return
+	}
+	l.add(start, end, fenced)
+}
+
+// frontMatter reads the settings, if any, with which the text starts.
+func (l *lexer) frontMatter() int {
+	rule := l.text[:l.lineEnd(0)]
+	if !oneOf(rule, "--- +++") || len(rule) == len(l.text) {
+		return 0
+	}
+	end := strings.Index(l.text, "\n"+rule)
+	if first := l.text[len(rule)+1 : l.lineEnd(len(rule)+1)]; end < 0 || !strings.ContainsAny(first, ":=") {
+		return 0
+	}
+	return l.add(0, end+1+len(rule), fenced)
+}

@@ -1,0 +1,35 @@
+package engine
+
+import (
+	"strings"
+	"testing"
+)
+
+var lexedKinds = strings.Fields("go py ts tsx rs cpp cs kt php tf sql rb pl sh ex lua toml yaml html md rst")
+
+// FuzzLex checks what the binary searches of a layout rely on.
+func FuzzLex(f *testing.F) {
+	for _, text := range []string{
+		"x = (<a b='c' {...d}>it's {e ? <>f</> : `${g}`}</a>) // h\n/i j/",
+		`s = f"{",".join(a)}" + @"\" + "#{b("c")} $(d "e") \(f)"`,
+		"%w[a [b]] q{c} $t$ d $t$ [==[ e ]==] '\\'\n<<EOF\nf\nEOF\n",
+		"<p>a</p><?php b ?> c <pre> d </pre>",
+		"---\na: |\n  b\n---\nc\n\n    d\n\n    e\n```\nf\n```\n",
+	} {
+		f.Add(text)
+	}
+	f.Fuzz(func(t *testing.T, text string) {
+		for _, kind := range lexedKinds {
+			l := lex(languageOf("a."+kind, text), text)
+			for _, regions := range [][]region{l.regions, l.brackets, l.texts} {
+				var last int32
+				for _, r := range regions {
+					if r.start < last || r.end < r.start || int(r.end) > len(text) {
+						t.Fatalf("as %s: %v", kind, regions)
+					}
+					last = r.end
+				}
+			}
+		}
+	})
+}

@@ -1,0 +1,129 @@
+package engine
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/darn/darn/edit"
+)
+
+// lostLines is how many lines of code a comment must replace to be a placeholder.
+const lostLines = 2
+
+// placeholder is the guard against a new comment that stands in for code.
+func (s *search) placeholder(p place) *edit.Refusal {
+	if s.edit.Force || strings.Count(s.old, "\n")+strings.Count(s.old, `\n`) < lostLines-1 {
+		return nil
+	}
+	r := p.reading
+	if r == nil {
+		r = &reading{old: s.old, updated: s.updated}
+	}
+	lang := s.t.lang
+	fresh := lang.newElisions(r.old, r.updated)
+	if len(fresh) == 0 {
+		return nil
+	}
+	c := r.change()
+	lost := len(lang.codeLines(c.oldLines)) - len(lang.codeLines(c.newLines))
+	for _, h := range c.hunks {
+		i := slices.IndexFunc(c.added(h), func(line string) bool { return fresh[trim(line)] })
+		if i < 0 {
+			continue
+		}
+		// A comment that only follows code may be about that code, unless the edit comes out shorter.
+		line, replaced := c.added(h)[i], 0
+		if lang.isRemark(line) {
+			replaced = unmatched(lang.codeLines(c.removed(h)), lang.codeLines(c.added(h)))
+		}
+		if max(lost, replaced) < lostLines {
+			continue
+		}
+		refusal := edit.Refuse(edit.Placeholder, "new_string has the comment %q in place of code, which would be lost", clip(trim(line), 0, lineBudget/2))
+		refusal.Candidates = s.t.candidates([]span{s.t.linesOf(p.span)}, s.old)
+		refusal.Next = "Write that code out in new_string, or leave it out of both strings. If it is meant to go, send the edit with force."
+		return refusal
+	}
+	return nil
+}
+
+// newElisions returns the lines of the new text with an elision that it has more often than the old one.
+func (l *language) newElisions(old, updated string) map[string]bool {
+	surplus, fresh, above := map[string]int{}, map[string]bool{}, ""
+	for line := range strings.Lines(updated) {
+		// Three dots alone are the body of a stub in Python.
+		stub := trim(line) == "..." && (above == "" || strings.HasSuffix(trim(above), ":")) && l.has(docstrings)
+		if text, ok := l.remark(line); ok && !stub && isElision(text) {
+			surplus[text]++
+			fresh[trim(line)] = true
+		}
+		above = line
+	}
+	if len(fresh) == 0 {
+		return nil
+	}
+	for line := range strings.Lines(old) {
+		if text, ok := l.remark(line); ok {
+			surplus[text]--
+		}
+	}
+	for line := range fresh {
+		text, _ := l.remark(line)
+		fresh[line] = surplus[text] > 0
+	}
+	return fresh
+}
+
+// unmatched counts the removed lines of which no added line is a new version.
+func unmatched(removed, added []string) int {
+	if len(removed)*len(added) > maxCells {
+		return len(removed)
+	}
+	versions := printsOf(span{0, len(added)}, func(n int) string { return added[n] })
+	for _, line := range slices.Clone(removed) {
+		gone := newPrint(line)
+		if i := slices.IndexFunc(versions, func(p *linePrint) bool { return gone.similarity(p) >= rivalScore }); i >= 0 {
+			versions, removed = slices.Delete(versions, i, i+1), removed[1:]
+		}
+	}
+	return len(removed)
+}
+
+// codeLines returns the lines that are neither blank nor a remark.
+func (l *language) codeLines(lines []string) []string {
+	return slices.DeleteFunc(slices.Clone(lines), func(line string) bool { return trim(line) == "" || l.isRemark(line) })
+}
+
+// isRemark says whether the line is a comment, or an aside in brackets or after an ellipsis.
+func (l *language) isRemark(line string) bool {
+	line = trim(canon(line))
+	starts := func(leaders ...string) bool {
+		return slices.ContainsFunc(leaders, func(leader string) bool { return strings.HasPrefix(line, leader) })
+	}
+	switch {
+	case starts("...", "[...", "(..."):
+		// A spread has an expression straight after its dots, and is code.
+		after := strings.TrimLeft(strings.TrimLeft(line, "[("), ".")
+		words := strings.Trim(after, "().]")
+		return words == "" || after[0] == ' ' || strings.Contains(words, " ") && !strings.ContainsAny(words, ".,([{&|?=")
+	case l.wrap == wrapProse && starts("##", "* "):
+		return strings.Contains(line, "...")
+	case starts("#", "--", "%"):
+		// So is a directive, an attribute or a flag.
+		after := strings.TrimLeft(line, "#-%")
+		return after == "" || after[0] == ' ' || after[0] == '.' || line[0] == '#' && slices.Contains(l.comments, "#")
+	}
+	return starts("//", "/*", "{/*", "{#", "(* ", "<!--", ";", "* ", "[rest ", "(rest ", "[Rest ", "(Rest ", `"""`)
+}
+
+// remark returns the words of the remark that is the line, or that ends it.
+func (l *language) remark(line string) (string, bool) {
+	if !l.isRemark(line) {
+		at := max(strings.LastIndex(line, " // "), strings.LastIndex(line, " /* "), strings.LastIndex(line, " # "), strings.LastIndex(line, "<!--"))
+		if at < 0 {
+			return "", false
+		}
+		line = line[at:]
+	}
+	return strings.ToLower(strings.Trim(trim(canon(line)), "/*{}#<!->;%[]()\" \t")), true
+}

@@ -1,0 +1,63 @@
+package engine
+
+import "strings"
+
+// A reading is the edit's two strings with one kind of damage undone in both.
+type reading struct {
+	old, updated string
+	forgave      forgiven
+	// opensLine demands that the old text start a line of the file.
+	opensLine bool
+	// doubt says why this reading is only to be suggested.
+	doubt objection
+
+	block   *block
+	changed *change
+}
+
+func (r *reading) change() *change {
+	if r.changed == nil {
+		r.changed = newChange(r.old, r.updated)
+	}
+	return r.changed
+}
+
+// readings returns the edit as it was given, and then as it may have been meant.
+func (s *search) readings() []*reading {
+	if s.read != nil {
+		return s.read
+	}
+	s.read = []*reading{{old: s.old, updated: s.updated}}
+	if r := withoutGutter(s.old, s.updated); r != nil {
+		s.read = append(s.read, r)
+	}
+	if !strings.Contains(s.old, `\`) {
+		return s.read
+	}
+	seen := map[string]bool{s.old: true}
+	const quotes, all = "\"'`", "ntr\"'`u\\"
+	for _, escapes := range []escaping{{all, true}, {all, false}, {"ntr\"\\", false}, {"ntr", true}, {quotes, true}, {"u", true}, {"`$", false}, {`\`, true}} {
+		if r := unescaped(s.old, s.updated, escapes); r != nil && !seen[r.old] {
+			seen[r.old] = true
+			r.old, r.updated = s.t.spell(r.old), s.t.spell(r.updated)
+			s.read = append(s.read, r)
+		}
+	}
+	return s.read
+}
+
+// likeliest returns the reading to go by when none fits in layout: the one with
+// its damage undone if the file resembles that more, and else the edit as given.
+func (s *search) likeliest() *reading {
+	score := func(r *reading) float64 {
+		if likes := s.resemble(r.old); len(likes) > 0 {
+			return likes[0].score
+		}
+		return 0
+	}
+	readings := s.readings()
+	if len(readings) > 1 && score(readings[1]) > score(readings[0]) {
+		return readings[1]
+	}
+	return readings[0]
+}

@@ -1,0 +1,231 @@
+package engine
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+)
+
+// A reindenter restates the indents of the new text in the file's style and depth.
+type reindenter struct {
+	pairs []indentPair
+	// levels holds one pair for each indent of the block, unless they are uneven.
+	levels []indentPair
+	// ours and theirs are one level of indent in the edit and in the file. Both
+	// are empty where the edit writes its levels as the file does.
+	ours, theirs string
+	// floor is the file's least depth among the matched lines. A depth below it is a guess.
+	floor int
+}
+
+const (
+	// unitReach is how many bytes around a match are read, at most, to learn the file's unit of indent.
+	unitReach = 6000
+	// unevenReach is how many lines around a change are asked for its depth when the indents are uneven.
+	unevenReach = 20
+)
+
+func newReindenter(t *Text, f *fit, old, updated *block) reindenter {
+	r := reindenter{pairs: f.indents}
+	if firstIsOff(r.pairs) || len(r.pairs) == 1 && r.pairs[0].line == 0 && onlyFirstIsBare(r.pairs[0], updated) {
+		r.pairs = r.pairs[1:]
+	}
+	if f.forgave&forgaveUneven == 0 {
+		r.levels = levelsOf(r.pairs)
+	}
+	if !r.changes() && (f.forgave&forgaveIndent == 0 && len(r.levels) != 1 || len(r.pairs) == 0 || r.pairs[0].ours != "") {
+		return r
+	}
+	r.ours = cmp.Or(unitOf(old.text), unitOf(updated.text))
+	for _, reach := range []int{0, unitReach / 10, unitReach} {
+		around := t.lf[max(0, f.whole.start-reach):min(len(t.lf), f.whole.end+reach)]
+		if reach > 0 && reach < f.whole.start {
+			_, around, _ = strings.Cut(around, "\n")
+		}
+		if r.theirs = unitOf(around); r.theirs != "" {
+			break
+		}
+	}
+	r.settleUnits(updated)
+	// The keys of a YAML list item line up after its dash, whatever the unit.
+	if t.lang.has(blockScalars) && r.ours != "\t" && strings.Contains(updated.text, "- ") {
+		r.ours, r.theirs = "", ""
+	}
+	return r
+}
+
+// forStatements returns the reindenter for lines that start a statement, and whether
+// their depth is known. A formatter moves continuation lines by rules of its own.
+func forStatements(r reindenter, f *fit) (reindenter, bool) {
+	if len(f.indents) == 0 && f.forgave&forgaveIndent != 0 {
+		return r, false // only lines inside a string show a shift
+	}
+	if !r.changes() {
+		return r, true
+	}
+	if f.forgave&(forgaveWrapping|forgaveOptional|forgaveUneven) != 0 {
+		r.pairs = slices.DeleteFunc(slices.Clone(r.pairs), func(p indentPair) bool { return p.continues })
+		if r.levels != nil {
+			r.levels = levelsOf(r.pairs)
+		}
+	}
+	if r.changes() {
+		r.floor = width(slices.MinFunc(r.pairs, func(p, q indentPair) int { return width(p.theirs) - width(q.theirs) }).theirs)
+	}
+	return r, len(r.pairs) > 0
+}
+
+func levelsOf(pairs []indentPair) []indentPair {
+	levels := slices.Clone(pairs)
+	slices.SortStableFunc(levels, func(p, q indentPair) int { return compareIndents(p.ours, q.ours) })
+	return slices.CompactFunc(levels, func(p, q indentPair) bool { return p.ours == q.ours })
+}
+
+// changes says whether any indent differs between the edit and the file.
+func (r *reindenter) changes() bool {
+	return slices.ContainsFunc(r.pairs, func(p indentPair) bool { return p.ours != p.theirs })
+}
+
+// settleUnits lets what the matched lines show overrule the guessed units.
+func (r *reindenter) settleUnits(updated *block) {
+	var oursSeen, theirsSeen string
+	for _, p := range r.pairs {
+		oursSeen, theirsSeen = cmp.Or(oursSeen, p.ours), cmp.Or(theirsSeen, p.theirs)
+	}
+	for line := range strings.Lines(updated.text) {
+		if trim(line) != "" {
+			oursSeen = cmp.Or(oursSeen, indentOf(line))
+		}
+	}
+	if theirsSeen = cmp.Or(theirsSeen, r.theirs); oursSeen == "" || theirsSeen == "" {
+		r.ours, r.theirs = "", ""
+		return
+	}
+	r.ours, r.theirs = unitLike(r.ours, oursSeen), unitLike(r.theirs, theirsSeen)
+	sameBlank := oursSeen[0] == theirsSeen[0]
+	if sameBlank && (r.ours == "" || r.theirs == "" || len(r.levels) > 1 && isShift(r.levels)) {
+		r.ours, r.theirs = "", ""
+		return
+	}
+	// With nothing else to go by, a line that is n tabs deep in one text tells the other's unit.
+	for _, p := range r.pairs {
+		if n := strings.Count(p.theirs, "\t"); r.ours == "" && n > 0 && len(p.ours) >= 2*n && len(p.ours)%n == 0 && len(p.ours)/n <= tabWidth {
+			r.ours = p.ours[:len(p.ours)/n]
+		}
+	}
+	standard := strings.Repeat(" ", tabWidth)
+	r.ours, r.theirs = cmp.Or(r.ours, standard), cmp.Or(r.theirs, standard)
+}
+
+// unitLike returns the unit if it is made of the blank that the seen indent starts with.
+func unitLike(unit, seen string) string {
+	switch {
+	case seen[0] == '\t':
+		return "\t"
+	case strings.HasPrefix(unit, " "):
+		return unit
+	}
+	return ""
+}
+
+// onlyFirstIsBare says whether a one-line old text lost its indent while the
+// new text's later lines stand at the file's depth, as a builtin editor expects.
+func onlyFirstIsBare(first indentPair, updated *block) bool {
+	head, rest, _ := strings.Cut(updated.text, "\n")
+	if first.ours != "" || first.theirs == "" || trim(rest) == "" {
+		return false
+	}
+	next := lastLine(rest[:skipBlank(rest, 0)])
+	return strings.HasPrefix(next, first.theirs) && (!opensBlock(head) || next != first.theirs)
+}
+
+// opensBlock says whether the line after this one is expected to be a level deeper.
+func opensBlock(line string) bool {
+	return oneOf(previousToken(line, len(line)).of(line), "{ ( [ : > do then else begin |") ||
+		oneOf(nextToken(line, 0).of(line), "def class module if unless while for function")
+}
+
+// unitOf returns the commonest step of indent after a line that opens a block, or "".
+func unitOf(text string) string {
+	votes := map[string]int{}
+	best, above := "", ""
+	for line := range strings.Lines(text) {
+		if trim(line) == "" {
+			continue
+		}
+		step, deeper := strings.CutPrefix(indentOf(line), indentOf(above))
+		if deeper && above != "" && (step == "\t" || len(step) >= 2 && len(step) <= 8 && step[0] == ' ') && opensBlock(above) {
+			if votes[step]++; votes[step] > votes[best] {
+				best = step
+			}
+		}
+		above = line
+	}
+	return best
+}
+
+// restate returns the file's spelling of an indent of the new text, for a line
+// that goes in near the given line of the block. It fails left of the margin.
+func (r *reindenter) restate(indent string, near int) (string, bool) {
+	if len(r.pairs) == 0 {
+		return indent, true
+	}
+	known := r.nearest(indent, near)
+	delta := width(indent) - width(known.ours)
+	surplus, shifted := strings.CutSuffix(known.ours, known.theirs)
+	switch {
+	case r.ours == r.theirs && shifted && strings.HasPrefix(indent, surplus):
+		// Taking off what every line has too much keeps a mixture of tabs and spaces as it is.
+		return indent[len(surplus):], true
+	case delta == 0:
+		return known.theirs, true
+	case r.ours == "" && strings.HasPrefix(indent, known.ours):
+		return known.theirs + indent[len(known.ours):], true
+	case r.ours == "":
+		return cutWidth(known.theirs, -delta)
+	}
+	levels, extra := delta/width(r.ours), delta%width(r.ours)
+	if delta > 0 {
+		if aligned := len(indent) - len(strings.TrimRight(indent, " ")); r.ours == "\t" {
+			extra = min(aligned, delta)
+			levels = (delta - extra) / tabWidth
+		}
+		return known.theirs + strings.Repeat(r.theirs, levels) + strings.Repeat(" ", extra), true
+	}
+	return cutWidth(known.theirs, -levels*width(r.theirs)-extra)
+}
+
+func cutWidth(indent string, by int) (string, bool) {
+	want := width(indent) - by
+	for indent != "" && width(indent) > want {
+		indent = indent[:len(indent)-1]
+	}
+	return indent + strings.Repeat(" ", max(0, want-width(indent))), want >= 0
+}
+
+// compareIndents orders indents by width, and tells apart mixtures of tabs and spaces that are as wide.
+func compareIndents(a, b string) int { return cmp.Or(width(a)-width(b), strings.Compare(a, b)) }
+
+// nearest returns the matched line that best tells the depth of the indent.
+func (r *reindenter) nearest(indent string, near int) indentPair {
+	if r.levels != nil {
+		i, found := slices.BinarySearchFunc(r.levels, indent, func(p indentPair, indent string) int { return compareIndents(p.ours, indent) })
+		if !found && (i == len(r.levels) || width(r.levels[i].ours) > width(indent)) {
+			i = max(0, i-1)
+		}
+		return r.levels[i]
+	}
+	i, _ := slices.BinarySearchFunc(r.pairs, near, func(p indentPair, line int) int { return p.line - line })
+	cost := func(p indentPair) int {
+		c := max(p.line-near, near-p.line)
+		if p.ours != indent {
+			c += unevenReach
+		}
+		if p.loose && !p.continues {
+			c += 4 * unevenReach
+		}
+		return c
+	}
+	around := r.pairs[max(0, i-unevenReach):min(len(r.pairs), i+unevenReach)]
+	return slices.MinFunc(around, func(p, q indentPair) int { return cost(p) - cost(q) })
+}

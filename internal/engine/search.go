@@ -1,0 +1,152 @@
+package engine
+
+import (
+	"cmp"
+	"slices"
+
+	"github.com/darn/darn/edit"
+)
+
+const (
+	// maxPlaces bounds the matches of one edit, and so its memory.
+	maxPlaces = 2 << 20
+	// maxListed bounds them where no selector could choose among them.
+	maxListed = 1000
+	// alignBudget bounds the bytes aligned for one reading, as a multiple of the
+	// text's size. Only candidates that overlap each other can exceed it.
+	alignBudget = 4
+)
+
+// A search is one edit's descent of the ladder.
+type search struct {
+	t            *Text
+	edit         edit.Edit
+	old, updated string // the edit's strings, with the text's spelling of line endings
+	scope        span
+	wholeLines   bool
+	maxRung      edit.Rung
+
+	// listsFew says that only a single place is of any use.
+	listsFew bool
+	// crowded says that there were too many candidates to keep them all.
+	crowded bool
+
+	read  []*reading
+	likes map[string][]likeness
+}
+
+// A place is where one reading of the old text fits.
+type place struct {
+	span
+	// reading is nil for a match byte for byte. Otherwise first is where its first token stands.
+	reading *reading
+	first   int32
+	forgave forgiven
+	// cutsIndent says that the match starts inside the indent of its first line.
+	cutsIndent bool
+}
+
+func newSearch(t *Text, e edit.Edit, scope Scope) (*search, error) {
+	t.requests++
+	s := &search{t: t, edit: e, old: t.spell(e.Old), updated: t.spell(e.New), wholeLines: scope.WholeLines, maxRung: cmp.Or(e.MaxRung, edit.Fuzzy)}
+	if err := s.narrow(scope); err != nil {
+		return nil, err
+	}
+	return s, nil
+}
+
+// room returns how many places are worth keeping.
+func (s *search) room() int {
+	if s.listsFew {
+		return maxListed
+	}
+	return maxPlaces
+}
+
+// inLayout returns the places where a reading fits without drift, on the first rung that has any.
+func (s *search) inLayout(readings []*reading) []place {
+	var best []place
+	for _, r := range readings {
+		if len(best) > 0 && best[0].forgave.rung() <= r.forgave.rung() {
+			break
+		}
+		found := s.fits(r, s.scope)
+		if len(best) == 0 || len(found) > 0 && found[0].forgave.rung() < best[0].forgave.rung() {
+			best = found
+		}
+	}
+	return best
+}
+
+// fits returns the places in the scope where the reading fits, on the first rung that has any.
+func (s *search) fits(r *reading, scope span) []place {
+	if r.block == nil {
+		r.block = newBlock(r.old)
+	}
+	if r.block.bones == "" {
+		return nil
+	}
+	bones, base := s.t.skeletonOf(scope)
+	within := span{bones.bonesOffset(scope.start - base), bones.bonesOffset(scope.end - base)}
+	a := aligner{t: s.t, block: r.block, wholeLines: s.wholeLines}
+	rung, budget := s.maxRung, alignBudget*len(s.t.lf)+len(r.old)*maxWrapped/100
+	var found []place
+	seen := 0
+	for at := range bones.all(r.block.bones, within, maxPlaces, s.t.busy() && bones == s.t.bones) {
+		if budget, seen = budget-len(r.block.bones), seen+1; budget < 0 || seen == maxPlaces {
+			s.crowded = true
+			return found
+		}
+		if !a.align(base+bones.sourceOffset(at)) || !scope.contains(a.core()) || r.opensLine && !a.opensLine {
+			continue
+		}
+		p := place{span: a.whole, reading: r, first: int32(a.tokens[0].start), forgave: a.forgave | r.forgave}
+		p.cutsIndent = len(a.indents) > 0 && a.indents[0].line == 0 && a.indents[0].ours != a.indents[0].theirs
+		switch here := p.forgave.rung(); {
+		case here < rung:
+			rung, found = here, append(found[:0], p)
+		case here == rung && len(found) < s.room():
+			found = append(found, p)
+		}
+	}
+	s.crowded = s.crowded || len(found) == s.room()
+	return found
+}
+
+// fitAt aligns a place again: keeping every fit would cost memory for each token of each candidate.
+func (s *search) fitAt(p place) *fit {
+	a := &aligner{t: s.t, block: p.reading.block, wholeLines: s.wholeLines}
+	a.alignFrom(int(p.first))
+	return &a.fit
+}
+
+func (s *search) matches(places []place) []Match {
+	matches := make([]Match, len(places))
+	for i, p := range places {
+		lines := s.t.linesOf(p.span)
+		matches[i] = Match{Rung: p.forgave.rung(), StartLine: lines.start + 1, EndLine: lines.end}
+		indent := ""
+		if p.forgave&forgaveIndent != 0 && i < maxCandidates {
+			indent = describeIndents(s.fitAt(p).indents)
+		}
+		matches[i].Forgave = p.forgave.words(indent)
+	}
+	return matches
+}
+
+// asChange returns the edit as it was given.
+func (s *search) asChange() *change {
+	return s.readings()[0].change()
+}
+
+// apart returns the places without those that overlap an earlier one.
+func apart(places []place) []place {
+	end := -1
+	return slices.DeleteFunc(slices.Clone(places), func(p place) bool {
+		if p.start < end {
+			return true
+		}
+		end = p.end
+		return false
+	})
+}

@@ -1,0 +1,75 @@
+package engine
+
+import "strings"
+
+// lineReach is enough of a long line to show what kind of line it is.
+const lineReach = 200
+
+// preceding returns enough of the text before the offset for what follows to lex
+// as it does in the whole. Its length is bounded, so that many changes inside one
+// long string or bracket do not each pay for all of it.
+func (t *Text) preceding(offset int) string {
+	for from := t.lineStartNear(offset); ; {
+		opened, inside := t.layout().openedBefore(from)
+		switch {
+		case !inside:
+			return t.lf[from:offset]
+		case offset-opened > maxWrapped:
+			return t.reopened(from) + t.lf[from:offset]
+		}
+		from = t.lineStartNear(opened)
+	}
+}
+
+// reopened returns a short text after which the bracket or string that is open at the offset is open.
+func (t *Text) reopened(offset int) string {
+	// Deep enough for the brackets that close nearby to leave some open.
+	const nesting = 16
+	text := ""
+	if t.layout().inBrackets(offset) {
+		text = strings.Repeat("(", nesting) + "\n"
+	}
+	if t.layout().between(offset) == code {
+		return text
+	}
+	start := int(t.layout().at(offset).start)
+	from := t.lineStartNear(start)
+	if t.layout().between(from) != code {
+		from = start
+	}
+	// The bytes just before the offset tell whether it follows a backslash or starts a line.
+	middle := span{min(start+lineReach, offset), max(offset-lineReach, min(start+lineReach, offset))}
+	if middle.len() == 0 {
+		return text + t.lf[from:offset]
+	}
+	return text + strings.TrimRight(t.lf[from:middle.start], `\`) + strings.TrimLeft(t.lf[middle.end:offset], `"'`+"`")
+}
+
+// lineStartNear returns the start of the offset's line, or a place within reach in a long one.
+func (t *Text) lineStartNear(offset int) int {
+	from := max(0, offset-lineReach)
+	return from + strings.LastIndexByte(t.lf[from:offset], '\n') + 1
+}
+
+// following returns enough of the text from the offset to lex and judge what precedes it.
+func (t *Text) following(offset int) string {
+	const reach = 400
+	end := min(len(t.lf), offset+reach)
+	return t.lf[offset:max(end, min(int(t.layout().at(end).end), end+maxWrapped))]
+}
+
+// outerDepths returns the depths of the offset's line and of the blocks around it, as far as they start within reach.
+func (t *Text) outerDepths(offset int) []int {
+	const reach = 5000
+	var depths []int
+	line, least := t.lineAt(offset), len(t.lf)*tabWidth
+	for n := line; n >= max(0, line-reach) && least > 0; n-- {
+		text := t.lineText(n)
+		start := t.line(n).start + len(indentOf(text))
+		if depth := width(indentOf(text)); depth < least && trim(text) != "" && !t.layout().at(start).class.isComment() && !t.lang.continues(t.lf, t.layout(), start) {
+			// The keys of a YAML list item line up after its dash.
+			depths, least = append(depths, depth, width(text[:len(text)-len(strings.TrimLeft(text, " \t-"))])), depth
+		}
+	}
+	return depths
+}
