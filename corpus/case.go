@@ -3,8 +3,8 @@
 //
 // A [Case] is of one of three sorts. A written edit and a patch have a [Want]
 // and a byte-exact answer. A real case, taken from a transcript, has a [Label]
-// and is scored by rule. Case files are JSON Lines, or TOML where a person
-// writes them; both use the same field names.
+// and is scored by rule. Case files are JSON Lines, or txtar archives or TOML
+// where a person writes them; all use the same field names.
 package corpus
 
 import (

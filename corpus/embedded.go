@@ -6,12 +6,12 @@ import (
 	"io/fs"
 )
 
-//go:embed cases/*.toml
+//go:embed cases/*.txtar
 var caseFiles embed.FS
 
 // Embedded returns the project's own cases. Their answers are model-labelled.
 func Embedded() ([]Case, error) {
-	names, err := fs.Glob(caseFiles, "cases/*.toml")
+	names, err := fs.Glob(caseFiles, "cases/*.txtar")
 	if err != nil {
 		return nil, err
 	}

@@ -31,14 +31,39 @@ type record struct {
 	// Meant is short for Expected: a text that is in the file once, and what it becomes.
 	Meant []string `json:"meant,omitempty" toml:"meant"`
 	Blob  string   `json:"blob,omitempty" toml:"blob"`
+
+	sections map[string]bool // those of an archive that have been read
 }
 
-// Read returns the valid cases of the file with this name: TOML if it ends in
-// ".toml", else JSON Lines. A fault in the file is an [edit.Malformed] refusal.
+// Read returns the valid cases of the file with this name: a txtar archive if
+// it ends in ".txtar", TOML if in ".toml", else JSON Lines. A fault in the file
+// is an [edit.Malformed] refusal.
 func Read(name string, r io.Reader) ([]Case, error) {
-	if filepath.Ext(name) == ".toml" {
-		return readTOML(name, r)
+	var records []record
+	var err error
+	ext := filepath.Ext(name)
+	switch ext {
+	case ".txtar":
+		records, err = readTxtar(name, r)
+	case ".toml":
+		records, err = readTOML(name, r)
+	default:
+		return readLines(name, r)
 	}
+	if err != nil {
+		return nil, err
+	}
+	cases := make([]Case, len(records))
+	for i, rec := range records {
+		rec.Kind = cmp.Or(rec.Kind, strings.TrimSuffix(filepath.Base(name), ext))
+		if cases[i], err = rec.complete(); err != nil {
+			return nil, malformed(name, 0, fmt.Errorf("case %d (%s): %w", i+1, rec.ID, err))
+		}
+	}
+	return cases, nil
+}
+
+func readLines(name string, r io.Reader) ([]Case, error) {
 	var cases []Case
 	lines := bufio.NewReader(r)
 	for n := 1; ; n++ {
@@ -71,32 +96,27 @@ func readLine(line []byte) (Case, error) {
 	return rec.complete()
 }
 
-func readTOML(name string, r io.Reader) ([]Case, error) {
+func readTOML(name string, r io.Reader) ([]record, error) {
 	var file struct {
 		Records []record `toml:"case"`
 	}
-	if err := toml.NewDecoder(r).DisallowUnknownFields().Decode(&file); err != nil {
-		if unknown, ok := errors.AsType[*toml.StrictMissingError](err); ok {
-			line, _ := unknown.Errors[0].Position()
-			return nil, malformed(name, line, fmt.Errorf("unknown field %s", strings.Join(unknown.Errors[0].Key(), ".")))
-		}
-		if syntax, ok := errors.AsType[*toml.DecodeError](err); ok {
-			line, _ := syntax.Position()
-			return nil, malformed(name, line, err)
-		}
-		return nil, malformed(name, 0, err)
+	if line, err := decodeTOML(r, &file); err != nil {
+		return nil, malformed(name, line, err)
 	}
-	cases := make([]Case, len(file.Records))
-	for i, rec := range file.Records {
-		if rec.Kind == "" {
-			rec.Kind = strings.TrimSuffix(filepath.Base(name), ".toml")
-		}
-		var err error
-		if cases[i], err = rec.complete(); err != nil {
-			return nil, malformed(name, 0, fmt.Errorf("case %d (%s): %w", i+1, rec.ID, err))
-		}
+	return file.Records, nil
+}
+
+// decodeTOML returns the line of a fault with it, or zero.
+func decodeTOML(r io.Reader, into any) (line int, err error) {
+	err = toml.NewDecoder(r).DisallowUnknownFields().Decode(into)
+	if unknown, ok := errors.AsType[*toml.StrictMissingError](err); ok {
+		line, _ = unknown.Errors[0].Position()
+		return line, fmt.Errorf("unknown field %s", strings.Join(unknown.Errors[0].Key(), "."))
 	}
-	return cases, nil
+	if syntax, ok := errors.AsType[*toml.DecodeError](err); ok {
+		line, _ = syntax.Position()
+	}
+	return line, err
 }
 
 func malformed(name string, line int, err error) error {

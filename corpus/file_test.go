@@ -30,6 +30,66 @@ func TestWrittenCasesReadBack(t *testing.T) {
 	}
 }
 
+func TestArchivesAndTOMLGiveTheSameCases(t *testing.T) {
+	const archive = `What the file is about.
+
+-- case edit --
+path = "a.txt"
+want = "apply"
+-- file (escaped) --
+caf\xe9\r
+a\\b\u00a0\
+-- old --
+a\b
+
+-- new (escaped) --
+\x2d- c --\n
+-- becomes --
+é
+-- meant --
+a\b
+-- also_right --
+one
+-- also_right --
+
+-- case patch --
+want = "refuse"
+-- file my notes --
+one
+
+two
+-- patch --
++x
+`
+	const released = `
+[[case]]
+id = "edit"
+path = "a.txt"
+want = "apply"
+file_b64 = "Y2Fm6Q0KYVxiwqA="
+old = 'a\b'
+new = "-- c --\n"
+meant = ['a\b', "é"]
+also_right = ["one\n", ""]
+
+[[case]]
+id = "patch"
+want = "refuse"
+files."my notes" = "one\n\ntwo\n"
+patch = "+x\n"
+`
+	want, err := Read("dir/kind.toml", strings.NewReader(released))
+	if err != nil || len(want) != 2 || want[0].Kind != "kind" || want[0].Expected != "caf\xe9\r\né\u00a0" {
+		t.Fatalf("got %+v, %v", want, err)
+	}
+	for _, text := range []string{archive, "\ufeff" + strings.ReplaceAll(archive, "\n", "\r\n")} {
+		got, err := Read("dir/kind.txtar", strings.NewReader(text))
+		if diff := cmp.Diff(want, got); err != nil || diff != "" {
+			t.Errorf("error %v, difference:\n%s", err, diff)
+		}
+	}
+}
+
 func TestImplicitAnswers(t *testing.T) {
 	for fields, want := range map[string]string{
 		`"want":"refuse"`:                                 "a b a",
@@ -70,6 +130,12 @@ func TestFaultsAreNamed(t *testing.T) {
 		{"c.toml", "[[case]]\nid = 'x'\nwish = 'apply'\n", "line 3: unknown field case.wish"},
 		{"c.toml", "[[case]]\nid = 'x\n", "line 2"},
 		{"c.toml", "[[case]]\nid = 'x'\nwant = 'maybe'\n", "case 1 (x): want is"},
+		{"c.txtar", "id = 'x'\n", "has no"},
+		{"c.txtar", "About.\n-- file --\n", "line 2: the first section"},
+		{"c.txtar", "About.\n-- case x --\nwant = 'apply'\nwish = 1\n", "line 4: unknown field wish"},
+		{"c.txtar", "-- case x --\n-- file --\na\n-- odl --\n", `line 4: section "odl": it must be`},
+		{"c.txtar", "-- case x --\n-- old --\n-- old (escaped) --\n", "has it twice"},
+		{"c.txtar", "-- case x --\n-- old (escaped) --\nC:\\dir\n", "a backslash is written"},
 	} {
 		_, err := Read(test.name, strings.NewReader(test.text))
 		if refusals := edit.Refusals(err); len(refusals) != 1 || refusals[0].Code != edit.Malformed || !strings.Contains(err.Error(), test.want) {

@@ -37,7 +37,7 @@ func (a *app) evalRunCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "run [CASES...]",
 		Short: "Score case files, or the built-in cases",
-		Long: `Score the cases in each file (JSON Lines or TOML; - is standard input), or the
+		Long: `Score the cases in each file (JSON Lines, txtar or TOML; - is standard input), or the
 built-in cases if none is named. Each runs in a temporary folder of its own.
 
 The exit status is 1 after any wrong write, or if a case does worse than in the
