@@ -28,12 +28,14 @@ type wire struct {
 type response struct {
 	ID     int
 	Method string
+	Params args
 	Error  *struct{ Message string }
 	Result struct {
 		Content           []struct{ Text string }
 		IsError           bool
 		StructuredContent args
 		Tools             json.RawMessage
+		RequestState      string
 	}
 }
 

@@ -87,10 +87,8 @@ func Elicit(ctx context.Context, q workspace.Question) (bool, error) {
 }
 
 func (a *asker) canAsk(ctx context.Context) bool {
-	offer := a.session.GetClientCapabilities().Elicitation
-	if server.IsModernRequest(ctx) {
-		offer = server.RequestProtocolInfoFromContext(ctx).ClientCapabilities.Elicitation
-	}
+	_, capabilities := a.session.caller(ctx)
+	offer := capabilities.Elicitation
 	return offer != nil && (offer.Form != nil || offer.URL == nil)
 }
 

@@ -9,7 +9,9 @@ import (
 	"path/filepath"
 	"runtime"
 	"slices"
+	"sync/atomic"
 
+	"github.com/mark3labs/mcp-go/mcp"
 	"github.com/mark3labs/mcp-go/server"
 
 	"github.com/darn/darn/workspace"
@@ -22,6 +24,8 @@ type Options struct {
 	// Structured adds output schemas, and each result as JSON.
 	Structured bool
 	Version    string
+	// Open, if set, lets the server follow the client's roots: it opens the workspace of another folder.
+	Open func(root string) (*workspace.Workspace, error)
 }
 
 // A Server serves one client.
@@ -31,6 +35,15 @@ type Server struct {
 	tools   []tool
 	session *session
 	memory  *memory
+	client  atomic.Pointer[string]
+}
+
+// Client returns the name that the client gave itself, which is known from its first call on.
+func (s *Server) Client() string {
+	if name := s.client.Load(); name != nil {
+		return *name
+	}
+	return ""
 }
 
 // New returns a server with the tools of a profile.
@@ -56,10 +69,15 @@ func (s *Server) Serve(ctx context.Context, in io.Reader, out io.Writer) error {
 	s.session = newSession(out)
 	protocol := server.NewMCPServer("darn", s.options.Version,
 		server.WithToolCapabilities(false), server.WithInstructions(s.instructions()), server.WithRecovery())
+	f := newFollower(s)
+	defer f.close()
+	protocol.AddNotificationHandler(mcp.MethodNotificationRootsListChanged, func(context.Context, mcp.JSONRPCNotification) { f.announced.Add(1) })
 	for _, t := range s.tools {
-		protocol.AddTool(t.definition(s.options.Structured), s.reviewed(s.handle(t)))
+		protocol.AddTool(t.definition(s.options.Structured), s.reviewed(f.handle(t.name)))
 	}
-	t := &transport{protocol: protocol, session: s.session, classify: s.classify}
+	t := &transport{protocol: protocol, session: s.session, classify: func(tool string, arguments named) (effect, []string) {
+		return f.current.Load().classify(tool, arguments)
+	}}
 	return t.serve(ctx, in)
 }
 

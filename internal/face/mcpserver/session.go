@@ -8,6 +8,7 @@ import (
 	"io"
 	"sync"
 	"sync/atomic"
+	"time"
 
 	"github.com/mark3labs/mcp-go/mcp"
 	"github.com/mark3labs/mcp-go/server"
@@ -118,6 +119,15 @@ func (s *session) flushed() <-chan struct{} {
 
 // RequestElicitation asks the person behind the client, and waits for the answer.
 func (s *session) RequestElicitation(ctx context.Context, request mcp.ElicitationRequest) (*mcp.ElicitationResult, error) {
+	var result mcp.ElicitationResult
+	if err := s.request(ctx, mcp.MethodElicitationCreate, request.Params, &result); err != nil {
+		return nil, err
+	}
+	return &result, nil
+}
+
+// request puts a question to the client and decodes its answer. The question is withdrawn when ctx ends.
+func (s *session) request(ctx context.Context, method mcp.MCPMethod, params, result any) error {
 	answered := make(chan message, 1)
 	s.mu.Lock()
 	s.asked++
@@ -129,27 +139,74 @@ func (s *session) RequestElicitation(ctx context.Context, request mcp.Elicitatio
 		defer s.mu.Unlock()
 		delete(s.answers, id.String())
 	}()
-	s.send(map[string]any{"jsonrpc": mcp.JSONRPC_VERSION, "id": id, "method": mcp.MethodElicitationCreate, "params": request.Params})
+	s.send(map[string]any{"jsonrpc": mcp.JSONRPC_VERSION, "id": id, "method": method, "params": params})
 
 	var answer message
 	select {
 	case answer = <-answered:
 	case <-ctx.Done():
-		return nil, ctx.Err()
+		s.notify(mcp.MethodNotificationCancelled, map[string]any{"requestId": id})
+		return ctx.Err()
 	case <-s.gone:
 		if len(answered) == 0 {
-			return nil, errClientGone
+			return errClientGone
 		}
 		answer = <-answered
 	}
 	if answer.Error != nil {
-		return nil, fmt.Errorf("the client could not ask: %s", answer.Error.Message)
+		return fmt.Errorf("the client could not ask: %s", answer.Error.Message)
 	}
-	var result mcp.ElicitationResult
-	if err := json.Unmarshal(answer.Result, &result); err != nil {
-		return nil, fmt.Errorf("the client's answer is malformed: %w", err)
+	if err := json.Unmarshal(answer.Result, result); err != nil {
+		return fmt.Errorf("the client's answer is malformed: %w", err)
 	}
-	return &result, nil
+	return nil
+}
+
+func (s *session) notify(method mcp.MCPMethod, params map[string]any) {
+	s.send(map[string]any{"jsonrpc": mcp.JSONRPC_VERSION, "method": method, "params": params})
+}
+
+// progressEvery is far below any client's timeout, which a notice of progress starts afresh.
+const progressEvery = time.Second
+
+// reportProgress tells the client that a call is alive, until ctx ends or stop returns. Without a token it says nothing.
+func (s *session) reportProgress(ctx context.Context, token json.RawMessage) (stop func()) {
+	if len(token) == 0 || string(token) == "null" {
+		return func() {}
+	}
+	ctx, cancel := context.WithCancel(ctx)
+	var reporter sync.WaitGroup
+	reporter.Go(func() {
+		for n := 1; ; n++ {
+			select {
+			case <-ctx.Done():
+				return
+			case <-time.After(progressEvery):
+				s.notify(mcp.MethodNotificationProgress, map[string]any{
+					"progressToken": token, "progress": n, "message": "waiting for a check, a language server or an approval",
+				})
+			}
+		}
+	})
+	return func() {
+		cancel()
+		reporter.Wait()
+	}
+}
+
+// caller returns the client's name and capabilities, which a stateless one states in each request.
+func (s *session) caller(ctx context.Context) (name string, capabilities mcp.ClientCapabilities) {
+	if !server.IsModernRequest(ctx) {
+		return s.GetClientInfo().Name, s.GetClientCapabilities()
+	}
+	info := server.RequestProtocolInfoFromContext(ctx)
+	if info.ClientInfo != nil {
+		name = info.ClientInfo.Name
+	}
+	if info.ClientCapabilities != nil {
+		capabilities = *info.ClientCapabilities
+	}
+	return name, capabilities
 }
 
 // deliver hands a response to the question that waits for it, if any does.

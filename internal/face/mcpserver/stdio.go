@@ -32,9 +32,10 @@ type message struct {
 	Result json.RawMessage           `json:"result"`
 	Error  *struct{ Message string } `json:"error"`
 	Params struct {
-		Name      string        `json:"name"`
-		RequestID mcp.RequestId `json:"requestId"`
-		Arguments named         `json:"arguments"`
+		Name      string                                  `json:"name"`
+		RequestID mcp.RequestId                           `json:"requestId"`
+		Arguments named                                   `json:"arguments"`
+		Meta      struct{ ProgressToken json.RawMessage } `json:"_meta"`
 	} `json:"params"`
 }
 
@@ -164,6 +165,7 @@ func (t *transport) call(ctx context.Context, msg message, line []byte) {
 		defer t.queuedBytes.Add(-size)
 		defer cancel()
 		defer turn.end()
+		stopProgress := t.session.reportProgress(ctx, msg.Params.Meta.ProgressToken)
 		turn.wait()
 		if turn.effect == reads {
 			t.readers <- struct{}{}
@@ -173,6 +175,7 @@ func (t *transport) call(ctx context.Context, msg message, line []byte) {
 		if ctx.Err() == nil { // a call canceled before its turn gets no answer
 			response = t.protocol.HandleMessage(ctx, line)
 		}
+		stopProgress()
 		t.cancels.Delete(msg.ID.String())
 		t.session.send(response)
 	})

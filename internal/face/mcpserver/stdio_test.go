@@ -124,3 +124,23 @@ func TestTheStatelessGeneration(t *testing.T) {
 	}
 	c.holds("a.txt", "b\n")
 }
+
+func TestACanceledCallWithdrawsItsQuestion(t *testing.T) {
+	c, call, question := asking(t, "write", writes)
+	c.write(args{"method": "notifications/cancelled", "params": args{"requestId": call}})
+	if r := c.receive(); r.Method != "notifications/cancelled" || r.Params["requestId"] != float64(question) {
+		t.Errorf("got %+v", r)
+	}
+}
+
+func TestASlowCallReportsProgress(t *testing.T) {
+	c, _, _ := asking(t, "write", writes)
+	c.request("tools/call", args{"name": "read", "arguments": args{"file_path": "a.txt"}, "_meta": args{"progressToken": "mine"}})
+	if r := c.receive(); r.Method != "notifications/progress" || r.Params["progressToken"] != "mine" {
+		t.Errorf("got %+v", r)
+	}
+}
+
+func TestGeminisOwnArgumentIsIgnored(t *testing.T) {
+	connect(t, Options{}, map[string]string{"a.txt": "a\n"}).expect("read", args{"file_path": "a.txt", "wait_for_previous": true}, "1\ta")
+}

@@ -136,6 +136,7 @@ func (s *Server) handle(t tool) handler {
 	return func(ctx context.Context, request mcp.CallToolRequest) (*mcp.CallToolResult, error) {
 		var err error
 		if arguments, ok := request.Params.Arguments.(map[string]any); ok || request.Params.Arguments == nil {
+			delete(arguments, "wait_for_previous") // Gemini CLI adds it to every tool, for its own scheduler
 			t.respell(arguments)
 			err = t.arguments().checkFields("", arguments)
 		} else {
