@@ -25,6 +25,7 @@ type PolicySource struct {
 	Untrusted bool     `json:"untrusted,omitempty"`
 	ReadOnly  bool     `json:"read_only,omitempty"`
 	Deny      []string `json:"deny,omitempty"`
+	DenyWrite []string `json:"deny_write,omitempty"`
 	Ask       []string `json:"ask,omitempty"`
 	Allow     []string `json:"allow,omitempty"`
 	// AllowWrite, unless nil, is all that may be written.
@@ -58,7 +59,7 @@ func (w *Workspace) Policy() *PolicyResult {
 func describeSource(p *policy.Policy, s *policy.Source) PolicySource {
 	out := PolicySource{
 		Name: p.Name(s), Untrusted: !s.Trusted && s.StartsCommands(), ReadOnly: s.Rules.ReadOnly,
-		Deny: s.Rules.Deny.Strings(), Ask: s.Rules.Ask.Strings(), Allow: s.Rules.Allow.Strings(),
+		Deny: s.Rules.Deny.Strings(), DenyWrite: s.Rules.DenyWrite.Strings(), Ask: s.Rules.Ask.Strings(), Allow: s.Rules.Allow.Strings(),
 	}
 	if s.Rules.AllowWrite != nil {
 		out.AllowWrite = append([]string{}, s.Rules.AllowWrite.Strings()...)

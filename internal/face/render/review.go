@@ -108,7 +108,7 @@ func Policy(res *workspace.PolicyResult) string {
 		for _, list := range []struct {
 			name  string
 			globs []string
-		}{{"deny", s.Deny}, {"ask", s.Ask}, {"allow", s.Allow}, {"write only", s.AllowWrite}} {
+		}{{"deny", s.Deny}, {"deny writing", s.DenyWrite}, {"ask", s.Ask}, {"allow", s.Allow}, {"write only", s.AllowWrite}} {
 			if list.globs != nil {
 				fmt.Fprintf(&out, "  %s: %s\n", list.name, words(list.globs))
 			}

@@ -41,6 +41,8 @@ type Rules struct {
 	// AllowWrite, unless nil, is all that may be written.
 	AllowWrite Globs `toml:"allow_write"`
 	ReadOnly   bool  `toml:"read_only"`
+	// DenyWrite is read but not written. Only borrowed rules have it.
+	DenyWrite Globs
 }
 
 // A Step is something that runs when a write touches one of its paths.

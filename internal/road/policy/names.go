@@ -51,7 +51,7 @@ type link struct{ name, target string }
 func (s *Source) patterns(write bool) Globs {
 	list := slices.Clone(s.Rules.Deny)
 	if write {
-		list = append(list, s.Rules.Ask...)
+		list = slices.Concat(list, s.Rules.DenyWrite, s.Rules.Ask)
 		for _, g := range s.Gates {
 			list = append(list, g.Paths...)
 		}
@@ -174,7 +174,9 @@ type ownFile struct {
 func (p *Policy) findOwn() []ownFile {
 	paths := []string{configDir(), trustDir(), p.opts.Config, p.opts.AuditLog}
 	for _, s := range p.Sources {
-		paths = append(paths, s.Path)
+		if !s.borrowed {
+			paths = append(paths, s.Path)
+		}
 	}
 	var own []ownFile
 	for _, path := range paths {

@@ -37,6 +37,8 @@ type Options struct {
 	AuditLog string
 	// NoFiles leaves out the user's own file and the repositories'.
 	NoFiles bool
+	// Borrow, if set, returns the rules of other programs for the main root.
+	Borrow func(root string) ([]Borrowed, error)
 }
 
 // A Source is one set of rules: a file, or the command line.
@@ -52,6 +54,9 @@ type Source struct {
 	Text string
 	// roots are the folders that its patterns start from. Its commands run in the first.
 	roots []string
+	// borrowed says that the rules are another program's, and hides is their [Borrowed.Hides].
+	borrowed bool
+	hides    func(abs string) bool
 }
 
 // Dir returns the folder in which the source's commands run.
@@ -90,7 +95,7 @@ func Load(opts Options) *Policy {
 		return slices.DeleteFunc(slices.Clone(p.ruled()), func(f ruledFile) bool { return !hardLinked(f.path, f.info) })
 	})
 
-	p.Err = p.addFlags()
+	p.Err = errors.Join(p.addFlags(), p.addBorrowed())
 	if dir := configDir(); dir != "" && !opts.NoFiles {
 		// A deny must not go unread because its file was named as a repository's is.
 		for _, name := range []string{"config.toml", FileName} {

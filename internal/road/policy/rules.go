@@ -49,6 +49,12 @@ func (p *Policy) check(abs string, write, derived bool) error {
 		if g, ok := s.restricts(s.Rules.Deny, names); ok {
 			return p.deny(abs, "deny = %q in %s forbids reading and writing it", g, p.Name(s))
 		}
+		if s.hides != nil && slices.ContainsFunc(names, s.hides) {
+			return p.deny(abs, "it is hidden by %s", p.Name(s))
+		}
+		if g, ok := s.restricts(s.Rules.DenyWrite, names); ok && write {
+			return p.deny(abs, "%q in %s forbids writing it", g, p.Name(s))
+		}
 	}
 	if !write {
 		return nil
