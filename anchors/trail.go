@@ -29,7 +29,7 @@ func newTrail(path, recorded, current string, block run) *trail {
 	keys := map[string]key{"": blank}
 	t := &trail{path: path, was: newVersion(recorded, keys), now: newVersion(current, keys), block: block}
 	t.keys = len(keys)
-	marks := landmarks(t.was, t.now, t.keys)
+	marks := landmarks(t.was, t.now)
 	marks = marks[firstFrom(marks, block.start)-1 : firstFrom(marks, block.end)+1]
 	t.sure = marks[:1:1]
 	work := 0

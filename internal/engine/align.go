@@ -1,6 +1,10 @@
 package engine
 
-import "strings"
+import (
+	"strings"
+
+	"github.com/darn/darn/internal/text/source"
+)
 
 // A fit says how a block lies on the file, token by token.
 type fit struct {
@@ -50,7 +54,7 @@ func (a *aligner) align(bone int) bool {
 	for range a.block.firstBone {
 		start = previousToken(a.t.lf, start).start
 	}
-	return !splitsWord(a.t.lf, bone) && a.alignFrom(start)
+	return !source.SplitsWord(a.t.lf, bone) && a.alignFrom(start)
 }
 
 // alignFrom lays the block on the file so that its first token is at the offset.
@@ -108,7 +112,7 @@ func (a *aligner) countBracket(tok span) {
 	case ')', ']', '}':
 		step = -1
 	}
-	if step != 0 && a.t.lang.wrap == wrapInBrackets && a.t.layout().at(tok.start).class == code {
+	if step != 0 && a.t.lang.Wrap == source.WrapInBrackets && a.t.layout().At(tok.start).Class == source.Code {
 		a.opened = max(0, a.opened+step)
 	}
 }
@@ -121,7 +125,7 @@ func (a *aligner) forgiveOptional(token int) {
 func (a *aligner) same(i int, tok span) bool {
 	ours, theirs := a.block.token(i), tok.of(a.t.lf)
 	if ours != theirs {
-		if ours, theirs = canon(ours), canon(theirs); ours != theirs {
+		if ours, theirs = source.Canon(ours), source.Canon(theirs); ours != theirs {
 			return a.swapsQuote(ours, tok)
 		}
 		a.forgave |= forgaveUnicode
@@ -133,7 +137,7 @@ func (a *aligner) same(i int, tok span) bool {
 // lead checks what precedes the block's first token, which the file has at tok.
 func (a *aligner) lead(tok span) bool {
 	text, ours := a.t.lf, a.block.gapBefore(0)
-	from := skipBlankBack(text, tok.start)
+	from := source.SkipBlankBack(text, tok.start)
 	theirs := text[from:tok.start]
 	a.opensLine = from == 0 || strings.Contains(theirs, "\n")
 	if !a.opensLine {
@@ -142,7 +146,7 @@ func (a *aligner) lead(tok span) bool {
 			a.whole.start = from
 		}
 		// One space may have been copied from the middle of a line. More is an indent.
-		if !a.wholeLines && (ours == "" || ours == theirs || ours == " " && canon(theirs) == " ") {
+		if !a.wholeLines && (ours == "" || ours == theirs || ours == " " && source.Canon(theirs) == " ") {
 			return true
 		}
 		a.joinsAbove = a.mayJoin(previousToken(text, tok.start).of(text), tok.of(text), tok.start)
@@ -154,11 +158,11 @@ func (a *aligner) lead(tok span) bool {
 	if a.wholeLines && from > 0 {
 		breaks--
 	}
-	a.whole.start = tok.start - len(lastLine(theirs))
+	a.whole.start = tok.start - len(source.LastLine(theirs))
 	for range min(strings.Count(ours, "\n"), breaks) {
-		a.whole.start = from + len(text[from:a.whole.start-1]) - len(lastLine(text[from:a.whole.start-1]))
+		a.whole.start = from + len(text[from:a.whole.start-1]) - len(source.LastLine(text[from:a.whole.start-1]))
 	}
-	ours, theirs = strings.TrimSuffix(ours, lastLine(ours)), text[a.whole.start:tok.start-len(lastLine(theirs))]
+	ours, theirs = strings.TrimSuffix(ours, source.LastLine(ours)), text[a.whole.start:tok.start-len(source.LastLine(theirs))]
 	a.gradeLineEnds(ours, theirs, 0, tok.start)
 	a.noteIndent(0, tok)
 	return true
@@ -171,11 +175,11 @@ func (a *aligner) tail() bool {
 	if a.swappedUntil > end {
 		return false
 	}
-	theirs := text[end:skipBlank(text, end)]
-	if a.closesLine = endsLine(text, end); !a.closesLine {
+	theirs := text[end:source.SkipBlank(text, end)]
+	if a.closesLine = source.EndsLine(text, end); !a.closesLine {
 		a.whole.end = a.at
 		if ours != "" {
-			a.whole.end = skipBlank(text, a.at)
+			a.whole.end = source.SkipBlank(text, a.at)
 		}
 		if a.wholeLines || strings.Contains(ours, "\n") {
 			a.joinsBelow = a.mayJoin(a.tokens[a.last].of(text), nextToken(text, a.at).of(text), a.at)
@@ -186,7 +190,7 @@ func (a *aligner) tail() bool {
 	lines := strings.SplitAfterN(theirs, "\n", strings.Count(ours, "\n")+2)
 	kept := min(strings.Count(ours, "\n"), len(lines)-1)
 	theirs = strings.Join(lines[:kept], "")
-	if kept == 0 || lastLine(ours) != "" {
+	if kept == 0 || source.LastLine(ours) != "" {
 		theirs += strings.TrimSuffix(lines[kept], "\n")
 	}
 	if a.whole.end = end + len(theirs); a.whole.end == len(text) && kept == 0 && strings.Contains(ours, "\n") {

@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/darn/darn/edit"
+	"github.com/darn/darn/internal/text/source"
 )
 
 const (
@@ -25,7 +26,7 @@ const keywords = "return if else elif for while break continue pass def func fun
 	"true false True False None nil null undefined err error try catch except finally raise throw new public private static void int string end"
 
 func says(s string, least int) bool {
-	return weight(s) >= least && strings.IndexFunc(s, func(r rune) bool { return isWord(r) || r > 0x2e7f }) >= 0
+	return weight(s) >= least && strings.IndexFunc(s, func(r rune) bool { return source.IsWord(r) || r > 0x2e7f }) >= 0
 }
 
 // standing looks for the new text when the old one is not there byte for byte,
@@ -121,8 +122,8 @@ func (c *change) gained() int {
 // isMention says whether code that the edit writes stands at the place only inside a comment or string.
 func (s *search) isMention(n place) bool {
 	core := s.t.inner(n.span)
-	c := s.t.layout().between(core.start)
-	return (c.isComment() && !startsLine(s.t.lf, core.start) || c == blockComment) && strings.ContainsAny(core.of(s.t.lf), "(=")
+	c := s.t.layout().Between(core.start)
+	return (c.IsComment() && !source.StartsLine(s.t.lf, core.start) || c == source.BlockComment) && strings.ContainsAny(core.of(s.t.lf), "(=")
 }
 
 // evident returns the places of the new text if they are evidence that the edit was applied.
@@ -173,8 +174,8 @@ func (s *search) isWhole(c *change, n place) bool {
 	if s.t.stillNear(c, lines) {
 		return false
 	}
-	if trim(strings.Join(c.newLines[last.b.end:], "")) == "" {
-		shortened := strings.HasPrefix(squeezed(c.old), squeezed(c.updated)) && !endsLine(s.t.lf, core.end)
+	if source.Trim(strings.Join(c.newLines[last.b.end:], "")) == "" {
+		shortened := strings.HasPrefix(squeezed(c.old), squeezed(c.updated)) && !source.EndsLine(s.t.lf, core.end)
 		lone := nextToken(c.updated, 0).len() == len(c.updated) // a name is expected to have more after it
 		if !c.endsAlike() && !lone && s.t.goesOn(core.end) || shortened || s.t.lingers(c.removed(last), c.added(last), span{lines.end, lines.end + last.a.len() + 1}) {
 			return false
@@ -183,10 +184,10 @@ func (s *search) isWhole(c *change, n place) bool {
 			return false
 		}
 	}
-	if trim(strings.Join(c.newLines[:first.b.start], "")) != "" {
+	if source.Trim(strings.Join(c.newLines[:first.b.start], "")) != "" {
 		return true
 	}
-	shortened := strings.HasSuffix(squeezed(c.old), squeezed(c.updated)) && !startsLine(s.t.lf, core.start)
+	shortened := strings.HasSuffix(squeezed(c.old), squeezed(c.updated)) && !source.StartsLine(s.t.lf, core.start)
 	return !shortened && !s.t.pushedAway(c, first, lines.start, -1) && !s.t.lingers(c.removed(first), c.added(first), span{lines.start - first.a.len() - 1, lines.start})
 }
 
@@ -194,7 +195,7 @@ func (s *search) isWhole(c *change, n place) bool {
 func related(old, updated string) bool {
 	names := map[string]bool{}
 	for _, token := range tokenTexts(old) {
-		names[token] = says(token, 1) && !oneOf(token, keywords)
+		names[token] = says(token, 1) && !source.OneOf(token, keywords)
 	}
 	shared := 0
 	for _, token := range tokenTexts(updated) {
@@ -220,7 +221,7 @@ func (s *search) standingInDrift() []place {
 		lines := squeezed(strings.Join(c.added(h), ""))
 		// What the edit removes may have stayed behind in a twin of this place.
 		remains := slices.ContainsFunc(c.removed(h), func(line string) bool {
-			return says(line, distinctLine) && !strings.Contains(c.updated, trim(line)) && strings.Contains(s.t.lf, trim(line))
+			return says(line, distinctLine) && !strings.Contains(c.updated, source.Trim(line)) && strings.Contains(s.t.lf, source.Trim(line))
 		})
 		if added += lines; remains || !strings.Contains(there, lines) {
 			return nil

@@ -1,6 +1,10 @@
 package engine
 
-import "strings"
+import (
+	"strings"
+
+	"github.com/darn/darn/internal/text/source"
+)
 
 // A gap is what stands between two tokens: blanks, and perhaps optional punctuation.
 //
@@ -17,12 +21,12 @@ type gap struct {
 	token, line int
 }
 
-func cutGap(source string, bytes span, opensLine bool) gap {
-	g := gap{text: bytes.of(source), at: bytes.start}
-	g.trailAt = skipBlankBack(g.text, len(g.text))
+func cutGap(src string, bytes span, opensLine bool) gap {
+	g := gap{text: bytes.of(src), at: bytes.start}
+	g.trailAt = source.SkipBlankBack(g.text, len(g.text))
 	if i := strings.IndexByte(g.text[g.trailAt:], '\n'); i >= 0 {
 		g.breaks, g.newlineAt = true, g.trailAt+i
-		g.blanksAt, g.indentAt = g.newlineAt+1, len(g.text)-len(lastLine(g.text))
+		g.blanksAt, g.indentAt = g.newlineAt+1, len(g.text)-len(source.LastLine(g.text))
 	}
 	if opensLine {
 		g.breaks, g.trailAt, g.newlineAt, g.blanksAt = true, 0, 0, 0
@@ -63,7 +67,7 @@ type base struct {
 
 // withoutTrail returns the base without the file's optional punctuation.
 func (b *base) withoutTrail() *base {
-	if trim(b.file.text) == "" {
+	if source.Trim(b.file.text) == "" {
 		return b
 	}
 	if !b.file.breaks {

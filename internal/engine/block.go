@@ -1,6 +1,10 @@
 package engine
 
-import "strings"
+import (
+	"strings"
+
+	"github.com/darn/darn/internal/text/source"
+)
 
 // A block is one string of an edit, cut into tokens.
 type block struct {
@@ -11,7 +15,7 @@ type block struct {
 	bones     string // the text's skeleton
 	firstBone int    // the first token that leaves something in it
 
-	lexed *layout // made when first needed
+	lexed *source.Layout // made when first needed
 }
 
 func newBlock(text string) *block {
@@ -19,7 +23,7 @@ func newBlock(text string) *block {
 	b.lines = make([]int, len(b.tokens))
 	line, at := 0, 0
 	for i, tok := range b.tokens {
-		line += breaksIn(text, at, tok.start)
+		line += source.BreaksIn(text, at, tok.start)
 		b.lines[i], at = line, tok.end
 	}
 	for b.firstBone < len(b.tokens) {
@@ -56,14 +60,11 @@ func (b *block) gapBefore(i int) string { return b.between(i-1, i).of(b.text) }
 
 func (b *block) breaksBefore(i int) bool { return strings.Contains(b.gapBefore(i), "\n") }
 
-// lastLine returns what follows the last newline of s.
-func lastLine(s string) string { return s[strings.LastIndexByte(s, '\n')+1:] }
-
 // weight measures how much a text says, in bytes that are not blank.
 func weight(s string) int {
 	n := 0
 	for i := range len(s) {
-		if !isSpaceByte(s[i]) {
+		if !source.IsSpaceByte(s[i]) {
 			n++
 		}
 	}
@@ -72,5 +73,5 @@ func weight(s string) int {
 
 // squeezed returns s after canon and without blanks: the key by which lines are compared.
 func squeezed(s string) string {
-	return strings.Join(strings.Fields(canon(s)), "")
+	return strings.Join(strings.Fields(source.Canon(s)), "")
 }

@@ -1,5 +1,7 @@
 package engine
 
+import "github.com/darn/darn/internal/text/source"
+
 const (
 	// maxWrapped bounds the search for a bracket's partner, in tokens.
 	maxWrapped = 5000
@@ -23,12 +25,12 @@ func (t *Text) enclosing(offset, reach int) enclosure {
 			break
 		}
 		switch word := tok.of(t.lf); {
-		case t.layout().at(tok.start).class.isComment():
+		case t.layout().At(tok.start).Class.IsComment():
 			continue
-		case t.layout().at(tok.start).class != code:
-		case oneOf(word, ") ] }"):
+		case t.layout().At(tok.start).Class != source.Code:
+		case source.OneOf(word, ") ] }"):
 			depth++
-		case oneOf(word, "( [ {"):
+		case source.OneOf(word, "( [ {"):
 			if depth--; depth < 0 {
 				e.found = true
 				return e
@@ -38,7 +40,7 @@ func (t *Text) enclosing(offset, reach int) enclosure {
 			e.listed = true
 		case word == "for":
 			e.generates = true
-		case word == "lambda" || t.lang.has(lifetimes) && oneOf(word, "< |"):
+		case word == "lambda" || t.lang.Has(source.Lifetimes) && source.OneOf(word, "< |"):
 			e.listed = false // the commas since may have separated parameters
 		}
 		if !e.listed {
@@ -50,21 +52,21 @@ func (t *Text) enclosing(offset, reach int) enclosure {
 
 // partner returns the offset of the bracket that closes the one at tok, or -1,
 // and whether they hold a list or generator, which needs them.
-func partner(text string, tok span, layout *layout) (closer int, listed bool) {
+func partner(text string, tok span, layout *source.Layout) (closer int, listed bool) {
 	depth, empty := 0, true
 	for range maxWrapped {
 		if tok = nextToken(text, tok.end); tok.len() == 0 {
 			break
 		}
 		switch word := tok.of(text); {
-		case layout.at(tok.start).class != code:
-		case oneOf(word, "( [ {"):
+		case layout.At(tok.start).Class != source.Code:
+		case source.OneOf(word, "( [ {"):
 			depth++
-		case oneOf(word, ") ] }"):
+		case source.OneOf(word, ") ] }"):
 			if depth--; depth < 0 {
 				return tok.start, listed || empty
 			}
-		case depth == 0 && oneOf(word, ", for yield"):
+		case depth == 0 && source.OneOf(word, ", for yield"):
 			listed = true
 		}
 		empty = false

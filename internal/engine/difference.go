@@ -5,6 +5,8 @@ import (
 	"slices"
 	"strings"
 	"unicode"
+
+	"github.com/darn/darn/internal/text/source"
 )
 
 // linesPerSide is how many lines of one stretch that differs are shown. The candidate has the rest.
@@ -54,8 +56,8 @@ func showSide(sign string, lines, others []string) string {
 		if len(line) > 2*len(other)+lineBudget {
 			focus = rarestClue(line, other)
 		}
-		if indentOf(line) == indentOf(other) || len(lines) != len(others) {
-			focus, line = focus-len(indentOf(line)), line[len(indentOf(line)):]
+		if source.IndentOf(line) == source.IndentOf(other) || len(lines) != len(others) {
+			focus, line = focus-len(source.IndentOf(line)), line[len(source.IndentOf(line)):]
 		}
 		fmt.Fprintf(&out, "%s %s\n", sign, clip(visible(clip(line, focus, lineBudget)), 0, 2*lineBudget))
 	}
@@ -70,13 +72,13 @@ func visible(line string) string {
 	}
 	var out strings.Builder
 	for i := 0; i < len(line); {
-		r, size := decode(line[i:])
+		r, size := source.Decode(line[i:])
 		switch {
 		case r == '\t':
 			out.WriteString("→")
-		case r == ' ' && (i == 0 || i == len(line)-1 || isSpaceByte(line[i-1]) || isSpaceByte(line[i+1])):
+		case r == ' ' && (i == 0 || i == len(line)-1 || source.IsSpaceByte(line[i-1]) || source.IsSpaceByte(line[i+1])):
 			out.WriteString("·")
-		case r != '…' && plainOf(r) != "", unicode.IsMark(r), !unicode.IsPrint(r):
+		case r != '…' && source.PlainOf(r) != "", unicode.IsMark(r), !unicode.IsPrint(r):
 			fmt.Fprintf(&out, "<U+%04X>", r)
 		default:
 			out.WriteRune(r)

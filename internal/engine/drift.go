@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/darn/darn/edit"
+	"github.com/darn/darn/internal/text/source"
 )
 
 const (
@@ -65,7 +66,7 @@ type drifter struct {
 	c    *change
 	like likeness
 
-	lexed     *layout // of the old text, which starts at lexedFrom in it
+	lexed     *source.Layout // of the old text, which starts at lexedFrom in it
 	lexedFrom int
 	starts    []int // of the old text's lines
 	untouched []bool
@@ -79,10 +80,10 @@ type drifter struct {
 func newDrifter(t *Text, c *change, like likeness) *drifter {
 	d := &drifter{t: t, c: c, like: like, untouched: c.untouched(), covered: like.lines}
 	before := ""
-	if len(like.equal) > 0 && trim(strings.Join(c.oldLines[:like.equal[0].a], "")) == "" {
+	if len(like.equal) > 0 && source.Trim(strings.Join(c.oldLines[:like.equal[0].a], "")) == "" {
 		before = t.preceding(t.line(like.equal[0].b).start)
 	}
-	d.lexed, d.lexedFrom = lex(t.lang, before+c.old), len(before)
+	d.lexed, d.lexedFrom = source.Lex(t.lang, before+c.old), len(before)
 	at := 0
 	for _, line := range c.oldLines {
 		d.starts, at = append(d.starts, at), at+len(line)+1
@@ -91,12 +92,12 @@ func newDrifter(t *Text, c *change, like likeness) *drifter {
 }
 
 // codeOf returns a line, which starts at the offset, without the comment that ends it.
-func codeOf(line string, offset int, lexed *layout) string {
-	end := skipBlankBack(line, len(line))
-	if r := lexed.at(offset + end - 1); end > 0 && r.class.isComment() {
-		end = max(0, int(r.start)-offset)
+func codeOf(line string, offset int, lexed *source.Layout) string {
+	end := source.SkipBlankBack(line, len(line))
+	if r := lexed.At(offset + end - 1); end > 0 && r.Class.IsComment() {
+		end = max(0, int(r.Start)-offset)
 	}
-	return trim(line[:end])
+	return source.Trim(line[:end])
 }
 
 func (d *drifter) ourCode(n int) string {
@@ -150,10 +151,10 @@ func (d *drifter) pairCode() bool {
 // equal says whether the paired lines are the same but for layout. The old text may start and end in mid-line.
 func (d *drifter) equal(l link) bool {
 	ours, theirs := d.c.oldLines[l.a], d.t.lineText(l.b)
-	a := aligner{t: d.t, block: newBlock(trim(ours))}
-	start := skipBlank(d.t.lf, d.t.line(l.b).start)
-	if l.a == 0 && indentOf(ours) == "" && strings.HasSuffix(trim(theirs), trim(ours)) {
-		start += len(trim(theirs)) - len(trim(ours))
+	a := aligner{t: d.t, block: newBlock(source.Trim(ours))}
+	start := source.SkipBlank(d.t.lf, d.t.line(l.b).start)
+	if l.a == 0 && source.IndentOf(ours) == "" && strings.HasSuffix(source.Trim(theirs), source.Trim(ours)) {
+		start += len(source.Trim(theirs)) - len(source.Trim(ours))
 	}
 	if !a.alignFrom(start) || a.core().end > d.t.line(l.b).end {
 		return false

@@ -6,6 +6,8 @@ import (
 	"unicode"
 
 	"github.com/agext/levenshtein"
+
+	"github.com/darn/darn/internal/text/source"
 )
 
 const (
@@ -20,7 +22,7 @@ const (
 
 // similar says whether two lines are within the bound.
 func similar(a, b string, bound float64) bool {
-	a, b = strings.Join(strings.Fields(canon(a)), " "), strings.Join(strings.Fields(canon(b)), " ")
+	a, b = strings.Join(strings.Fields(source.Canon(a)), " "), strings.Join(strings.Fields(source.Canon(b)), " ")
 	allowed := int((1 - bound) * float64(max(len(a), len(b))))
 	prefix, suffix := commonEnds(a, b)
 	a, b = a[prefix:len(a)-suffix], b[prefix:len(b)-suffix]
@@ -35,7 +37,7 @@ const declarers = "def func function fn class struct interface enum type trait i
 	"case describe it test resource CREATE create"
 
 // declared returns the name, key or heading that the line declares, or "".
-func (l *language) declared(line string) string {
+func declared(l *source.Language, line string) string {
 	if strings.HasPrefix(line, "#") || strings.HasPrefix(line, "[") && strings.HasSuffix(line, "]") || strings.HasPrefix(line, "<") {
 		return squeezed(line)
 	}
@@ -46,20 +48,20 @@ func (l *language) declared(line string) string {
 			return strings.Join(tokens[:end+2], " ")
 		}
 	}
-	end := slices.IndexFunc(tokens, func(token string) bool { return oneOf(token, "( = : { ;") })
+	end := slices.IndexFunc(tokens, func(token string) bool { return source.OneOf(token, "( = : { ;") })
 	if end < 0 {
 		end = len(tokens)
 	}
 	head := tokens[:end]
 	switch {
-	case len(head) == 0 || oneOf(head[0], "if elif else while for switch return raise throw yield await defer go del assert with except catch }"):
+	case len(head) == 0 || source.OneOf(head[0], "if elif else while for switch return raise throw yield await defer go del assert with except catch }"):
 		return ""
-	case oneOf(head[0], "describe it test"), oneOf(strings.Trim(strings.Join(head, ""), `-"'`), "name id title") && strings.Count(line, "(") == 0:
+	case source.OneOf(head[0], "describe it test"), source.OneOf(strings.Trim(strings.Join(head, ""), `-"'`), "name id title") && strings.Count(line, "(") == 0:
 		return squeezed(line)
-	case end < len(tokens) && oneOf(tokens[end], "= :"),
-		l.wrap != wrapProse && (opensBlock(line) || slices.ContainsFunc(head, func(token string) bool { return oneOf(token, declarers) })),
-		l.wrap != wrapProse && len(head) > 1 && startsWord(head[0]) && startsWord(head[1]):
-		return strings.Join(slices.DeleteFunc(head, func(token string) bool { return oneOf(token, "var let const val") }), " ")
+	case end < len(tokens) && source.OneOf(tokens[end], "= :"),
+		l.Wrap != source.WrapProse && (opensBlock(line) || slices.ContainsFunc(head, func(token string) bool { return source.OneOf(token, declarers) })),
+		l.Wrap != source.WrapProse && len(head) > 1 && source.StartsWord(head[0]) && source.StartsWord(head[1]):
+		return strings.Join(slices.DeleteFunc(head, func(token string) bool { return source.OneOf(token, "var let const val") }), " ")
 	}
 	return ""
 }
@@ -76,7 +78,7 @@ func meansOther(a, b string) bool {
 	for _, h := range differences(ours, theirs) {
 		gone, come := ours[h.a.start:h.a.end], theirs[h.b.start:h.b.end]
 		for _, part := range slices.Concat(gone, come) {
-			if oneOf(part, weighty) || !oneOf(part, ", . _") && (!startsWord(part) || part[0] <= '9') {
+			if source.OneOf(part, weighty) || !source.OneOf(part, ", . _") && (!source.StartsWord(part) || part[0] <= '9') {
 				return true
 			}
 		}
@@ -92,8 +94,11 @@ func meansOther(a, b string) bool {
 
 func quoted(line string) []string {
 	var strs []string
-	for _, r := range lex(&language{quotes: `"'`, traits: rawBackticks}, line).regions {
-		strs = append(strs, canon(line[r.start:r.end]))
+	layout := source.Lex(source.Named("Go"), line)
+	for at := 0; at < len(line); at++ {
+		if r := layout.At(at); r.Class == source.Literal {
+			strs, at = append(strs, source.Canon(line[r.Start:r.End])), int(r.End)-1
+		}
 	}
 	return strs
 }

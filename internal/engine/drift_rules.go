@@ -4,6 +4,8 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+
+	"github.com/darn/darn/internal/text/source"
 )
 
 // evidenceLines and evidenceWeight are the distinctive lines that must match, and their weight together.
@@ -24,10 +26,10 @@ func (d *drifter) examine() objection {
 	for _, l := range d.drifted {
 		ours, theirs := d.ourCode(l.a), d.theirCode(l.b)
 		switch {
-		case squeezed(ours) == squeezed(theirs) && d.t.layout().at(d.t.line(l.b).end-1).class.isComment():
+		case squeezed(ours) == squeezed(theirs) && d.t.layout().At(d.t.line(l.b).end-1).Class.IsComment():
 		case !similar(ours, theirs, lineSimilarity) && (d.adjoins(l.a) || d.encloses(l.a) || !similar(ours, theirs, farSimilarity)):
 			return objection(fmt.Sprintf("line %d is not the line that old_string has there", l.b+1))
-		case d.t.lang.declared(ours) != d.t.lang.declared(theirs), d.t.isUnderlined(l.b):
+		case declared(d.t.lang, ours) != declared(d.t.lang, theirs), d.t.isUnderlined(l.b):
 			return objection(fmt.Sprintf("line %d has another name", l.b+1))
 		case d.staleName(ours, theirs) != "":
 			return objection(fmt.Sprintf("new_string uses %s, which line %d no longer has", d.staleName(ours, theirs), l.b+1))
@@ -38,18 +40,18 @@ func (d *drifter) examine() objection {
 
 // isUnderlined says whether line n is a heading of prose by the rule under it.
 func (t *Text) isUnderlined(n int) bool {
-	if t.lang.wrap != wrapProse || n+1 == len(t.lineStarts()) {
+	if t.lang.Wrap != source.WrapProse || n+1 == len(t.lineStarts()) {
 		return false
 	}
-	rule := trim(t.lineText(n + 1))
-	return len(rule) >= 3 && oneOf(rule[:1], "= - ~ ^") && strings.Trim(rule, rule[:1]) == ""
+	rule := source.Trim(t.lineText(n + 1))
+	return len(rule) >= 3 && source.OneOf(rule[:1], "= - ~ ^") && strings.Trim(rule, rule[:1]) == ""
 }
 
 // staleName returns a name that only the old text's line has, and that the added lines rely on.
 func (d *drifter) staleName(ours, theirs string) string {
 	here := tokenTexts(theirs + "\n" + d.t.bytesOf(d.like.lines).of(d.t.lf))
 	for _, name := range tokenTexts(ours) {
-		if !startsWord(name) || name[0] <= '9' || slices.Contains(here, name) {
+		if !source.StartsWord(name) || name[0] <= '9' || slices.Contains(here, name) {
 			continue
 		}
 		for _, h := range d.c.hunks {
@@ -83,12 +85,12 @@ func (d *drifter) alreadyThere() objection {
 func (d *drifter) twin() (int, bool) {
 	here := d.t.bytesOf(d.like.lines)
 	for _, n := range d.missing {
-		line := trim(d.c.oldLines[n])
+		line := source.Trim(d.c.oldLines[n])
 		if !says(line, distinctLine) {
 			continue
 		}
 		for at := range d.t.plain.all(line, span{0, len(d.t.lf)}, commonClue, d.t.busy()) {
-			if !here.contains(span{at, at}) && startsLine(d.t.lf, at) && endsLine(d.t.lf, at+len(line)) {
+			if !here.contains(span{at, at}) && source.StartsLine(d.t.lf, at) && source.EndsLine(d.t.lf, at+len(line)) {
 				return d.t.lineAt(at), true
 			}
 		}
@@ -138,13 +140,13 @@ func (d *drifter) adjoins(n int) bool {
 
 // encloses says whether old line n opens a block that holds a change.
 func (d *drifter) encloses(n int) bool {
-	depth := func(line string) int { return width(indentOf(line)) }
+	depth := func(line string) int { return source.Width(source.IndentOf(line)) }
 	outer, end := depth(d.c.oldLines[n]), n+1
 	for end < len(d.c.oldLines) && (d.ourCode(end) == "" || depth(d.c.oldLines[end]) > outer) {
 		end++
 	}
 	return slices.ContainsFunc(d.c.hunks, func(h hunk) bool {
-		deeper := slices.ContainsFunc(d.c.added(h), func(line string) bool { return trim(line) != "" && depth(line) > outer })
+		deeper := slices.ContainsFunc(d.c.added(h), func(line string) bool { return source.Trim(line) != "" && depth(line) > outer })
 		return h.a.start > n && (h.a.start < end && h.a.len() > 0 || h.a.start <= end && deeper)
 	})
 }

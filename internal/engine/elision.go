@@ -3,6 +3,8 @@ package engine
 import (
 	"slices"
 	"strings"
+
+	"github.com/darn/darn/internal/text/source"
 )
 
 // An elision is made of these words, and of few others. A comment with more
@@ -19,17 +21,17 @@ const (
 func isElision(text string) bool {
 	text = strings.NewReplacer("as before", "unchanged", "as above", "unchanged", "as it is", "unchanged", "as is ", "unchanged ", "as-is", "unchanged",
 		"no changes", "unchanged", "no change", "unchanged", "and so on", "etc").Replace(text + " ")
-	text = trim(text)
-	words := strings.FieldsFunc(text, func(r rune) bool { return !isWord(r) })
+	text = source.Trim(text)
+	words := strings.FieldsFunc(text, func(r rune) bool { return !source.IsWord(r) })
 	has := func(list string) bool {
-		return slices.ContainsFunc(words, func(w string) bool { return oneOf(w, list) })
+		return slices.ContainsFunc(words, func(w string) bool { return source.OneOf(w, list) })
 	}
 	own, first := 0, ""
 	for _, word := range words {
-		if first == "" && !oneOf(word, leadWords) {
+		if first == "" && !source.OneOf(word, leadWords) {
 			first = word
 		}
-		if !slices.ContainsFunc([]string{restWords, sameWords, partWords, leadWords, fillerWords}, func(list string) bool { return oneOf(word, list) }) {
+		if !slices.ContainsFunc([]string{restWords, sameWords, partWords, leadWords, fillerWords}, func(list string) bool { return source.OneOf(word, list) }) {
 			own++
 		}
 	}
@@ -44,7 +46,7 @@ func isElision(text string) bool {
 	case same:
 		return own == 0 || own <= 2 && !sentence && first != "same" && !has("is are")
 	case rest:
-		return oneOf(first, restWords) && !has("is are") && (own == 0 || own <= 2 && !sentence)
+		return source.OneOf(first, restWords) && !has("is are") && (own == 0 || own <= 2 && !sentence)
 	}
 	return closes && (has("more") && own <= 1 || has(partWords) && len(words) <= 3)
 }

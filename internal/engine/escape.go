@@ -4,6 +4,8 @@ import (
 	"strconv"
 	"strings"
 	"unicode/utf16"
+
+	"github.com/darn/darn/internal/text/source"
 )
 
 // An escaping is one way of escaping a text once too often.
@@ -68,7 +70,7 @@ func unescape(s string, escapes escaping) string {
 			c, i = quote, i+1
 		case c == '\n', c == quote:
 			quote = 0
-		case quote == 0 && (c == '"' || c == '\'' && (i == 0 || !isWordByte(s[i-1]))) && strings.IndexByte(s[i+1:], c) >= 0:
+		case quote == 0 && (c == '"' || c == '\'' && (i == 0 || !source.IsWordByte(s[i-1]))) && strings.IndexByte(s[i+1:], c) >= 0:
 			quote = c
 		case c == '\\' && i+1 < len(s):
 			text, size := decodeEscape(s[i:], escapes.letters, escapes.sparesStrings && quote != 0)

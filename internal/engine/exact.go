@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/darn/darn/edit"
+	"github.com/darn/darn/internal/text/source"
 )
 
 // exact returns the places that hold the old text byte for byte.
@@ -62,14 +63,14 @@ func (s *search) replace(p place) []edit.Splice {
 
 // shallowWarning warns of an exact match that starts inside an indent and adds lines left of it.
 func (s *search) shallowWarning(p place) []string {
-	if p.reading != nil || !strings.Contains(s.updated, "\n") || !startsLine(s.t.lf, p.start) {
+	if p.reading != nil || !strings.Contains(s.updated, "\n") || !source.StartsLine(s.t.lf, p.start) {
 		return nil
 	}
-	cut := lastLine(s.t.lf[:p.start])
+	cut := source.LastLine(s.t.lf[:p.start])
 	if cut == "" || s.old[0] == '\n' {
 		return nil
 	}
-	depth := width(cut + indentOf(s.old))
+	depth := source.Width(cut + source.IndentOf(s.old))
 	if shallowest(s.updated, depth) >= shallowest(s.old, depth) {
 		return nil
 	}
@@ -79,8 +80,8 @@ func (s *search) shallowWarning(p place) []string {
 // shallowest returns the least depth of the lines after the first, up to the given one.
 func shallowest(text string, depth int) int {
 	for _, line := range strings.Split(text, "\n")[1:] {
-		if trim(line) != "" {
-			depth = min(depth, width(indentOf(line)))
+		if source.Trim(line) != "" {
+			depth = min(depth, source.Width(source.IndentOf(line)))
 		}
 	}
 	return depth

@@ -3,6 +3,8 @@ package engine
 import (
 	"slices"
 	"strings"
+
+	"github.com/darn/darn/internal/text/source"
 )
 
 const (
@@ -40,7 +42,7 @@ func (d *drifter) excerpt() *reading {
 		return nil
 	}
 	for n, line := range c.oldLines {
-		if trim(line) == "" || slices.ContainsFunc(equal, func(l link) bool { return l.a == n }) {
+		if source.Trim(line) == "" || slices.ContainsFunc(equal, func(l link) bool { return l.a == n }) {
 			continue
 		}
 		if d.encloses(n) || d.staleName(d.ourCode(n), "") != "" {
@@ -54,7 +56,7 @@ func (d *drifter) excerpt() *reading {
 
 // adjacent says whether only blank lines lie between two pairs of lines, in both texts.
 func (d *drifter) adjacent(p, q link) bool {
-	return trim(strings.Join(d.c.oldLines[p.a+1:q.a], "")) == "" && trim(d.t.lf[d.t.line(p.b).end:d.t.line(q.b).start]) == ""
+	return source.Trim(strings.Join(d.c.oldLines[p.a+1:q.a], "")) == "" && source.Trim(d.t.lf[d.t.line(p.b).end:d.t.line(q.b).start]) == ""
 }
 
 func (d *drifter) distinctive(lines span) int {
@@ -69,5 +71,5 @@ func (d *drifter) distinctive(lines span) int {
 
 // isMargin says whether enough lines match between a change and the lines that are left out, if any are.
 func (d *drifter) isMargin(margin, omitted span) bool {
-	return trim(strings.Join(d.c.oldLines[omitted.start:omitted.end], "")) == "" || d.distinctive(margin) >= excerptMargin
+	return source.Trim(strings.Join(d.c.oldLines[omitted.start:omitted.end], "")) == "" || d.distinctive(margin) >= excerptMargin
 }

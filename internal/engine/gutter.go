@@ -3,6 +3,8 @@ package engine
 import (
 	"strconv"
 	"strings"
+
+	"github.com/darn/darn/internal/text/source"
 )
 
 // cutGutter splits a line that was copied with its number.
@@ -71,14 +73,14 @@ func withoutGutter(old, updated string) *reading {
 func tightened(mark string, lines []string, updated string) string {
 	indents := map[string]int{}
 	for line := range strings.Lines(updated) {
-		if _, _, _, numbered := cutGutter(line); !numbered && trim(line) != "" {
-			indents[indentOf(line)] = 1
+		if _, _, _, numbered := cutGutter(line); !numbered && source.Trim(line) != "" {
+			indents[source.IndentOf(line)] = 1
 		}
 	}
 	lead := 0
 	for _, line := range lines {
-		if _, _, text, ok := cutGutter(line); ok && trim(text) != "" {
-			lead += indents[" "+indentOf(text)] - indents[indentOf(text)]
+		if _, _, text, ok := cutGutter(line); ok && source.Trim(text) != "" {
+			lead += indents[" "+source.IndentOf(text)] - indents[source.IndentOf(text)]
 		}
 	}
 	if lead > 0 {

@@ -4,6 +4,8 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+
+	"github.com/darn/darn/internal/text/source"
 )
 
 // An indentPair is the indent of one line in the block and in the file.
@@ -11,38 +13,33 @@ type indentPair struct {
 	line         int // of the block
 	at           int // where the file's indent ends
 	ours, theirs string
-	class        class
+	class        source.Class
 	// loose says that the line's indent has no meaning: it is a comment, or goes on inside brackets.
 	loose bool
 	// continues says that the line goes on with a statement of Python that began above.
 	continues bool
 }
 
-// tabWidth is what a tab counts for in comparing indents.
-const tabWidth = 4
-
 // misnestedLines is how many statements must match for their nesting not to
 // matter in finding them. It still matters to any line that is added or moved.
 const misnestedLines = 8
-
-func width(indent string) int { return len(indent) + (tabWidth-1)*strings.Count(indent, "\t") }
 
 // noteIndent records the indents of the line that token i starts, which the file has at tok.
 func (a *aligner) noteIndent(i int, tok span) {
 	pair := indentPair{
 		line:   a.block.lines[i],
 		at:     tok.start,
-		ours:   lastLine(a.block.gapBefore(i)),
-		theirs: lastLine(a.t.lf[skipBlankBack(a.t.lf, tok.start):tok.start]),
-		class:  a.t.layout().between(tok.start),
+		ours:   source.LastLine(a.block.gapBefore(i)),
+		theirs: source.LastLine(a.t.lf[source.SkipBlankBack(a.t.lf, tok.start):tok.start]),
+		class:  a.t.layout().Between(tok.start),
 	}
-	pair.loose, pair.continues = a.isLoose(i, tok), a.t.lang.continues(a.t.lf, a.t.layout(), tok.start)
-	if pair.class == literal {
+	pair.loose, pair.continues = a.isLoose(i, tok), continuesStatement(a.t.lang, a.t.lf, a.t.layout(), tok.start)
+	if pair.class == source.Literal {
 		if pair.ours != pair.theirs && (i > 0 || pair.ours != "") {
 			a.forgave |= forgaveIndent
 			a.frozen = append(a.frozen, pair.line)
 			// A bare first line in the same string is then as likely shifted as cut.
-			if i > 0 && len(a.frozen) == 1 && a.t.layout().between(a.tokens[0].start) == literal {
+			if i > 0 && len(a.frozen) == 1 && a.t.layout().Between(a.tokens[0].start) == source.Literal {
 				a.frozen = append(a.frozen, 0)
 			}
 		}
@@ -52,25 +49,25 @@ func (a *aligner) noteIndent(i int, tok span) {
 }
 
 // continues says whether the line whose first token is at the offset goes on with a statement of Python.
-func (l *language) continues(text string, layout *layout, offset int) bool {
-	if l.wrap != wrapInBrackets {
+func continuesStatement(l *source.Language, text string, layout *source.Layout, offset int) bool {
+	if l.Wrap != source.WrapInBrackets {
 		return false
 	}
-	above := skipBlankBack(text, offset)
-	return layout.inBrackets(offset) || layout.between(offset) != code || strings.HasSuffix(text[:above], `\`) && layout.at(above-1).class == code
+	above := source.SkipBlankBack(text, offset)
+	return layout.InBrackets(offset) || layout.Between(offset) != source.Code || strings.HasSuffix(text[:above], `\`) && layout.At(above-1).Class == source.Code
 }
 
 // isLoose says whether the indent in front of token i, which the file has at tok, has no meaning.
 func (a *aligner) isLoose(i int, tok span) bool {
 	layout := a.t.layout()
-	switch inside := layout.between(tok.start); {
-	case inside != code:
-		return inside.isComment()
-	case a.t.lang.has(lazyParagraphs):
-		return strings.Count(a.block.gapBefore(i), "\n") == 1 && !opensProseBlock(a.t.lf[tok.start:])
+	switch inside := layout.Between(tok.start); {
+	case inside != source.Code:
+		return inside.IsComment()
+	case a.t.lang.Has(source.LazyParagraphs):
+		return strings.Count(a.block.gapBefore(i), "\n") == 1 && !source.OpensProseBlock(a.t.lf[tok.start:])
 	}
-	opens := layout.at(tok.start).class
-	return a.t.lang.has(freeIndent) || opens == lineComment || opens == blockComment || layout.inBrackets(tok.start)
+	opens := layout.At(tok.start).Class
+	return a.t.lang.Has(source.FreeIndent) || opens == source.LineComment || opens == source.BlockComment || layout.InBrackets(tok.start)
 }
 
 // gradeIndents says whether the block's indents map onto the file's without changing the structure.
@@ -80,7 +77,7 @@ func (a *aligner) gradeIndents() bool {
 	if !slices.ContainsFunc(pairs, differs) {
 		return true
 	}
-	if !slices.ContainsFunc(pairs, func(p indentPair) bool { return canon(p.ours) != canon(p.theirs) }) {
+	if !slices.ContainsFunc(pairs, func(p indentPair) bool { return source.Canon(p.ours) != source.Canon(p.theirs) }) {
 		a.forgave |= forgaveUnicode
 		return true
 	}
@@ -90,7 +87,7 @@ func (a *aligner) gradeIndents() bool {
 		return true
 	}
 	a.forgave |= forgaveIndent
-	if a.t.lang.has(freeIndent) && a.missesBareBody(pairs) {
+	if a.t.lang.Has(source.FreeIndent) && a.missesBareBody(pairs) {
 		a.misnested = true
 		return true
 	}
@@ -104,7 +101,7 @@ func (a *aligner) gradeIndents() bool {
 		}
 		pairs = pairs[1:]
 	}
-	if slices.ContainsFunc(pairs, func(p indentPair) bool { return p.class == scalar }) && !isShift(pairs) {
+	if slices.ContainsFunc(pairs, func(p indentPair) bool { return p.class == source.Scalar }) && !isShift(pairs) {
 		return false
 	}
 	if ordered(pairs) {
@@ -114,13 +111,13 @@ func (a *aligner) gradeIndents() bool {
 	pairs = slices.DeleteFunc(slices.Clone(pairs), func(p indentPair) bool { return p.loose })
 	a.misnested = !ordered(pairs)
 	// Statements identify their place however they are nested. Keys and list items do not.
-	return !a.misnested || a.t.lang.wrap == wrapInBrackets && len(pairs) >= misnestedLines
+	return !a.misnested || a.t.lang.Wrap == source.WrapInBrackets && len(pairs) >= misnestedLines
 }
 
 // missesBareBody says whether the block starts with the body, without braces, of a
 // condition or loop that it does not quote, and takes what follows for its equal.
 func (a *aligner) missesBareBody(pairs []indentPair) bool {
-	after := slices.IndexFunc(pairs, func(p indentPair) bool { return width(p.theirs) < width(pairs[0].theirs) })
+	after := slices.IndexFunc(pairs, func(p indentPair) bool { return source.Width(p.theirs) < source.Width(pairs[0].theirs) })
 	if after < 0 || pairs[0].line > 0 || pairs[0].ours != pairs[after].ours {
 		return false
 	}
@@ -131,7 +128,7 @@ func (a *aligner) missesBareBody(pairs []indentPair) bool {
 // ordered says whether deeper in the block is deeper in the file, and level is level.
 func ordered(pairs []indentPair) bool {
 	pairs = slices.Clone(pairs)
-	slices.SortFunc(pairs, func(p, q indentPair) int { return width(p.ours) - width(q.ours) })
+	slices.SortFunc(pairs, func(p, q indentPair) int { return source.Width(p.ours) - source.Width(q.ours) })
 	for i := 1; i < len(pairs); i++ {
 		ours, theirs := steps(pairs[i-1], pairs[i])
 		if theirs < 0 || (ours == 0) != (theirs == 0) {
@@ -143,7 +140,7 @@ func ordered(pairs []indentPair) bool {
 
 // steps returns how much deeper q is than p, in the block and in the file.
 func steps(p, q indentPair) (ours, theirs int) {
-	return width(q.ours) - width(p.ours), width(q.theirs) - width(p.theirs)
+	return source.Width(q.ours) - source.Width(p.ours), source.Width(q.theirs) - source.Width(p.theirs)
 }
 
 // isShift says whether every line differs from the file's by the same width.
@@ -170,7 +167,7 @@ func firstIsOff(pairs []indentPair) bool {
 	}
 	// One level in another width, which the other lines bear out, is the same plan.
 	twoLevels := slices.ContainsFunc(rest, func(p indentPair) bool { return p.ours != rest[0].ours })
-	oneLevel := ours*theirs > 0 && (max(ours, -ours) <= tabWidth || width(first.theirs) == 0)
+	oneLevel := ours*theirs > 0 && (max(ours, -ours) <= source.TabWidth || source.Width(first.theirs) == 0)
 	return twoLevels && isShift(rest) && !first.loose || !oneLevel && ours != theirs || twoLevels && isShift(rest) && ours != theirs
 }
 

@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/darn/darn/edit"
+	"github.com/darn/darn/internal/text/source"
 )
 
 // A merger makes an edit's change where its old text fits: base old, ours the
@@ -26,7 +27,7 @@ type merger struct {
 	fine        bool
 
 	// lexed tells the strings of the new text, in which that starts at lexedFrom.
-	lexed     *layout
+	lexed     *source.Layout
 	lexedText string
 	lexedFrom int
 	// shift is how the edit moved the line being written: from the file's indent to this one.
@@ -51,7 +52,7 @@ func (t *Text) merge(f *fit, old *block, c *change) ([]edit.Splice, objection) {
 	}
 	preceding := t.preceding(f.whole.start)
 	lexedText := preceding + c.updated + t.following(f.whole.end)
-	lexed, reindent := lex(t.lang, lexedText), newReindenter(t, f, old, updated)
+	lexed, reindent := source.Lex(t.lang, lexedText), newReindenter(t, f, old, updated)
 	statements, knowsDepth := forStatements(reindent, f)
 	for _, fine := range []bool{true, false} {
 		m := &merger{
@@ -125,28 +126,28 @@ func (m *merger) strandsBlanks(above, below *base) bool {
 	if above.ifBreaks() == nil || above.old.line < 0 || below.old.token == len(m.old.tokens) || !below.hasUnquotedBlanks() {
 		return false
 	}
-	kept := lineBefore(m.text, above.file.at)
+	kept := source.LineBefore(m.text, above.file.at)
 	return above.hasUnquotedBlanks() || opensBlock(kept) || imports(m.old.token(above.old.token)) && !imports(kept)
 }
 
 // movesImportFromBlanks is strandsBlanks for an import that the edit moves into or out of a block.
 func (m *merger) movesImportFromBlanks(below *base) bool {
-	return m.shift[0] != m.shift[1] && below.hasUnquotedBlanks() && imports(lineBefore(m.text, below.file.at))
+	return m.shift[0] != m.shift[1] && below.hasUnquotedBlanks() && imports(source.LineBefore(m.text, below.file.at))
 }
 
-func imports(line string) bool { return oneOf(nextToken(line, 0).of(line), "import from") }
+func imports(line string) bool { return source.OneOf(nextToken(line, 0).of(line), "import from") }
 
 // endsValue says whether a statement or an item may end with new token n.
 func (m *merger) endsValue(n int) bool {
 	i := m.pairing.updated[n]
-	return !oneOf(m.updated.token(i), "{ ( [ , ; :") && !m.lexed.at(m.lexedFrom+m.updated.tokens[i].start).class.isComment()
+	return !source.OneOf(m.updated.token(i), "{ ( [ , ; :") && !m.lexed.At(m.lexedFrom+m.updated.tokens[i].start).Class.IsComment()
 }
 
 // share divides one gap of the file between the two gaps around an insertion.
 // Each gets a base for its start and a base for its end.
 func (m *merger) share(b *base, first, last gap, from, to link) (opening, closing [2]*base) {
 	before := m.old.token(tokenAt(m.pairing.old, from.a, m.old))
-	repeats := before == m.updated.token(m.pairing.updated[to.b-1]) && (!b.old.breaks || oneOf(before, ", ;"))
+	repeats := before == m.updated.token(m.pairing.updated[to.b-1]) && (!b.old.breaks || source.OneOf(before, ", ;"))
 	firstAlike, lastAlike := first.alike(b.old), last.alike(b.old)
 	switch {
 	case firstAlike && lastAlike && b.old.breaks && b.file.breaks:
@@ -157,9 +158,9 @@ func (m *merger) share(b *base, first, last gap, from, to link) (opening, closin
 			above.hasBlanks, below.hasBlanks = true, true // the insertion is among them
 		}
 		return [2]*base{&above, &above}, [2]*base{nil, &below}
-	case firstAlike && lastAlike && repeats && trim(b.file.text) == "":
+	case firstAlike && lastAlike && repeats && source.Trim(b.file.text) == "":
 		return [2]*base{b, b}, [2]*base{b, b}
-	case firstAlike && (!lastAlike || oneOf(before, "( [ {")):
+	case firstAlike && (!lastAlike || source.OneOf(before, "( [ {")):
 		return [2]*base{b, b}, closing
 	}
 	return opening, [2]*base{b, b}
@@ -170,7 +171,7 @@ func (m *merger) blanksGoFirst(b *base, first, last gap) bool {
 	inFirst, inLast := first.blankLines() == b.old.blankLines(), last.blankLines() == b.old.blankLines()
 	if inFirst && inLast && b.old.blankLines() == 0 && b.file.blankLines() > 0 {
 		// Only its depth can tie an added line to the block above.
-		if width(first.indent()) <= width(last.indent()) {
+		if source.Width(first.indent()) <= source.Width(last.indent()) {
 			m.objection = twoSeams
 		}
 		return false
@@ -194,22 +195,22 @@ func (m *merger) holds(preceding string) bool {
 	}
 	result := span{whole.start - from, len(merged) - len(following)}
 	if len(updated.tokens) == 0 {
-		return trim(result.of(merged)) == ""
+		return source.Trim(result.of(merged)) == ""
 	}
 	// The ends of the new text are the caller's to choose: only its tokens and inner gaps must fit.
 	start := updated.tokens[0].start
-	if m.fit.opensLine && startsLine(merged, skipBlank(merged, result.start)) {
-		start -= len(lastLine(updated.gapBefore(0)))
+	if m.fit.opensLine && source.StartsLine(merged, source.SkipBlank(merged, result.start)) {
+		start -= len(source.LastLine(updated.gapBefore(0)))
 	}
-	inner := newBlock(strings.TrimRightFunc(updated.text[start:], isBlank))
+	inner := newBlock(strings.TrimRightFunc(updated.text[start:], source.IsBlank))
 	a := aligner{t: newText(t.lang, merged), block: inner}
-	if !a.alignFrom(skipBlank(merged, result.start)) || a.misnested && !m.fit.misnested {
+	if !a.alignFrom(source.SkipBlank(merged, result.start)) || a.misnested && !m.fit.misnested {
 		return false
 	}
 	if slices.ContainsFunc(a.frozen, func(line int) bool { return m.changed[updated.lines[0]+line] }) {
 		return false
 	}
-	return a.unclosed == m.fit.unclosed && (a.whole.end >= skipBlankBack(merged, result.end) || a.closesLine && a.whole.end >= result.end)
+	return a.unclosed == m.fit.unclosed && (a.whole.end >= source.SkipBlankBack(merged, result.end) || a.closesLine && a.whole.end >= result.end)
 }
 
 // keepFinalNewline amends the last splice so that a text without a final

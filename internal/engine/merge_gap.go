@@ -3,6 +3,8 @@ package engine
 import (
 	"slices"
 	"strings"
+
+	"github.com/darn/darn/internal/text/source"
 )
 
 // baseBefore returns the base in front of entry n of the old tokens.
@@ -68,7 +70,7 @@ func (m *merger) ifSameClass(g gap, b *base) *base {
 	if b == nil || g.line < 0 || b.file.text == b.old.text {
 		return b
 	}
-	if c := m.lexed.between(m.lexedEnd(g)); c != code && m.t.layout().between(b.file.at+len(b.file.text)) == code {
+	if c := m.lexed.Between(m.lexedEnd(g)); c != source.Code && m.t.layout().Between(b.file.at+len(b.file.text)) == source.Code {
 		return nil
 	}
 	return b
@@ -78,13 +80,13 @@ func (m *merger) ifSameClass(g gap, b *base) *base {
 func (m *merger) lexedEnd(g gap) int { return m.lexedFrom + g.at + len(g.text) }
 
 func (m *merger) inLiteral(g gap) bool {
-	return g.line >= 0 && m.lexed.between(m.lexedEnd(g)) == literal
+	return g.line >= 0 && m.lexed.Between(m.lexedEnd(g)) == source.Literal
 }
 
 // wholeBase returns a base whose file gap stands for g as a whole: the edit left
 // the gap alone, and it does not break in both the edit and the file.
 func (m *merger) wholeBase(g gap, left, right *base) *base {
-	if oneOf(m.updated.token(g.token), ") ] }") {
+	if source.OneOf(m.updated.token(g.token), ") ] }") {
 		left, right = right, left
 	}
 	for _, b := range []*base{left, right} {
@@ -115,13 +117,13 @@ func (m *merger) keepShifted(b *base) {
 
 // addWrapped adds a gap that does not end in an indent, though it may hold a comment's leader on a new line.
 func (m *merger) addWrapped(g gap) {
-	rest := lastLine(g.text)
+	rest := source.LastLine(g.text)
 	if len(rest) == len(g.text) {
 		m.add(g.text)
 		return
 	}
 	m.add(g.text[:len(g.text)-len(rest)])
-	m.add(m.restate(&m.reindent, indentOf(rest)) + rest[len(indentOf(rest)):])
+	m.add(m.restate(&m.reindent, source.IndentOf(rest)) + rest[len(source.IndentOf(rest)):])
 }
 
 func (m *merger) writeTrail(g gap, b *base) {
@@ -182,7 +184,7 @@ func (m *merger) writeIndent(g gap, b *base) {
 	case atEnd && (indent == "" || len(m.updated.tokens) == 0):
 	case g.line < 0 && b != nil && b.old.indent() == indent:
 		indent = b.file.indent()
-	case m.t.lang.continues(m.lexedText, m.lexed, m.lexedEnd(g)):
+	case continuesStatement(m.t.lang, m.lexedText, m.lexed, m.lexedEnd(g)):
 		indent = m.restate(&m.reindent, indent)
 	case m.knowsDepth:
 		if indent = m.restate(&m.statements, indent); !atEnd && m.landsBetweenLevels(g, indent) {
@@ -208,12 +210,12 @@ func (m *merger) restate(r *reindenter, indent string) string {
 // landsBetweenLevels says whether a line that leaves the matched lines' block would
 // get a depth that no block around them has, in a language where depth is meaning.
 func (m *merger) landsBetweenLevels(g gap, indent string) bool {
-	if m.t.lang.has(freeIndent) || m.t.lang.wrap == wrapProse || indent == "" || width(indent) >= m.statements.floor ||
-		m.lexed.at(m.lexedEnd(g)).class.isComment() {
+	if m.t.lang.Has(source.FreeIndent) || m.t.lang.Wrap == source.WrapProse || indent == "" || source.Width(indent) >= m.statements.floor ||
+		m.lexed.At(m.lexedEnd(g)).Class.IsComment() {
 		return false
 	}
 	if m.outerDepths == nil {
 		m.outerDepths = m.t.outerDepths(m.fit.core().start)
 	}
-	return !slices.Contains(m.outerDepths, width(indent))
+	return !slices.Contains(m.outerDepths, source.Width(indent))
 }

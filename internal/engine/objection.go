@@ -3,6 +3,8 @@ package engine
 import (
 	"slices"
 	"strings"
+
+	"github.com/darn/darn/internal/text/source"
 )
 
 // An objection says why a place that fits may still not be written to.
@@ -37,7 +39,7 @@ func (t *Text) objectTo(f *fit, old *block, c *change) objection {
 			return inString
 		}
 	}
-	if f.misnested && !slices.Equal(mapped(c.oldLines, indentOf), mapped(c.newLines, indentOf)) {
+	if f.misnested && !slices.Equal(mapped(c.oldLines, source.IndentOf), mapped(c.newLines, source.IndentOf)) {
 		return misnested
 	}
 	for _, h := range c.hunks {
@@ -49,7 +51,7 @@ func (t *Text) objectTo(f *fit, old *block, c *change) objection {
 		return disabled
 	}
 	// The old text starts with a blank line that the file lacks, and removing it would join two lines.
-	if f.opensLine && !f.takesLine && indentOf(c.newLines[0]) != "" && trim(c.newLines[0]) != "" {
+	if f.opensLine && !f.takesLine && source.IndentOf(c.newLines[0]) != "" && source.Trim(c.newLines[0]) != "" {
 		return midLine
 	}
 	if len(c.hunks) > 0 && (disturbsHead(f, c) || t.disturbsTail(f, c)) {
@@ -63,21 +65,21 @@ func (t *Text) objectTo(f *fit, old *block, c *change) objection {
 func (t *Text) amongCode(f *fit, tokens span) bool {
 	open := func(i int) bool {
 		if i < len(f.tokens) {
-			return t.layout().between(f.tokens[i].start) != code
+			return t.layout().Between(f.tokens[i].start) != source.Code
 		}
-		return t.layout().between(f.core().end) != code
+		return t.layout().Between(f.core().end) != source.Code
 	}
-	return !t.lang.has(blockScalars) && !open(tokens.start) && !open(tokens.end)
+	return !t.lang.Has(source.BlockScalars) && !open(tokens.start) && !open(tokens.end)
 }
 
 // commentsOut says whether the block starts with a statement that is all of a comment in the file.
 func (t *Text) commentsOut(f *fit, line string) bool {
 	start := f.core().start
-	r := t.layout().at(start)
-	if f.opensLine || r.class != lineComment || int(r.start) == start || says(t.lf[r.start:start], 1) {
+	r := t.layout().At(start)
+	if f.opensLine || r.Class != source.LineComment || int(r.Start) == start || says(t.lf[r.Start:start], 1) {
 		return false
 	}
-	return oneOf(previousToken(line, len(line)).of(line), "; {") || strings.Contains(line, " = ") || startsWord(line) && strings.Contains(strings.Fields(line)[0], "(")
+	return source.OneOf(previousToken(line, len(line)).of(line), "; {") || strings.Contains(line, " = ") || source.StartsWord(line) && strings.Contains(strings.Fields(line)[0], "(")
 }
 
 // disturbsHead says whether the block starts in mid-line, and the change would
@@ -95,7 +97,7 @@ func disturbsHead(f *fit, c *change) bool {
 func (t *Text) disturbsTail(f *fit, c *change) bool {
 	h := c.hunks[len(c.hunks)-1]
 	switch {
-	case f.closesLine || trim(strings.Join(c.oldLines[h.a.end:], "")) != "":
+	case f.closesLine || source.Trim(strings.Join(c.oldLines[h.a.end:], "")) != "":
 		return false
 	case f.joinsBelow:
 		return h.a.len() != h.b.len() || !c.endsAlike()
@@ -106,11 +108,11 @@ func (t *Text) disturbsTail(f *fit, c *change) bool {
 // goesOn says whether the value that seems to end at the offset continues in the file.
 func (t *Text) goesOn(offset int) bool {
 	next := nextToken(t.lf, offset)
-	if endsLine(t.lf, offset) || t.layout().at(next.start).class.isComment() {
+	if source.EndsLine(t.lf, offset) || t.layout().At(next.start).Class.IsComment() {
 		return false
 	}
-	if t.lang.wrap == wrapProse || t.layout().between(offset) != code {
-		return next.start == offset && next.of(t.lf) == "." && startsWord(t.lf[next.end:])
+	if t.lang.Wrap == source.WrapProse || t.layout().Between(offset) != source.Code {
+		return next.start == offset && next.of(t.lf) == "." && source.StartsWord(t.lf[next.end:])
 	}
-	return !oneOf(next.of(t.lf), ", ; : ) ] } { < >") || oneOf(next.of(t.lf), "< >") && next.start > offset
+	return !source.OneOf(next.of(t.lf), ", ; : ) ] } { < >") || source.OneOf(next.of(t.lf), "< >") && next.start > offset
 }

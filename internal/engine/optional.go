@@ -3,6 +3,8 @@ package engine
 import (
 	"slices"
 	"strings"
+
+	"github.com/darn/darn/internal/text/source"
 )
 
 // optionals is an aligner's memory of what formatters add and drop: quote
@@ -18,23 +20,23 @@ type optionals struct {
 // swapsQuote says whether tok delimits a string that the block quotes the other way.
 func (a *aligner) swapsQuote(ours string, tok span) bool {
 	theirs := tok.of(a.t.lf)
-	if !a.t.lang.has(eitherQuote) || ours+theirs != `"'` && ours+theirs != `'"` {
+	if !a.t.lang.Has(source.EitherQuote) || ours+theirs != `"'` && ours+theirs != `'"` {
 		return false
 	}
-	r := a.t.layout().at(tok.start)
-	if r.class != literal && r.class != docstring {
+	r := a.t.layout().At(tok.start)
+	if r.Class != source.Literal && r.Class != source.Docstring {
 		return false
 	}
-	if inner := strings.Trim(strings.TrimLeft(a.t.lf[r.start:r.end], "rRuU"), theirs); strings.ContainsAny(inner, `"'`) || a.t.lf[r.end-1:r.end] != theirs {
+	if inner := strings.Trim(strings.TrimLeft(a.t.lf[r.Start:r.End], "rRuU"), theirs); strings.ContainsAny(inner, `"'`) || a.t.lf[r.End-1:r.End] != theirs {
 		return false
 	}
 	a.forgave |= forgaveQuotes
 	// A block may start inside a string; otherwise both ends must be swapped.
-	opens := tok.start <= int(r.start)+1 && tok.end < int(r.end)
+	opens := tok.start <= int(r.Start)+1 && tok.end < int(r.End)
 	if opens {
-		a.swappedUntil = int(r.end)
+		a.swappedUntil = int(r.End)
 	}
-	return opens || a.swappedUntil == int(r.end) || len(a.tokens) == 0 || a.tokens[0].start > int(r.start)
+	return opens || a.swappedUntil == int(r.End) || len(a.tokens) == 0 || a.tokens[0].start > int(r.Start)
 }
 
 func (a *aligner) skipsFileCloser(tok span) bool {
@@ -58,10 +60,10 @@ func (a *aligner) skipsBlockCloser(i int) bool {
 // onlyInFile says whether the file's token may be missing from the block.
 func (a *aligner) onlyInFile(tok span) bool {
 	text := a.t.lf
-	if a.t.layout().inText(tok.start) {
+	if a.t.layout().InText(tok.start) {
 		return false
 	}
-	if r := a.t.layout().at(tok.start); r.class != code || tok.len() == 0 || a.t.lang.wrap == wrapProse {
+	if r := a.t.layout().At(tok.start); r.Class != source.Code || tok.len() == 0 || a.t.lang.Wrap == source.WrapProse {
 		return a.isLeader(r, text, tok)
 	}
 	if tok.of(text) == "(" {
@@ -77,16 +79,16 @@ func (a *aligner) onlyInFile(tok span) bool {
 // onlyInBlock says whether token i may be missing from the file, which goes on with next.
 func (a *aligner) onlyInBlock(i int, next span) bool {
 	text, tok := a.block.text, a.block.tokens[i]
-	if a.t.layout().inText(a.at) {
+	if a.t.layout().InText(a.at) {
 		return false
 	}
-	if r := a.t.layout().at(a.at - 1); r.class == lineComment || a.t.layout().between(a.at) != code || a.t.lang.wrap == wrapProse {
+	if r := a.t.layout().At(a.at - 1); r.Class == source.LineComment || a.t.layout().Between(a.at) != source.Code || a.t.lang.Wrap == source.WrapProse {
 		return a.isLeader(r, text, tok)
 	}
 	switch tok.of(text) {
 	case "(":
 		if a.block.lexed == nil {
-			a.block.lexed = lex(a.t.lang, text)
+			a.block.lexed = source.Lex(a.t.lang, text)
 		}
 		closer, ok := a.wraps(text, tok, a.block.lexed)
 		if ok {
@@ -109,25 +111,25 @@ func (a *aligner) isOptional(text string, tok span, offset int) bool {
 	case ";":
 		return a.semicolonIsOptional(tok.start, tok.end)
 	case `\`:
-		return (a.t.lang.wrap == wrapInBrackets || a.t.lang.wrap == wrapEscaped) && strings.HasPrefix(text[tok.end:], "\n")
+		return (a.t.lang.Wrap == source.WrapInBrackets || a.t.lang.Wrap == source.WrapEscaped) && strings.HasPrefix(text[tok.end:], "\n")
 	}
 	return false
 }
 
 // isLeader says whether tok is part of the marker with which a line continues the comment r, or a quotation in prose.
-func (a *aligner) isLeader(r region, text string, tok span) bool {
+func (a *aligner) isLeader(r source.Region, text string, tok span) bool {
 	var markers string
 	switch {
-	case r.class == lineComment:
-		markers = a.t.lf[r.start : r.start+1]
-	case r.class == blockComment:
+	case r.Class == source.LineComment:
+		markers = a.t.lf[r.Start : r.Start+1]
+	case r.Class == source.BlockComment:
 		markers = "*"
-	case r.class == code && a.t.lang.wrap == wrapProse:
+	case r.Class == source.Code && a.t.lang.Wrap == source.WrapProse:
 		markers = ">"
 	default:
 		return false
 	}
-	return tok.of(text) == markers && startsLine(text, len(strings.TrimRight(text[:tok.start], markers)))
+	return tok.of(text) == markers && source.StartsLine(text, len(strings.TrimRight(text[:tok.start], markers)))
 }
 
 // afterOptionals returns the end of the optional punctuation with which the
@@ -136,17 +138,17 @@ func (a *aligner) afterOptionals() int {
 	text, end := a.t.lf, a.at
 	for {
 		tok := nextToken(text, end)
-		sameLine := breaksIn(text, end, tok.start) == 0
-		trails := sameLine && oneOf(tok.of(text), ", ;") && a.t.layout().at(tok.start).class == code && a.isOptional(text, tok, tok.start)
+		sameLine := source.BreaksIn(text, end, tok.start) == 0
+		trails := sameLine && source.OneOf(tok.of(text), ", ;") && a.t.layout().At(tok.start).Class == source.Code && a.isOptional(text, tok, tok.start)
 		if !trails && !a.skipsFileCloser(tok) {
 			break
 		}
 		end = tok.end
 	}
-	if end == a.at || !endsLine(text, end) {
+	if end == a.at || !source.EndsLine(text, end) {
 		return a.at
 	}
-	if a.block.breaksBefore(len(a.block.tokens)) || breaksIn(text, a.at, end) > 0 {
+	if a.block.breaksBefore(len(a.block.tokens)) || source.BreaksIn(text, a.at, end) > 0 {
 		a.forgave |= forgaveOptional
 	}
 	return end

@@ -6,6 +6,7 @@ import (
 	"unicode/utf8"
 
 	"github.com/darn/darn/edit"
+	"github.com/darn/darn/internal/text/source"
 )
 
 // ShortestPair returns the edit that turns before into after through one plain
@@ -55,13 +56,13 @@ func (p pairer) unique(s span) bool {
 	if s.len() == len(p.before) {
 		return true
 	}
-	return trim(old) != "" && (p.replacement(s) != "" || strings.HasSuffix(old, "\n")) &&
+	return source.Trim(old) != "" && (p.replacement(s) != "" || strings.HasSuffix(old, "\n")) &&
 		!strings.Contains(p.before[:s.end-1], old) && !strings.Contains(p.before[s.start+1:], old)
 }
 
 // snap widens the stretch to whole words in both texts, and past a space at its end.
 func (p pairer) snap(s span) span {
-	cuts := func(text string, at int) bool { return continues(text, at) || splitsWord(text, at) }
+	cuts := func(text string, at int) bool { return continues(text, at) || source.SplitsWord(text, at) }
 	for s.start > 0 && (cuts(p.before, s.start) || cuts(p.after, s.start)) {
 		s.start--
 	}

@@ -3,6 +3,8 @@ package engine
 import (
 	"slices"
 	"strings"
+
+	"github.com/darn/darn/internal/text/source"
 )
 
 // A change is an edit read as the difference between its two strings.
@@ -23,7 +25,7 @@ func newChange(old, updated string) *change {
 	for len(ours) > 0 && len(theirs) > 0 && ours[len(ours)-1] == theirs[len(theirs)-1] {
 		ours, theirs = ours[:len(ours)-1], theirs[:len(theirs)-1]
 	}
-	for _, h := range differences(mapped(ours, trim), mapped(theirs, trim)) {
+	for _, h := range differences(mapped(ours, source.Trim), mapped(theirs, source.Trim)) {
 		c.hunks = append(c.hunks, hunk{span{top + h.a.start, top + h.a.end}, span{top + h.b.start, top + h.b.end}})
 	}
 	return c

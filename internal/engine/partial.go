@@ -3,6 +3,8 @@ package engine
 import (
 	"slices"
 	"strings"
+
+	"github.com/darn/darn/internal/text/source"
 )
 
 const (
@@ -16,7 +18,7 @@ const distinctBlock = 4 * distinctText
 // goesOnWithAddition says whether the edit only appends to a line that goes on so in the file.
 // However short, that is more likely an earlier sending than meant twice.
 func (t *Text) goesOnWithAddition(f *fit, c *change) bool {
-	addition, appends := strings.CutPrefix(trim(c.updated), trim(c.old))
+	addition, appends := strings.CutPrefix(source.Trim(c.updated), source.Trim(c.old))
 	return appends && says(addition, 1) && !strings.Contains(addition, "\n") && strings.HasPrefix(t.lf[f.core().end:], addition)
 }
 
@@ -36,15 +38,15 @@ func (t *Text) partlyThere(f *fit, c *change) bool {
 	for _, h := range c.hunks {
 		added += weight(strings.Join(c.added(h), ""))
 	}
-	return last.a.len() == 0 && trim(strings.Join(c.oldLines[last.a.end:], "")) == "" && t.follows(c.added(last), added, lines.end, 1) ||
-		first.a.len() == 0 && trim(strings.Join(c.oldLines[:first.a.start], "")) == "" && t.follows(above, added, lines.start-1, -1)
+	return last.a.len() == 0 && source.Trim(strings.Join(c.oldLines[last.a.end:], "")) == "" && t.follows(c.added(last), added, lines.end, 1) ||
+		first.a.len() == 0 && source.Trim(strings.Join(c.oldLines[:first.a.start], "")) == "" && t.follows(above, added, lines.start-1, -1)
 }
 
 // fitsInsideAddition says whether several lines that the edit inserts stand in the file, and the old text fits partly on them.
 func (t *Text) fitsInsideAddition(f *fit, c *change) bool {
 	core := f.core()
 	for _, h := range slices.Compact([]hunk{c.hunks[0], c.hunks[len(c.hunks)-1]}) {
-		added := trim(strings.Join(c.added(h), "\n"))
+		added := source.Trim(strings.Join(c.added(h), "\n"))
 		if h.a.len() > 0 || !strings.Contains(added, "\n") || !says(added, distinctBlock) || strings.Contains(squeezed(c.old), squeezed(added)) {
 			continue
 		}
@@ -63,10 +65,10 @@ func (t *Text) follows(added []string, total, line, step int) bool {
 	}
 	there, lines := 0, 0
 	for _, text := range added {
-		if trim(text) == "" {
+		if source.Trim(text) == "" {
 			continue
 		}
-		for line >= 0 && line < len(t.lineStarts()) && trim(t.lineText(line)) == "" {
+		for line >= 0 && line < len(t.lineStarts()) && source.Trim(t.lineText(line)) == "" {
 			line += step
 		}
 		if line < 0 || line >= len(t.lineStarts()) || squeezed(t.lineText(line)) != squeezed(text) {
@@ -83,7 +85,7 @@ func (t *Text) doubles(added []string, line int) bool {
 	if line < 0 || line >= len(t.lineStarts()) {
 		return false
 	}
-	text := trim(t.lineText(line))
-	level := !slices.ContainsFunc(added, func(a string) bool { return trim(a) == "" || indentOf(a) != indentOf(added[0]) })
-	return level && says(text, 2*distinctLine) && !opensBlock(text) && text[0] != '@' && slices.Contains(mapped(added, trim), text)
+	text := source.Trim(t.lineText(line))
+	level := !slices.ContainsFunc(added, func(a string) bool { return source.Trim(a) == "" || source.IndentOf(a) != source.IndentOf(added[0]) })
+	return level && says(text, 2*distinctLine) && !opensBlock(text) && text[0] != '@' && slices.Contains(mapped(added, source.Trim), text)
 }

@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/darn/darn/edit"
+	"github.com/darn/darn/internal/text/source"
 )
 
 // lostLines is how many lines of code a comment must replace to be a placeholder.
@@ -20,26 +21,26 @@ func (s *search) placeholder(p place) *edit.Refusal {
 		r = &reading{old: s.old, updated: s.updated}
 	}
 	lang := s.t.lang
-	fresh := lang.newElisions(r.old, r.updated)
+	fresh := newElisions(lang, r.old, r.updated)
 	if len(fresh) == 0 {
 		return nil
 	}
 	c := r.change()
-	lost := len(lang.codeLines(c.oldLines)) - len(lang.codeLines(c.newLines))
+	lost := len(codeLines(lang, c.oldLines)) - len(codeLines(lang, c.newLines))
 	for _, h := range c.hunks {
-		i := slices.IndexFunc(c.added(h), func(line string) bool { return fresh[trim(line)] })
+		i := slices.IndexFunc(c.added(h), func(line string) bool { return fresh[source.Trim(line)] })
 		if i < 0 {
 			continue
 		}
 		// A comment that only follows code may be about that code, unless the edit comes out shorter.
 		line, replaced := c.added(h)[i], 0
-		if lang.isRemark(line) {
-			replaced = unmatched(lang.codeLines(c.removed(h)), lang.codeLines(c.added(h)))
+		if isRemark(lang, line) {
+			replaced = unmatched(codeLines(lang, c.removed(h)), codeLines(lang, c.added(h)))
 		}
 		if max(lost, replaced) < lostLines {
 			continue
 		}
-		refusal := edit.Refuse(edit.Placeholder, "new_string has the comment %q in place of code, which would be lost", clip(trim(line), 0, lineBudget/2))
+		refusal := edit.Refuse(edit.Placeholder, "new_string has the comment %q in place of code, which would be lost", clip(source.Trim(line), 0, lineBudget/2))
 		refusal.Candidates = s.t.candidates([]span{s.t.linesOf(p.span)}, s.old)
 		refusal.Next = "Write that code out in new_string, or leave it out of both strings. If it is meant to go, send the edit with force."
 		return refusal
@@ -48,14 +49,14 @@ func (s *search) placeholder(p place) *edit.Refusal {
 }
 
 // newElisions returns the lines of the new text with an elision that it has more often than the old one.
-func (l *language) newElisions(old, updated string) map[string]bool {
+func newElisions(l *source.Language, old, updated string) map[string]bool {
 	surplus, fresh, above := map[string]int{}, map[string]bool{}, ""
 	for line := range strings.Lines(updated) {
 		// Three dots alone are the body of a stub in Python.
-		stub := trim(line) == "..." && (above == "" || strings.HasSuffix(trim(above), ":")) && l.has(docstrings)
-		if text, ok := l.remark(line); ok && !stub && isElision(text) {
+		stub := source.Trim(line) == "..." && (above == "" || strings.HasSuffix(source.Trim(above), ":")) && l.Has(source.Docstrings)
+		if text, ok := remark(l, line); ok && !stub && isElision(text) {
 			surplus[text]++
-			fresh[trim(line)] = true
+			fresh[source.Trim(line)] = true
 		}
 		above = line
 	}
@@ -63,12 +64,12 @@ func (l *language) newElisions(old, updated string) map[string]bool {
 		return nil
 	}
 	for line := range strings.Lines(old) {
-		if text, ok := l.remark(line); ok {
+		if text, ok := remark(l, line); ok {
 			surplus[text]--
 		}
 	}
 	for line := range fresh {
-		text, _ := l.remark(line)
+		text, _ := remark(l, line)
 		fresh[line] = surplus[text] > 0
 	}
 	return fresh
@@ -90,13 +91,13 @@ func unmatched(removed, added []string) int {
 }
 
 // codeLines returns the lines that are neither blank nor a remark.
-func (l *language) codeLines(lines []string) []string {
-	return slices.DeleteFunc(slices.Clone(lines), func(line string) bool { return trim(line) == "" || l.isRemark(line) })
+func codeLines(l *source.Language, lines []string) []string {
+	return slices.DeleteFunc(slices.Clone(lines), func(line string) bool { return source.Trim(line) == "" || isRemark(l, line) })
 }
 
 // isRemark says whether the line is a comment, or an aside in brackets or after an ellipsis.
-func (l *language) isRemark(line string) bool {
-	line = trim(canon(line))
+func isRemark(l *source.Language, line string) bool {
+	line = source.Trim(source.Canon(line))
 	starts := func(leaders ...string) bool {
 		return slices.ContainsFunc(leaders, func(leader string) bool { return strings.HasPrefix(line, leader) })
 	}
@@ -106,24 +107,24 @@ func (l *language) isRemark(line string) bool {
 		after := strings.TrimLeft(strings.TrimLeft(line, "[("), ".")
 		words := strings.Trim(after, "().]")
 		return words == "" || after[0] == ' ' || strings.Contains(words, " ") && !strings.ContainsAny(words, ".,([{&|?=")
-	case l.wrap == wrapProse && starts("##", "* "):
+	case l.Wrap == source.WrapProse && starts("##", "* "):
 		return strings.Contains(line, "...")
 	case starts("#", "--", "%"):
 		// So is a directive, an attribute or a flag.
 		after := strings.TrimLeft(line, "#-%")
-		return after == "" || after[0] == ' ' || after[0] == '.' || line[0] == '#' && slices.Contains(l.comments, "#")
+		return after == "" || after[0] == ' ' || after[0] == '.' || line[0] == '#' && slices.Contains(l.Comments, "#")
 	}
 	return starts("//", "/*", "{/*", "{#", "(* ", "<!--", ";", "* ", "[rest ", "(rest ", "[Rest ", "(Rest ", `"""`)
 }
 
 // remark returns the words of the remark that is the line, or that ends it.
-func (l *language) remark(line string) (string, bool) {
-	if !l.isRemark(line) {
+func remark(l *source.Language, line string) (string, bool) {
+	if !isRemark(l, line) {
 		at := max(strings.LastIndex(line, " // "), strings.LastIndex(line, " /* "), strings.LastIndex(line, " # "), strings.LastIndex(line, "<!--"))
 		if at < 0 {
 			return "", false
 		}
 		line = line[at:]
 	}
-	return strings.ToLower(strings.Trim(trim(canon(line)), "/*{}#<!->;%[]()\" \t")), true
+	return strings.ToLower(strings.Trim(source.Trim(source.Canon(line)), "/*{}#<!->;%[]()\" \t")), true
 }

@@ -3,6 +3,8 @@ package engine
 import (
 	"slices"
 	"strings"
+
+	"github.com/darn/darn/internal/text/source"
 )
 
 // A borrowing puts lines of the file in the place of lines of the edit's context.
@@ -18,7 +20,7 @@ func (d *drifter) rebase() (*reading, objection) {
 	r := &reading{forgave: forgaveComments}
 	var borrowings []borrowing
 	for _, l := range d.drifted {
-		borrowings = append(borrowings, borrowing{span{l.a, l.a + 1}, []string{indentOf(d.c.oldLines[l.a]) + trim(d.t.lineText(l.b))}})
+		borrowings = append(borrowings, borrowing{span{l.a, l.a + 1}, []string{source.IndentOf(d.c.oldLines[l.a]) + source.Trim(d.t.lineText(l.b))}})
 		if d.missing = append(d.missing, l.a); d.ourCode(l.a) != d.theirCode(l.b) {
 			r.forgave = forgaveDrift
 		}
@@ -104,7 +106,7 @@ func (d *drifter) borrowComments(run hunk, top, bottom bool) []borrowing {
 	// Only as many lines of the file as the old text has, and the rest of their comment, are under it.
 	if top && !bottom {
 		keep := max(0, len(theirs)-len(ours))
-		for len(ours) > 0 && trim(ours[0]) != "" && keep > 0 && trim(theirs[keep-1]) != "" && squeezed(theirs[keep]) != squeezed(ours[0]) {
+		for len(ours) > 0 && source.Trim(ours[0]) != "" && keep > 0 && source.Trim(theirs[keep-1]) != "" && squeezed(theirs[keep]) != squeezed(ours[0]) {
 			keep--
 		}
 		theirs = theirs[keep:]
@@ -112,7 +114,7 @@ func (d *drifter) borrowComments(run hunk, top, bottom bool) []borrowing {
 	var borrowings []borrowing
 	for _, h := range differences(mapped(ours, squeezed), mapped(theirs, squeezed)) {
 		gone, come := ours[h.a.start:h.a.end], theirs[h.b.start:h.b.end]
-		if outer := top && h.a.end == 0 || bottom && h.a.start == len(ours); outer || trim(strings.Join(slices.Concat(gone, come), "")) == "" {
+		if outer := top && h.a.end == 0 || bottom && h.a.start == len(ours); outer || source.Trim(strings.Join(slices.Concat(gone, come), "")) == "" {
 			continue
 		}
 		for n := h.a.start; n < h.a.end; n++ {
@@ -127,13 +129,13 @@ func (d *drifter) borrowComments(run hunk, top, bottom bool) []borrowing {
 func (d *drifter) inOurIndent(run hunk) func(string) string {
 	var ours, theirs string
 	for _, l := range d.like.equal {
-		ours, theirs = indentOf(d.c.oldLines[l.a]), indentOf(d.t.lineText(l.b))
+		ours, theirs = source.IndentOf(d.c.oldLines[l.a]), source.IndentOf(d.t.lineText(l.b))
 		if l.a >= run.a.start {
 			break
 		}
 	}
 	return func(line string) string {
-		if rest, ok := strings.CutPrefix(line, theirs); ok && trim(line) != "" {
+		if rest, ok := strings.CutPrefix(line, theirs); ok && source.Trim(line) != "" {
 			return ours + rest
 		}
 		return line

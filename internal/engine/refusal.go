@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/darn/darn/edit"
+	"github.com/darn/darn/internal/text/source"
 )
 
 // The budgets, in bytes, keep a whole refusal under 6,000 characters: it must cost less than a read.
@@ -129,7 +130,7 @@ func (s *search) withLandmark(places []span) []span {
 	c := s.asChange()
 	untouched, within := c.untouched(), s.t.linesOf(s.scope)
 	for n, line := range c.oldLines[:min(len(c.oldLines), maxClues)] {
-		if line = trim(line); !says(line, 2*distinctLine) || untouched[n] && (n > 0 || s.t.lang.declared(line) == "") {
+		if line = source.Trim(line); !says(line, 2*distinctLine) || untouched[n] && (n > 0 || declared(s.t.lang, line) == "") {
 			continue
 		}
 		found := slices.Collect(s.t.plain.all(line, s.scope, 2, s.t.busy()))

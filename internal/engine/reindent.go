@@ -4,6 +4,8 @@ import (
 	"cmp"
 	"slices"
 	"strings"
+
+	"github.com/darn/darn/internal/text/source"
 )
 
 // A reindenter restates the indents of the new text in the file's style and depth.
@@ -48,7 +50,7 @@ func newReindenter(t *Text, f *fit, old, updated *block) reindenter {
 	}
 	r.settleUnits(updated)
 	// The keys of a YAML list item line up after its dash, whatever the unit.
-	if t.lang.has(blockScalars) && r.ours != "\t" && strings.Contains(updated.text, "- ") {
+	if t.lang.Has(source.BlockScalars) && r.ours != "\t" && strings.Contains(updated.text, "- ") {
 		r.ours, r.theirs = "", ""
 	}
 	return r
@@ -70,7 +72,7 @@ func forStatements(r reindenter, f *fit) (reindenter, bool) {
 		}
 	}
 	if r.changes() {
-		r.floor = width(slices.MinFunc(r.pairs, func(p, q indentPair) int { return width(p.theirs) - width(q.theirs) }).theirs)
+		r.floor = source.Width(slices.MinFunc(r.pairs, func(p, q indentPair) int { return source.Width(p.theirs) - source.Width(q.theirs) }).theirs)
 	}
 	return r, len(r.pairs) > 0
 }
@@ -93,8 +95,8 @@ func (r *reindenter) settleUnits(updated *block) {
 		oursSeen, theirsSeen = cmp.Or(oursSeen, p.ours), cmp.Or(theirsSeen, p.theirs)
 	}
 	for line := range strings.Lines(updated.text) {
-		if trim(line) != "" {
-			oursSeen = cmp.Or(oursSeen, indentOf(line))
+		if source.Trim(line) != "" {
+			oursSeen = cmp.Or(oursSeen, source.IndentOf(line))
 		}
 	}
 	if theirsSeen = cmp.Or(theirsSeen, r.theirs); oursSeen == "" || theirsSeen == "" {
@@ -109,11 +111,11 @@ func (r *reindenter) settleUnits(updated *block) {
 	}
 	// With nothing else to go by, a line that is n tabs deep in one text tells the other's unit.
 	for _, p := range r.pairs {
-		if n := strings.Count(p.theirs, "\t"); r.ours == "" && n > 0 && len(p.ours) >= 2*n && len(p.ours)%n == 0 && len(p.ours)/n <= tabWidth {
+		if n := strings.Count(p.theirs, "\t"); r.ours == "" && n > 0 && len(p.ours) >= 2*n && len(p.ours)%n == 0 && len(p.ours)/n <= source.TabWidth {
 			r.ours = p.ours[:len(p.ours)/n]
 		}
 	}
-	standard := strings.Repeat(" ", tabWidth)
+	standard := strings.Repeat(" ", source.TabWidth)
 	r.ours, r.theirs = cmp.Or(r.ours, standard), cmp.Or(r.theirs, standard)
 }
 
@@ -132,17 +134,17 @@ func unitLike(unit, seen string) string {
 // new text's later lines stand at the file's depth, as a builtin editor expects.
 func onlyFirstIsBare(first indentPair, updated *block) bool {
 	head, rest, _ := strings.Cut(updated.text, "\n")
-	if first.ours != "" || first.theirs == "" || trim(rest) == "" {
+	if first.ours != "" || first.theirs == "" || source.Trim(rest) == "" {
 		return false
 	}
-	next := lastLine(rest[:skipBlank(rest, 0)])
+	next := source.LastLine(rest[:source.SkipBlank(rest, 0)])
 	return strings.HasPrefix(next, first.theirs) && (!opensBlock(head) || next != first.theirs)
 }
 
 // opensBlock says whether the line after this one is expected to be a level deeper.
 func opensBlock(line string) bool {
-	return oneOf(previousToken(line, len(line)).of(line), "{ ( [ : > do then else begin |") ||
-		oneOf(nextToken(line, 0).of(line), "def class module if unless while for function")
+	return source.OneOf(previousToken(line, len(line)).of(line), "{ ( [ : > do then else begin |") ||
+		source.OneOf(nextToken(line, 0).of(line), "def class module if unless while for function")
 }
 
 // unitOf returns the commonest step of indent after a line that opens a block, or "".
@@ -150,10 +152,10 @@ func unitOf(text string) string {
 	votes := map[string]int{}
 	best, above := "", ""
 	for line := range strings.Lines(text) {
-		if trim(line) == "" {
+		if source.Trim(line) == "" {
 			continue
 		}
-		step, deeper := strings.CutPrefix(indentOf(line), indentOf(above))
+		step, deeper := strings.CutPrefix(source.IndentOf(line), source.IndentOf(above))
 		if deeper && above != "" && (step == "\t" || len(step) >= 2 && len(step) <= 8 && step[0] == ' ') && opensBlock(above) {
 			if votes[step]++; votes[step] > votes[best] {
 				best = step
@@ -171,7 +173,7 @@ func (r *reindenter) restate(indent string, near int) (string, bool) {
 		return indent, true
 	}
 	known := r.nearest(indent, near)
-	delta := width(indent) - width(known.ours)
+	delta := source.Width(indent) - source.Width(known.ours)
 	surplus, shifted := strings.CutSuffix(known.ours, known.theirs)
 	switch {
 	case r.ours == r.theirs && shifted && strings.HasPrefix(indent, surplus):
@@ -184,33 +186,35 @@ func (r *reindenter) restate(indent string, near int) (string, bool) {
 	case r.ours == "":
 		return cutWidth(known.theirs, -delta)
 	}
-	levels, extra := delta/width(r.ours), delta%width(r.ours)
+	levels, extra := delta/source.Width(r.ours), delta%source.Width(r.ours)
 	if delta > 0 {
 		if aligned := len(indent) - len(strings.TrimRight(indent, " ")); r.ours == "\t" {
 			extra = min(aligned, delta)
-			levels = (delta - extra) / tabWidth
+			levels = (delta - extra) / source.TabWidth
 		}
 		return known.theirs + strings.Repeat(r.theirs, levels) + strings.Repeat(" ", extra), true
 	}
-	return cutWidth(known.theirs, -levels*width(r.theirs)-extra)
+	return cutWidth(known.theirs, -levels*source.Width(r.theirs)-extra)
 }
 
 func cutWidth(indent string, by int) (string, bool) {
-	want := width(indent) - by
-	for indent != "" && width(indent) > want {
+	want := source.Width(indent) - by
+	for indent != "" && source.Width(indent) > want {
 		indent = indent[:len(indent)-1]
 	}
-	return indent + strings.Repeat(" ", max(0, want-width(indent))), want >= 0
+	return indent + strings.Repeat(" ", max(0, want-source.Width(indent))), want >= 0
 }
 
 // compareIndents orders indents by width, and tells apart mixtures of tabs and spaces that are as wide.
-func compareIndents(a, b string) int { return cmp.Or(width(a)-width(b), strings.Compare(a, b)) }
+func compareIndents(a, b string) int {
+	return cmp.Or(source.Width(a)-source.Width(b), strings.Compare(a, b))
+}
 
 // nearest returns the matched line that best tells the depth of the indent.
 func (r *reindenter) nearest(indent string, near int) indentPair {
 	if r.levels != nil {
 		i, found := slices.BinarySearchFunc(r.levels, indent, func(p indentPair, indent string) int { return compareIndents(p.ours, indent) })
-		if !found && (i == len(r.levels) || width(r.levels[i].ours) > width(indent)) {
+		if !found && (i == len(r.levels) || source.Width(r.levels[i].ours) > source.Width(indent)) {
 			i = max(0, i-1)
 		}
 		return r.levels[i]

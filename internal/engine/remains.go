@@ -1,6 +1,10 @@
 package engine
 
-import "slices"
+import (
+	"slices"
+
+	"github.com/darn/darn/internal/text/source"
+)
 
 const (
 	// pushReach is how many lines from its context a line that is to be removed is still looked for.
@@ -54,13 +58,13 @@ func (t *Text) pushedAway(c *change, h hunk, line, step int) bool {
 	if h.b.len() > 0 {
 		return false
 	}
-	depth := width(indentOf(t.lineText(line)))
+	depth := source.Width(source.IndentOf(t.lineText(line)))
 	for n := line + step; n >= 0 && n < len(t.lineStarts()) && (n-line)*step <= pushReach; n += step {
 		text := t.lineText(n)
-		if trim(text) == "" && depth == 0 || trim(text) != "" && width(indentOf(text)) < depth {
+		if source.Trim(text) == "" && depth == 0 || source.Trim(text) != "" && source.Width(source.IndentOf(text)) < depth {
 			break
 		}
-		if says(text, distinctLine) && width(indentOf(text)) == depth && slices.Contains(mapped(c.removed(h), trim), trim(text)) {
+		if says(text, distinctLine) && source.Width(source.IndentOf(text)) == depth && slices.Contains(mapped(c.removed(h), source.Trim), source.Trim(text)) {
 			return true
 		}
 	}

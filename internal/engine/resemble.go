@@ -5,6 +5,8 @@ import (
 	"math"
 	"slices"
 	"strings"
+
+	"github.com/darn/darn/internal/text/source"
 )
 
 const (
@@ -78,7 +80,7 @@ func clues(text string, lines []string) []string {
 			found = append(found, texts[i*len(texts)/min(most, len(texts))])
 		}
 	}
-	take(mapped(lines, trim), distinctLine, maxClues/3)
+	take(mapped(lines, source.Trim), distinctLine, maxClues/3)
 	take(textsOf(text, tokenize(text)), 2, maxClues-len(found))
 	// The halves of a lone name still stand in a misspelling of it.
 	if len(found) <= 3 {

@@ -4,6 +4,7 @@ import (
 	"strings"
 
 	"github.com/darn/darn/edit"
+	"github.com/darn/darn/internal/text/source"
 )
 
 // distinctAddition is the weight from which an addition that already follows
@@ -52,30 +53,30 @@ func (t *Text) fitsAround(text string, bytes span) []place {
 // cutsAddedLine says whether what stands around the match is only a part of a
 // word, or of a longer line than the edit adds: "import os" of "import os.path".
 func (t *Text) cutsAddedLine(standing, match span) bool {
-	if splitsWord(t.lf, standing.start) || splitsWord(t.lf, standing.end) {
+	if source.SplitsWord(t.lf, standing.start) || source.SplitsWord(t.lf, standing.end) {
 		return true
 	}
-	if above := (span{standing.start, match.start}).of(t.lf); strings.Contains(above, "\n") && !startsLine(t.lf, skipBlank(t.lf, standing.start)) {
-		commented := t.layout().between(standing.start) == lineComment && !t.layout().at(match.start).class.isComment()
-		if commented || strings.HasSuffix(t.lf[:standing.start], ".") && startsWord(above) {
+	if above := (span{standing.start, match.start}).of(t.lf); strings.Contains(above, "\n") && !source.StartsLine(t.lf, source.SkipBlank(t.lf, standing.start)) {
+		commented := t.layout().Between(standing.start) == source.LineComment && !t.layout().At(match.start).Class.IsComment()
+		if commented || strings.HasSuffix(t.lf[:standing.start], ".") && source.StartsWord(above) {
 			return true
 		}
 	}
 	below := span{match.end, standing.end}.of(t.lf)
-	if !strings.Contains(below, "\n") || !endsLine(t.lf, match.end) || endsLine(t.lf, skipBlankBack(t.lf, standing.end)) {
+	if !strings.Contains(below, "\n") || !source.EndsLine(t.lf, match.end) || source.EndsLine(t.lf, source.SkipBlankBack(t.lf, standing.end)) {
 		return false
 	}
 	// An addition that ends in a blank or an operator was meant to have more after it.
 	last := previousToken(below, len(below))
-	complete := last.end == len(below) && (startsWord(last.of(below)) || oneOf(last.of(below), `) ] " '`))
+	complete := last.end == len(below) && (source.StartsWord(last.of(below)) || source.OneOf(last.of(below), `) ] " '`))
 	next := nextToken(t.lf, standing.end)
-	return complete && (t.goesOn(standing.end) || next.of(t.lf) == "," && !endsLine(t.lf, next.end) || t.lang.wrap == wrapProse && startsWord(t.lf[skipBlank(t.lf, standing.end):]))
+	return complete && (t.goesOn(standing.end) || next.of(t.lf) == "," && !source.EndsLine(t.lf, next.end) || t.lang.Wrap == source.WrapProse && source.StartsWord(t.lf[source.SkipBlank(t.lf, standing.end):]))
 }
 
 // inner returns the bytes without the blanks at their ends.
 func (t *Text) inner(bytes span) span {
-	start := min(skipBlank(t.lf, bytes.start), bytes.end)
-	return span{start, max(start, skipBlankBack(t.lf, bytes.end))}
+	start := min(source.SkipBlank(t.lf, bytes.start), bytes.end)
+	return span{start, max(start, source.SkipBlankBack(t.lf, bytes.end))}
 }
 
 // resent returns where the new text stands if the places are only what an

@@ -8,6 +8,8 @@ import (
 	"unicode/utf8"
 
 	"golang.org/x/text/unicode/norm"
+
+	"github.com/darn/darn/internal/text/source"
 )
 
 // markEvery is the distance in bytes between a skeleton's marks: the most that
@@ -23,12 +25,12 @@ const lexAlongside = 128 << 10
 // in the file's, so one search serves four rungs, and [aligner] grades what it finds.
 type skeleton struct {
 	haystack
-	source string
-	marks  []mark
+	src   string
+	marks []mark
 }
 
 // A mark ties an offset in the source to the same place in the skeleton.
-type mark struct{ source, bones int32 }
+type mark struct{ src, bones int32 }
 
 func isBone(b byte) bool {
 	switch b {
@@ -46,14 +48,14 @@ func appendBones(bones []byte, s string) ([]byte, int) {
 		}
 		return bones, 1
 	}
-	r, size := decode(s)
-	if plain := plainOf(r); plain != "" {
+	r, size := source.Decode(s)
+	if plain := source.PlainOf(r); plain != "" {
 		if isBone(plain[0]) {
 			bones = append(bones, plain...)
 		}
 		return bones, size
 	}
-	if isInvisible(r) {
+	if source.IsInvisible(r) {
 		return bones, size
 	}
 	for _, part := range norm.NFD.String(string(r)) {
@@ -64,8 +66,8 @@ func appendBones(bones []byte, s string) ([]byte, int) {
 	return bones, size
 }
 
-func newSkeleton(source string) *skeleton {
-	s := &skeleton{source: source, marks: make([]mark, 0, len(source)/markEvery+1)}
+func newSkeleton(src string) *skeleton {
+	s := &skeleton{src: src, marks: make([]mark, 0, len(src)/markEvery+1)}
 	var keep [256]uint8
 	for b := range byte(utf8.RuneSelf) {
 		if isBone(b) {
@@ -73,12 +75,12 @@ func newSkeleton(source string) *skeleton {
 		}
 	}
 	var bones strings.Builder
-	bones.Grow(len(source))
+	bones.Grow(len(src))
 	var chunk [256]byte
-	for at := 0; at < len(source); {
+	for at := 0; at < len(src); {
 		s.marks = append(s.marks, mark{int32(at), int32(bones.Len())})
-		end := min(at+markEvery, len(source))
-		kept, ascii := keepASCII(&chunk, source[at:end], &keep)
+		end := min(at+markEvery, len(src))
+		kept, ascii := keepASCII(&chunk, src[at:end], &keep)
 		if ascii {
 			at = end
 		} else {
@@ -86,7 +88,7 @@ func newSkeleton(source string) *skeleton {
 		}
 		for at < end {
 			var size int
-			kept, size = appendBones(kept, source[at:])
+			kept, size = appendBones(kept, src[at:])
 			at += size
 		}
 		bones.Write(kept)
@@ -110,11 +112,11 @@ func keepASCII(chunk *[256]byte, text string, keep *[256]uint8) (bones []byte, a
 
 // walk reads on from a mark to the character that holds the source offset or
 // the skeleton offset, whichever comes first.
-func (s *skeleton) walk(from mark, source, bones int) (int, int) {
+func (s *skeleton) walk(from mark, src, bones int) (int, int) {
 	var scratch [16]byte
-	at, n := int(from.source), int(from.bones)
-	for at < source {
-		more, size := appendBones(scratch[:0], s.source[at:])
+	at, n := int(from.src), int(from.bones)
+	for at < src {
+		more, size := appendBones(scratch[:0], s.src[at:])
 		if n+len(more) > bones {
 			break
 		}
@@ -126,17 +128,17 @@ func (s *skeleton) walk(from mark, source, bones int) (int, int) {
 // sourceOffset returns where the bone at the offset stands in the source.
 func (s *skeleton) sourceOffset(bones int) int {
 	i := sort.Search(len(s.marks), func(i int) bool { return int(s.marks[i].bones) > bones })
-	at, _ := s.walk(s.marks[i-1], len(s.source), bones)
+	at, _ := s.walk(s.marks[i-1], len(s.src), bones)
 	return at
 }
 
 // bonesOffset returns the length of the skeleton of the source up to the offset.
-func (s *skeleton) bonesOffset(source int) int {
-	i := sort.Search(len(s.marks), func(i int) bool { return int(s.marks[i].source) > source })
+func (s *skeleton) bonesOffset(src int) int {
+	i := sort.Search(len(s.marks), func(i int) bool { return int(s.marks[i].src) > src })
 	if i == 0 {
 		return 0
 	}
-	_, n := s.walk(s.marks[i-1], source, len(s.text))
+	_, n := s.walk(s.marks[i-1], src, len(s.text))
 	return n
 }
 

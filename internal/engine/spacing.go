@@ -1,39 +1,43 @@
 package engine
 
-import "strings"
+import (
+	"strings"
+
+	"github.com/darn/darn/internal/text/source"
+)
 
 // maySpace says whether the gap within a line in front of tok means the same in both spellings.
 func (a *aligner) maySpace(tok span, ours, theirs string) bool {
 	left, right := a.tokens[a.last].of(a.t.lf), tok.of(a.t.lf)
 	bothApart := ours != "" && theirs != ""
-	switch a.t.layout().between(tok.start) {
-	case lineComment:
+	switch a.t.layout().Between(tok.start) {
+	case source.LineComment:
 		return !a.isDirective(tok)
-	case blockComment:
+	case source.BlockComment:
 		return true
-	case code:
+	case source.Code:
 	default:
 		return false
 	}
 	switch {
-	case a.t.layout().inText(tok.start):
+	case a.t.layout().InText(tok.start):
 		return bothApart
-	case a.t.lang.has(blockScalars):
+	case a.t.lang.Has(source.BlockScalars):
 		return a.maySpaceYAML(tok, bothApart)
-	case a.t.lang.wrap == wrapEscaped && left == `\`, a.t.lang.wrap == wrapProse && inCodeSpan(lineBefore(a.t.lf, tok.start)):
+	case a.t.lang.Wrap == source.WrapEscaped && left == `\`, a.t.lang.Wrap == source.WrapProse && inCodeSpan(source.LineBefore(a.t.lf, tok.start)):
 		return false
 	}
-	switch a.t.lang.spacing {
-	case spacingAligned:
-		return bothApart && (oneOf(left, "= : , | - [ {") || oneOf(right, "= : # | + ? ] } \\"))
-	case spacingSetting:
-		return (left == "=" || right == "=") && strings.Count(lineBefore(a.t.lf, tok.end), "=") == 1 || bothApart && (left == ":" || right == ":")
-	case spacingWidth:
-		return bothApart || a.t.lang.wrap == wrapInLists && (oneOf(left, ", { ( [") || oneOf(right, ", } ) ]")) ||
-			a.t.lang.wrap == wrapProse && (left == "|" || right == "|")
-	case spacingStyle:
+	switch a.t.lang.Spacing {
+	case source.SpacingAligned:
+		return bothApart && (source.OneOf(left, "= : , | - [ {") || source.OneOf(right, "= : # | + ? ] } \\"))
+	case source.SpacingSetting:
+		return (left == "=" || right == "=") && strings.Count(source.LineBefore(a.t.lf, tok.end), "=") == 1 || bothApart && (left == ":" || right == ":")
+	case source.SpacingWidth:
+		return bothApart || a.t.lang.Wrap == source.WrapInLists && (source.OneOf(left, ", { ( [") || source.OneOf(right, ", } ) ]")) ||
+			a.t.lang.Wrap == source.WrapProse && (left == "|" || right == "|")
+	case source.SpacingStyle:
 		return bothApart || partsStyle(left, right)
-	case spacingFree:
+	case source.SpacingFree:
 		return bothApart || !a.fuses(left, right)
 	}
 	return false
@@ -41,7 +45,7 @@ func (a *aligner) maySpace(tok span, ours, theirs string) bool {
 
 // partsStyle says whether two tokens of CSS read alike with and without a gap.
 func partsStyle(left, right string) bool {
-	return oneOf(left, "{ } ; , : > (") || oneOf(right, "{ } ; , > )")
+	return source.OneOf(left, "{ } ; , : > (") || source.OneOf(right, "{ } ; , > )")
 }
 
 // inCodeSpan says whether a line of prose leaves a backtick open.
@@ -51,41 +55,41 @@ func inCodeSpan(line string) bool {
 
 // isDirective says whether tok starts the likes of go:embed, which work only straight after the // of a line.
 func (a *aligner) isDirective(tok span) bool {
-	return a.t.lang.wrap == wrapGo && tok.of(a.t.lf) == "go" && strings.HasPrefix(a.t.lf[tok.end:], ":")
+	return a.t.lang.Wrap == source.WrapGo && tok.of(a.t.lf) == "go" && strings.HasPrefix(a.t.lf[tok.end:], ":")
 }
 
 // maySpaceYAML is maySpace for YAML, where a value without quotes keeps its spacing too.
 func (a *aligner) maySpaceYAML(tok span, bothApart bool) bool {
 	left, right := a.tokens[a.last].of(a.t.lf), tok.of(a.t.lf)
 	if a.inFlow(tok) {
-		return oneOf(left, "[ { ,") || oneOf(right, "] }") || bothApart && (left == ":" || oneOf(right, ": #"))
+		return source.OneOf(left, "[ { ,") || source.OneOf(right, "] }") || bothApart && (left == ":" || source.OneOf(right, ": #"))
 	}
-	line := lineBefore(a.t.lf, tok.start)
+	line := source.LineBefore(a.t.lf, tok.start)
 	return bothApart && (right == "#" || strings.Trim(line, "- ") == "" || !strings.Contains(line, ": ") && (left == ":" || right == ":"))
 }
 
 // inFlow says whether the YAML value on the line of tok is a list or map in brackets.
 func (a *aligner) inFlow(tok span) bool {
-	line := strings.TrimLeft(lineBefore(a.t.lf, tok.start), "- ")
-	if _, value, keyed := strings.Cut(line, ": "); keyed && !oneOf(line[:1], "[ {") {
-		line = trim(value)
+	line := strings.TrimLeft(source.LineBefore(a.t.lf, tok.start), "- ")
+	if _, value, keyed := strings.Cut(line, ": "); keyed && !source.OneOf(line[:1], "[ {") {
+		line = source.Trim(value)
 	}
 	return strings.HasPrefix(line, "[") || strings.HasPrefix(line, "{") && !strings.HasPrefix(line, "{{")
 }
 
 // fuses says whether two tokens of code read differently with nothing between them.
 func (a *aligner) fuses(left, right string) bool {
-	if startsWord(left) {
+	if source.StartsWord(left) {
 		// A string's prefix, or a macro's parameters.
-		return oneOf(right, `" '`) && len(left) <= 2 && !oneOf(left, "in if or is of") || right == "(" && a.inDirective()
+		return source.OneOf(right, `" '`) && len(left) <= 2 && !source.OneOf(left, "in if or is of") || right == "(" && a.inDirective()
 	}
-	return oneOf(left+right, "++ -- ** // /* */ && || == != <= >= += -= *= /= %= &= |= ^= := :: -> => <- << .. ?. ??")
+	return source.OneOf(left+right, "++ -- ** // /* */ && || == != <= >= += -= *= /= %= &= |= ^= := :: -> => <- << .. ?. ??")
 }
 
 // inDirective says whether the last paired token is on a preprocessor line.
 func (a *aligner) inDirective() bool {
-	if !a.t.lang.has(preprocessor) {
+	if !a.t.lang.Has(source.Preprocessor) {
 		return false
 	}
-	return strings.HasPrefix(trim(a.t.lineText(a.t.lineAt(a.at))), "#")
+	return strings.HasPrefix(source.Trim(a.t.lineText(a.t.lineAt(a.at))), "#")
 }

@@ -1,6 +1,10 @@
 package engine
 
-import "strings"
+import (
+	"strings"
+
+	"github.com/darn/darn/internal/text/source"
+)
 
 // lineReach is enough of a long line to show what kind of line it is.
 const lineReach = 200
@@ -10,7 +14,7 @@ const lineReach = 200
 // long string or bracket do not each pay for all of it.
 func (t *Text) preceding(offset int) string {
 	for from := t.lineStartNear(offset); ; {
-		opened, inside := t.layout().openedBefore(from)
+		opened, inside := t.layout().OpenedBefore(from)
 		switch {
 		case !inside:
 			return t.lf[from:offset]
@@ -26,15 +30,15 @@ func (t *Text) reopened(offset int) string {
 	// Deep enough for the brackets that close nearby to leave some open.
 	const nesting = 16
 	text := ""
-	if t.layout().inBrackets(offset) {
+	if t.layout().InBrackets(offset) {
 		text = strings.Repeat("(", nesting) + "\n"
 	}
-	if t.layout().between(offset) == code {
+	if t.layout().Between(offset) == source.Code {
 		return text
 	}
-	start := int(t.layout().at(offset).start)
+	start := int(t.layout().At(offset).Start)
 	from := t.lineStartNear(start)
-	if t.layout().between(from) != code {
+	if t.layout().Between(from) != source.Code {
 		from = start
 	}
 	// The bytes just before the offset tell whether it follows a backslash or starts a line.
@@ -55,20 +59,20 @@ func (t *Text) lineStartNear(offset int) int {
 func (t *Text) following(offset int) string {
 	const reach = 400
 	end := min(len(t.lf), offset+reach)
-	return t.lf[offset:max(end, min(int(t.layout().at(end).end), end+maxWrapped))]
+	return t.lf[offset:max(end, min(int(t.layout().At(end).End), end+maxWrapped))]
 }
 
 // outerDepths returns the depths of the offset's line and of the blocks around it, as far as they start within reach.
 func (t *Text) outerDepths(offset int) []int {
 	const reach = 5000
 	var depths []int
-	line, least := t.lineAt(offset), len(t.lf)*tabWidth
+	line, least := t.lineAt(offset), len(t.lf)*source.TabWidth
 	for n := line; n >= max(0, line-reach) && least > 0; n-- {
 		text := t.lineText(n)
-		start := t.line(n).start + len(indentOf(text))
-		if depth := width(indentOf(text)); depth < least && trim(text) != "" && !t.layout().at(start).class.isComment() && !t.lang.continues(t.lf, t.layout(), start) {
+		start := t.line(n).start + len(source.IndentOf(text))
+		if depth := source.Width(source.IndentOf(text)); depth < least && source.Trim(text) != "" && !t.layout().At(start).Class.IsComment() && !continuesStatement(t.lang, t.lf, t.layout(), start) {
 			// The keys of a YAML list item line up after its dash.
-			depths, least = append(depths, depth, width(text[:len(text)-len(strings.TrimLeft(text, " \t-"))])), depth
+			depths, least = append(depths, depth, source.Width(text[:len(text)-len(strings.TrimLeft(text, " \t-"))])), depth
 		}
 	}
 	return depths

@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/darn/darn/edit"
+	"github.com/darn/darn/internal/text/source"
 )
 
 // A span is a half-open range of bytes, lines or tokens.
@@ -21,7 +22,7 @@ func (s span) overlaps(o span) bool  { return s.start < o.end && o.start < s.end
 // Everything but raw and crlfs is about lf, the content with every line ending
 // spelled "\n", and is worked out when a rung first needs it.
 type Text struct {
-	lang   *language
+	lang   *source.Language
 	raw    string
 	lf     string
 	crlfs  []int32 // the offsets in lf of the newlines that are CRLF in raw
@@ -32,16 +33,16 @@ type Text struct {
 	starts   []int32
 	plain    haystack
 	bones    *skeleton
-	lexed    *layout
+	lexed    *source.Layout
 }
 
 // NewText prepares content, which has no byte order mark and keeps its line
 // endings. The path only tells the language; it is never opened.
 func NewText(path, content string) *Text {
-	return newText(languageOf(path, content), content)
+	return newText(source.Detect(path, content), content)
 }
 
-func newText(lang *language, content string) *Text {
+func newText(lang *source.Language, content string) *Text {
 	t := &Text{lang: lang, raw: content, lf: content}
 	if strings.IndexByte(content, '\r') >= 0 {
 		t.foldLineEndings()
@@ -163,9 +164,9 @@ func (t *Text) bytesOf(lines span) span {
 	return span{t.line(lines.start).start, min(t.line(lines.end-1).end+1, len(t.lf))}
 }
 
-func (t *Text) layout() *layout {
+func (t *Text) layout() *source.Layout {
 	if t.lexed == nil {
-		t.lexed = lex(t.lang, t.lf)
+		t.lexed = source.Lex(t.lang, t.lf)
 	}
 	return t.lexed
 }

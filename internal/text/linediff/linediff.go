@@ -4,8 +4,6 @@
 package linediff
 
 import (
-	"slices"
-	"sort"
 	"strings"
 
 	"github.com/aymanbagabas/go-udiff/lcs"
@@ -56,7 +54,7 @@ func (d *differ) region(a, b string, atA, atB, depth int) {
 	}
 	linesA, startsA := split(a)
 	linesB, startsB := split(b)
-	pairs := uniquePairs(linesA, linesB)
+	pairs := Landmarks(linesA, linesB)
 	if len(pairs) == 0 {
 		for _, c := range withoutLandmarks(linesA, linesB) {
 			d.add(atA+startsA[c.Start], atA+startsA[c.End], atB+startsB[c.ReplStart], atB+startsB[c.ReplEnd])
@@ -64,11 +62,11 @@ func (d *differ) region(a, b string, atA, atB, depth int) {
 		return
 	}
 	i, j := 0, 0
-	for _, p := range append(pairs, pair{len(linesA), len(linesB)}) {
-		if p.a > i || p.b > j {
-			d.region(a[startsA[i]:startsA[p.a]], b[startsB[j]:startsB[p.b]], atA+startsA[i], atB+startsB[j], depth+1)
+	for _, p := range append(pairs, Pair{len(linesA), len(linesB)}) {
+		if p.A > i || p.B > j {
+			d.region(a[startsA[i]:startsA[p.A]], b[startsB[j]:startsB[p.B]], atA+startsA[i], atB+startsB[j], depth+1)
 		}
-		i, j = p.a+1, p.b+1
+		i, j = p.A+1, p.B+1
 	}
 }
 
@@ -179,50 +177,3 @@ func split(text string) (lines []string, starts []int) {
 	return lines, starts
 }
 
-// A pair is a line of a and the line of b that it became.
-type pair struct{ a, b int }
-
-// uniquePairs returns the longest run, in order, of lines that stand once on each side.
-func uniquePairs(a, b []string) []pair {
-	const absent, repeated = -1, -2
-	seen := map[string]pair{}
-	for i, line := range a {
-		if _, again := seen[line]; again {
-			i = repeated
-		}
-		seen[line] = pair{i, absent}
-	}
-	for j, line := range b {
-		if p, ok := seen[line]; ok {
-			if p.b != absent {
-				j = repeated
-			}
-			seen[line] = pair{p.a, j}
-		}
-	}
-	var pairs []pair
-	var previous, ends []int // ends[n] is the pair with the least b that ends a run of n+1
-	for _, line := range a {
-		p := seen[line]
-		if p.a < 0 || p.b < 0 {
-			continue
-		}
-		n := sort.Search(len(ends), func(k int) bool { return pairs[ends[k]].b > p.b })
-		if previous = append(previous, absent); n > 0 {
-			previous[len(pairs)] = ends[n-1]
-		}
-		if n == len(ends) {
-			ends = append(ends, 0)
-		}
-		ends[n], pairs = len(pairs), append(pairs, p)
-	}
-	if len(ends) == 0 {
-		return nil
-	}
-	var run []pair
-	for k := ends[len(ends)-1]; k != absent; k = previous[k] {
-		run = append(run, pairs[k])
-	}
-	slices.Reverse(run)
-	return run
-}

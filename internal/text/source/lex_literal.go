@@ -1,4 +1,4 @@
-package engine
+package source
 
 import "strings"
 
@@ -12,16 +12,16 @@ func (l *lexer) quoted(at int) int {
 		return at + 1
 	}
 	if end := l.rawString(at); end > at {
-		return l.add(at, end, literal)
+		return l.add(at, end, Literal)
 	}
-	if l.lang.has(tripleQuotes) && at+3 <= len(l.text) && l.text[at+1] == quote && l.text[at+2] == quote {
+	if l.lang.Has(tripleQuotes) && at+3 <= len(l.text) && l.text[at+1] == quote && l.text[at+2] == quote {
 		return l.tripleQuoted(at)
 	}
 	if quote == '\'' && l.isApostrophe(at) {
 		return at + 1
 	}
-	if end, closed := l.closer(at+1, l.quotingAt(at)); closed || l.lang.has(longStrings) {
-		return l.add(at, end, literal)
+	if end, closed := l.closer(at+1, l.quotingAt(at)); closed || l.lang.Has(longStrings) {
+		return l.add(at, end, Literal)
 	}
 	return at + 1
 }
@@ -35,22 +35,22 @@ type quoting struct {
 
 // quotingAt returns how the string is read whose one quote is at the offset.
 func (l *lexer) quotingAt(at int) quoting {
-	q := quoting{delimiter: l.text[at : at+1], escapes: true, multiline: l.lang.has(longStrings), embeds: l.lang.embeds}
+	q := quoting{delimiter: l.text[at : at+1], escapes: true, multiline: l.lang.Has(longStrings), embeds: l.lang.embeds}
 	switch {
 	case q.embeds == "{":
 		// A bare brace opens code only in a string whose prefix asks for it.
 		head := l.text[max(0, at-2):at]
 		prefix := head[len(strings.TrimRight(head, "@$fFrRtT")):]
-		q.escapes = !l.lang.has(verbatim) || !strings.Contains(prefix, "@")
+		q.escapes = !l.lang.Has(verbatim) || !strings.Contains(prefix, "@")
 		if !strings.ContainsAny(prefix, "$fFtT") {
 			q.embeds = ""
 		}
-	case l.lang.has(dollarQuotes):
+	case l.lang.Has(dollarQuotes):
 		// Only some dialects of SQL have escapes, and in the others this is common.
 		q.escapes = !strings.HasPrefix(l.text[at:], `'\'`) || strings.HasPrefix(l.text[at:], `'\''`)
 	case q.delimiter == "'":
-		q.escapes = !l.lang.has(rawSingles)
-		if l.lang.spacing == spacingWidth {
+		q.escapes = !l.lang.Has(rawSingles)
+		if l.lang.Spacing == SpacingWidth {
 			q.embeds = ""
 		}
 	}
@@ -74,7 +74,7 @@ func (l *lexer) closer(at int, q quoting) (int, bool) {
 		case b != '{' && b != '(':
 		case q.embeds == "{" && strings.HasPrefix(l.text[at:], "{{"):
 			at++
-		case q.embeds == l.text[at:at+1], oneOf(l.text[at-1:at+1], q.embeds):
+		case q.embeds == l.text[at:at+1], OneOf(l.text[at-1:at+1], q.embeds):
 			if end, closed := l.embedded(at, q.multiline); closed {
 				at = end
 			} else {
@@ -112,7 +112,7 @@ func closerOf(opener byte) byte {
 
 // delimited reads the string, if any, that Ruby's % or Perl's q opens at the offset with a delimiter of its own choice.
 func (l *lexer) delimited(at int) int {
-	if at > 0 && (isWordByte(l.text[at-1]) || strings.IndexByte(`$@%)]"'`, l.text[at-1]) >= 0) {
+	if at > 0 && (IsWordByte(l.text[at-1]) || strings.IndexByte(`$@%)]"'`, l.text[at-1]) >= 0) {
 		return at + 1
 	}
 	from := at + 1
@@ -135,34 +135,34 @@ func (l *lexer) delimited(at int) int {
 			depth++
 		}
 	}
-	return l.add(at, len(l.text), literal)
+	return l.add(at, len(l.text), Literal)
 }
 
 // delimitedClass tells a list of words, whose indents mean nothing, from a string.
-func delimitedClass(letter byte) class {
+func delimitedClass(letter byte) Class {
 	if strings.IndexByte("wWiI", letter) >= 0 {
-		return fenced
+		return Fenced
 	}
-	return literal
+	return Literal
 }
 
 // isApostrophe says whether the ' at the offset belongs to a word or a lifetime.
 func (l *lexer) isApostrophe(at int) bool {
-	if l.lang.has(lifetimes) {
-		_, size := decode(l.text[at+1:])
+	if l.lang.Has(Lifetimes) {
+		_, size := Decode(l.text[at+1:])
 		return !strings.HasPrefix(l.text[at+1:], `\`) && !strings.HasPrefix(l.text[at+1+size:], "'")
 	}
-	return at > 0 && isWordByte(l.text[at-1]) && !l.lang.has(docstrings|longStrings)
+	return at > 0 && IsWordByte(l.text[at-1]) && !l.lang.Has(Docstrings|longStrings)
 }
 
 func (l *lexer) tripleQuoted(at int) int {
 	end, _ := l.closer(at+3, quoting{delimiter: l.text[at : at+3], escapes: true, multiline: true})
 	prefix := len(strings.TrimRight(l.text[:at], "rRuU"))
-	continued := strings.HasSuffix(l.text[:skipBlankBack(l.text, prefix)], `\`)
-	if l.lang.has(docstrings) && l.depth == 0 && startsLine(l.text, prefix) && !continued {
-		return l.add(prefix, end, docstring)
+	continued := strings.HasSuffix(l.text[:SkipBlankBack(l.text, prefix)], `\`)
+	if l.lang.Has(Docstrings) && l.depth == 0 && StartsLine(l.text, prefix) && !continued {
+		return l.add(prefix, end, Docstring)
 	}
-	return l.add(at, end, literal)
+	return l.add(at, end, Literal)
 }
 
 // rawString returns the end of a Rust or C++ raw string whose quote is at the offset, or the offset.
@@ -170,9 +170,9 @@ func (l *lexer) rawString(at int) int {
 	before := strings.TrimRight(l.text[:at], "#")
 	switch {
 	case l.text[at] != '"':
-	case l.lang.has(lifetimes) && strings.HasSuffix(before, "r"):
+	case l.lang.Has(Lifetimes) && strings.HasSuffix(before, "r"):
 		return l.through(at+1, `"`+l.text[len(before):at])
-	case l.lang.has(rawParens) && strings.HasSuffix(before, "R"):
+	case l.lang.Has(rawParens) && strings.HasSuffix(before, "R"):
 		// The standard allows a delimiter of 16 characters.
 		if tag, _, ok := strings.Cut(l.text[at+1:min(at+18, len(l.text))], "("); ok {
 			return l.through(at+1, ")"+tag+`"`)
@@ -183,10 +183,10 @@ func (l *lexer) rawString(at int) int {
 
 // backtick reads a raw string, or a template up to its end or its next ${.
 func (l *lexer) backtick(at int) int {
-	if l.lang.has(rawBackticks) {
-		return l.add(at, l.through(at+1, "`"), literal)
+	if l.lang.Has(rawBackticks) {
+		return l.add(at, l.through(at+1, "`"), Literal)
 	}
-	if !l.lang.has(templates) {
+	if !l.lang.Has(Templates) {
 		return at + 1
 	}
 	for i := at + 1; i < len(l.text); i++ {
@@ -194,22 +194,22 @@ func (l *lexer) backtick(at int) int {
 		case l.text[i] == '\\':
 			i++
 		case l.text[i] == '`':
-			return l.add(at, i+1, literal)
+			return l.add(at, i+1, Literal)
 		case strings.HasPrefix(l.text[i:], "${"):
 			l.holes = append(l.holes, hole{depth: l.depth})
-			return l.add(at, i+2, literal)
+			return l.add(at, i+2, Literal)
 		}
 	}
-	return l.add(at, len(l.text), literal)
+	return l.add(at, len(l.text), Literal)
 }
 
 func (l *lexer) regexp(at int) int {
-	if !l.lang.has(regexps) || at+1 == len(l.text) {
+	if !l.lang.Has(regexps) || at+1 == len(l.text) {
 		return at + 1
 	}
 	// A division has a blank on both sides, or on neither.
-	lopsided := at > 0 && isSpaceByte(l.text[at-1]) && strings.IndexByte(" =>", l.text[at+1]) < 0
-	if !lopsided && !oneOf(previousToken(l.text, at).of(l.text), "( , = : [ ! & | ? { ; ~ return case when") {
+	lopsided := at > 0 && IsSpaceByte(l.text[at-1]) && strings.IndexByte(" =>", l.text[at+1]) < 0
+	if !lopsided && !OneOf(PreviousToken(l.text, at).Of(l.text), "( , = : [ ! & | ? { ; ~ return case when") {
 		return at + 1
 	}
 	inClass := false
@@ -220,7 +220,7 @@ func (l *lexer) regexp(at int) int {
 		case b == '[' || b == ']':
 			inClass = b == '['
 		case b == '/' && !inClass:
-			return l.add(at, i+1, literal)
+			return l.add(at, i+1, Literal)
 		}
 	}
 	return at + 1

@@ -1,33 +1,33 @@
-package engine
+package source
 
 import "strings"
 
 // preformatted reads the markup element, if any, that starts at the offset and keeps its whitespace.
 func (l *lexer) preformatted(at int) int {
-	if !l.lang.has(markupComment) {
+	if !l.lang.Has(markupComment) {
 		return at + 1
 	}
 	if strings.HasPrefix(l.text[at:], "<![CDATA[") {
-		return l.add(at, l.through(at, "]]>"), literal)
+		return l.add(at, l.through(at, "]]>"), Literal)
 	}
-	if name := nextToken(l.text, at+1).of(l.text); oneOf(name, "pre textarea") {
-		return l.add(at, l.through(at, "</"+name), literal)
-	} else if name == "script" && (len(l.brackets) == 0 || int(l.brackets[len(l.brackets)-1].end) <= at) && l.lang.wrap == wrapMarkup {
-		l.brackets = append(l.brackets, region{start: int32(at), end: int32(l.through(at, "</script"))})
+	if name := NextToken(l.text, at+1).Of(l.text); OneOf(name, "pre textarea") {
+		return l.add(at, l.through(at, "</"+name), Literal)
+	} else if name == "script" && (len(l.brackets) == 0 || int(l.brackets[len(l.brackets)-1].End) <= at) && l.lang.Wrap == WrapMarkup {
+		l.brackets = append(l.brackets, Region{Start: int32(at), End: int32(l.through(at, "</script"))})
 	}
 	return at + 1
 }
 
 // leadingOutput reads what a PHP page has before its first code.
 func (l *lexer) leadingOutput() int {
-	if !l.lang.has(codeTags) {
+	if !l.lang.Has(codeTags) {
 		return 0
 	}
 	head, _, found := strings.Cut(l.text, "<?")
-	if !found || strings.Contains(head, "?>") || !strings.HasPrefix(trim(head), "<") {
+	if !found || strings.Contains(head, "?>") || !strings.HasPrefix(Trim(head), "<") {
 		return 0
 	}
-	return l.add(0, len(head), fenced)
+	return l.add(0, len(head), Fenced)
 }
 
 // output reads what a PHP page has between a ?> at the offset and its next code.
@@ -35,7 +35,7 @@ func (l *lexer) output(at int) int {
 	if !strings.HasPrefix(l.text[at:], "?>") {
 		return at + 1
 	}
-	return l.add(at+1, l.through(at, "<?"), fenced)
+	return l.add(at+1, l.through(at, "<?"), Fenced)
 }
 
 // An element is how far the lexer is in a JSX expression.
@@ -47,21 +47,21 @@ type element struct {
 
 // opensElement says whether the < at the offset starts JSX, and not a comparison or type parameters.
 func (l *lexer) opensElement(at int) bool {
-	if !l.lang.has(elements) {
+	if !l.lang.Has(elements) {
 		return false
 	}
-	before := previousToken(l.text, at)
-	for r := l.at(before.start); r.class.isComment() && before.len() > 0; r = l.at(before.start) {
-		before = previousToken(l.text, int(r.start))
+	before := PreviousToken(l.text, at)
+	for r := l.At(before.Start); r.Class.IsComment() && before.End > before.Start; r = l.At(before.Start) {
+		before = PreviousToken(l.text, int(r.Start))
 	}
-	if !oneOf(before.of(l.text), "( , = : [ ? { & | return default yield") && !strings.HasSuffix(l.text[:before.end], "=>") {
+	if !OneOf(before.Of(l.text), "( , = : [ ? { & | return default yield") && !strings.HasSuffix(l.text[:before.End], "=>") {
 		return false
 	}
-	name := nextToken(l.text, at+1)
-	if name.start > at+1 || !startsWord(name.of(l.text)) {
+	name := NextToken(l.text, at+1)
+	if name.Start > at+1 || !StartsWord(name.Of(l.text)) {
 		return strings.HasPrefix(l.text[at:], "<>")
 	}
-	return !oneOf(nextToken(l.text, name.end).of(l.text), ", = extends") && !strings.HasPrefix(l.text[name.end:], ">(")
+	return !OneOf(NextToken(l.text, name.End).Of(l.text), ", = extends") && !strings.HasPrefix(l.text[name.End:], ">(")
 }
 
 // markup reads JSX from the offset, up to its end or to a brace that opens code.
@@ -76,7 +76,7 @@ func (l *lexer) markup(at int, e *element) int {
 			if at == len(l.text) || l.text[at] == '>' || l.text[at] == '}' {
 				return start
 			}
-			l.texts = append(l.texts, region{start: int32(start - 1), end: int32(at + 1)})
+			l.texts = append(l.texts, Region{Start: int32(start - 1), End: int32(at + 1)})
 		}
 		if l.text[at] == '{' {
 			l.holes = append(l.holes, hole{l.depth, e})
@@ -95,7 +95,7 @@ func (l *lexer) tagPart(at int, e *element) int {
 	}
 	switch l.text[at] {
 	case '"', '\'':
-		return l.add(at, l.through(at+1, l.text[at:at+1]), literal)
+		return l.add(at, l.through(at+1, l.text[at:at+1]), Literal)
 	case '/':
 		return max(at+1, l.comment(at))
 	case '<':

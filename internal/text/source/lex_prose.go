@@ -1,4 +1,4 @@
-package engine
+package source
 
 import "strings"
 
@@ -12,10 +12,10 @@ func (l *lexer) fences() {
 	for at := l.frontMatter(); at < len(l.text); {
 		end := l.lineEnd(at)
 		line := strings.TrimLeft(l.text[at:end], " \t")
-		switch depth := width(l.text[at : end-len(line)]); {
+		switch depth := Width(l.text[at : end-len(line)]); {
 		case fence != "":
 			if strings.HasPrefix(line, fence) && strings.Trim(line, fence[:1]+" \t") == "" {
-				l.add(start, end-len(line)+len(fence), fenced)
+				l.add(start, end-len(line)+len(fence), Fenced)
 				fence = ""
 			}
 		case line == "":
@@ -24,37 +24,37 @@ func (l *lexer) fences() {
 			if info := strings.TrimLeft(line, line[:1]); !strings.Contains(info, "`") {
 				fence, start = line[:len(line)-len(info)], end-len(line)
 			}
-		case depth >= codeIndent && plain && afterBlank && l.lang.has(lazyParagraphs):
+		case depth >= codeIndent && plain && afterBlank && l.lang.Has(LazyParagraphs):
 			l.indentedCode(end-len(line), end)
 		default:
-			item := opensProseBlock(line) && line[0] != '#'
+			item := OpensProseBlock(line) && line[0] != '#'
 			plain, afterBlank = !item && (plain || depth == 0 && (afterBlank || at == 0)), false
 		}
 		at = end + 1
 	}
 	if fence != "" {
-		l.add(start, len(l.text), fenced)
+		l.add(start, len(l.text), Fenced)
 	}
 }
 
 // indentedCode adds a line of code, to the block above it if only blanks lie between them.
 func (l *lexer) indentedCode(start, end int) {
-	if n := len(l.regions) - 1; n >= 0 && int(l.regions[n].end) >= skipBlankBack(l.text, start) {
-		l.regions[n].end = int32(end)
+	if n := len(l.regions) - 1; n >= 0 && int(l.regions[n].End) >= SkipBlankBack(l.text, start) {
+		l.regions[n].End = int32(end)
 		return
 	}
-	l.add(start, end, fenced)
+	l.add(start, end, Fenced)
 }
 
 // frontMatter reads the settings, if any, with which the text starts.
 func (l *lexer) frontMatter() int {
 	rule := l.text[:l.lineEnd(0)]
-	if !oneOf(rule, "--- +++") || len(rule) == len(l.text) {
+	if !OneOf(rule, "--- +++") || len(rule) == len(l.text) {
 		return 0
 	}
 	end := strings.Index(l.text, "\n"+rule)
 	if first := l.text[len(rule)+1 : l.lineEnd(len(rule)+1)]; end < 0 || !strings.ContainsAny(first, ":=") {
 		return 0
 	}
-	return l.add(0, end+1+len(rule), fenced)
+	return l.add(0, end+1+len(rule), Fenced)
 }

@@ -1,12 +1,12 @@
-package engine
+package source
 
 import "strings"
 
 // A lexer finds the strings and comments of a text in one pass. It never fails:
 // the text may be a fragment, or not parse at all.
 type lexer struct {
-	layout
-	lang *language
+	Layout
+	lang *Language
 	text string
 
 	depth   int    // open brackets
@@ -21,11 +21,12 @@ type hole struct {
 	element *element // nil in a template
 }
 
-func lex(lang *language, text string) *layout {
+// Lex finds the strings and comments of a text.
+func Lex(lang *Language, text string) *Layout {
 	l := &lexer{lang: lang, text: text}
-	if lang.has(fences) {
+	if lang.Has(fences) {
 		l.fences()
-		return &l.layout
+		return &l.Layout
 	}
 	stops := lang.stops()
 	for at := l.leadingOutput(); at < len(text); {
@@ -38,33 +39,33 @@ func lex(lang *language, text string) *layout {
 	if l.depth > 0 {
 		l.closeBrackets(len(text))
 	}
-	return &l.layout
+	return &l.Layout
 }
 
 // stops returns the bytes that may start something the lexer must read in this language.
-func (l *language) stops() (stops [256]bool) {
+func (l *Language) stops() (stops [256]bool) {
 	mark := func(bytes string, matter bool) {
 		for i := 0; matter && i < len(bytes); i++ {
 			stops[bytes[i]] = true
 		}
 	}
 	mark("\"'`\\/", true)
-	mark("([{}])", l.wrap == wrapInBrackets || l.has(templates|longBrackets))
-	mark("<\n", l.has(heredocs|markupComment))
-	mark("|>", l.has(blockScalars))
-	mark("<", l.has(elements))
-	mark("%", l.has(percentQuotes))
-	mark("q", l.has(wordQuotes))
-	mark("$", l.has(dollarQuotes))
-	mark("?", l.has(codeTags))
-	for _, leader := range l.comments {
+	mark("([{}])", l.Wrap == WrapInBrackets || l.Has(Templates|longBrackets))
+	mark("<\n", l.Has(heredocs|markupComment))
+	mark("|>", l.Has(BlockScalars))
+	mark("<", l.Has(elements))
+	mark("%", l.Has(percentQuotes))
+	mark("q", l.Has(wordQuotes))
+	mark("$", l.Has(dollarQuotes))
+	mark("?", l.Has(codeTags))
+	for _, leader := range l.Comments {
 		mark(leader[:1], true)
 	}
 	return stops
 }
 
-func (l *lexer) add(start, end int, c class) int {
-	l.regions = append(l.regions, region{int32(start), int32(end), c})
+func (l *lexer) add(start, end int, c Class) int {
+	l.regions = append(l.regions, Region{int32(start), int32(end), c})
 	return end
 }
 
@@ -123,29 +124,29 @@ func (l *lexer) step(at int) int {
 
 func (l *lexer) comment(at int) int {
 	rest := l.text[at:]
-	for _, leader := range l.lang.comments {
+	for _, leader := range l.lang.Comments {
 		if rest[0] != leader[0] || !strings.HasPrefix(rest, leader) {
 			continue
 		}
 		// Where spaces separate words, $# and a#b are not comments; nor is the // of a URL.
-		if at > 0 && (l.text[at-1] == ':' && leader == "//" || l.lang.spacing != spacingFree && !isSpaceByte(l.text[at-1])) {
+		if at > 0 && (l.text[at-1] == ':' && leader == "//" || l.lang.Spacing != SpacingFree && !IsSpaceByte(l.text[at-1])) {
 			continue
 		}
-		return l.add(at, l.lineEnd(at), lineComment)
+		return l.add(at, l.lineEnd(at), LineComment)
 	}
 	switch {
-	case l.lang.has(cComments) && strings.HasPrefix(rest, "/*"):
-		return l.add(at, l.through(at+2, "*/"), blockComment)
-	case l.lang.has(markupComment) && strings.HasPrefix(rest, "<!--"):
-		return l.add(at, l.through(at, "-->"), blockComment)
+	case l.lang.Has(cComments) && strings.HasPrefix(rest, "/*"):
+		return l.add(at, l.through(at+2, "*/"), BlockComment)
+	case l.lang.Has(markupComment) && strings.HasPrefix(rest, "<!--"):
+		return l.add(at, l.through(at, "-->"), BlockComment)
 	}
 	return at
 }
 
 func (l *lexer) open(at int) int {
-	if l.lang.has(longBrackets) && l.text[at] == '[' {
+	if l.lang.Has(longBrackets) && l.text[at] == '[' {
 		if rest := strings.TrimLeft(l.text[at+1:], "="); strings.HasPrefix(rest, "[") {
-			return l.add(at, l.through(at, "]"+l.text[at+1:len(l.text)-len(rest)]+"]"), literal)
+			return l.add(at, l.through(at, "]"+l.text[at+1:len(l.text)-len(rest)]+"]"), Literal)
 		}
 	}
 	if l.depth++; l.depth == 1 {
@@ -170,7 +171,7 @@ func (l *lexer) close(at int) int {
 }
 
 func (l *lexer) closeBrackets(end int) {
-	if l.lang.wrap == wrapInBrackets {
-		l.brackets = append(l.brackets, region{start: int32(l.opened), end: int32(end)})
+	if l.lang.Wrap == WrapInBrackets {
+		l.brackets = append(l.brackets, Region{Start: int32(l.opened), End: int32(end)})
 	}
 }

@@ -1,4 +1,4 @@
-package engine
+package source
 
 import (
 	"strings"
@@ -20,14 +20,14 @@ func FuzzLex(f *testing.F) {
 	}
 	f.Fuzz(func(t *testing.T, text string) {
 		for _, kind := range lexedKinds {
-			l := lex(languageOf("a."+kind, text), text)
-			for _, regions := range [][]region{l.regions, l.brackets, l.texts} {
+			l := Lex(Detect("a."+kind, text), text)
+			for _, regions := range [][]Region{l.regions, l.brackets, l.texts} {
 				var last int32
 				for _, r := range regions {
-					if r.start < last || r.end < r.start || int(r.end) > len(text) {
+					if r.Start < last || r.End < r.Start || int(r.End) > len(text) {
 						t.Fatalf("as %s: %v", kind, regions)
 					}
-					last = r.end
+					last = r.End
 				}
 			}
 		}
