@@ -37,6 +37,11 @@ func fuzzParser(f *testing.F, start, path string) {
 				if h.Spacing > len(h.Lines) || h.OldLine < 0 || (file.Action == patchfmt.Add && h.Old() != "") {
 					t.Fatalf("got %+v", file)
 				}
+				for _, i := range h.Unsigned {
+					if i >= len(h.Lines)-h.Spacing || h.Lines[i].Op != patchfmt.Context {
+						t.Fatalf("got %+v", file)
+					}
+				}
 			}
 		}
 	})

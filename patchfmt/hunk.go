@@ -3,6 +3,7 @@ package patchfmt
 import (
 	"cmp"
 	"math"
+	"slices"
 	"strconv"
 	"strings"
 )
@@ -112,18 +113,27 @@ func (h *Hunk) finish() {
 
 func (h *Hunk) dropSpacing() { h.Lines, h.Spacing = h.Lines[:len(h.Lines)-h.Spacing], 0 }
 
-// wholeFile makes the hunk the content of an added or deleted file, where an
-// empty line that lost its sign has only one reading. It reports false if
-// another line lacks the sign.
+// wholeFile makes the hunk the content of an added or deleted file, where a line
+// that lost its sign has only one reading. It reports false for another sign,
+// and for an unsigned first or last line, which may be a remark.
 func (h *Hunk) wholeFile(op Op) bool {
 	h.dropSpacing()
 	for i, line := range h.Lines {
-		if line.Op != op && (line.Op != Context || trimEnding(line.Text) != "") {
+		_, unsigned := slices.BinarySearch(h.Unsigned, i)
+		lostSign := line.Op == Context && (trimEnding(line.Text) == "" || unsigned && isContent(line.Text) && i > 0 && i < len(h.Lines)-1)
+		if line.Op != op && !lostSign {
 			return false
 		}
 		h.Lines[i].Op = op
 	}
+	h.Unsigned = nil
 	return true
+}
+
+// isContent reports whether a line without a sign is neither a marker nor stands for lines left out.
+func isContent(line string) bool {
+	line = strings.TrimSpace(line)
+	return !strings.HasPrefix(line, "***") && !strings.HasPrefix(line, "...") && !strings.HasPrefix(line, "…")
 }
 
 // replacement returns the hunk that turns one list of lines into another.

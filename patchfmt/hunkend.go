@@ -83,15 +83,21 @@ func isListItem(line string, bullet byte) bool {
 	return line == "---" || (isItem && (unicode.IsLetter(first) || first == '`'))
 }
 
-// checkNoStrayChange refuses a hunk that is interrupted by a line without a
-// sign. Skipping the rest as prose would apply a part of the change.
+// endsHunk reports whether the line n below the current one is surely outside the hunk.
+func (p *parser) endsHunk(n int) bool {
+	line := p.peek(n)
+	return strings.HasPrefix(line, "@@") || isFence(line) && line[0] != ' ' || startsDiff(line) || startsCommit(line) || isFileHeader(line, p.peek(n+1))
+}
+
+// checkNoStrayChange refuses a hunk that is interrupted by prose. Skipping the
+// rest would apply a part of the change.
 func (p *parser) checkNoStrayChange(counted bool) error {
 	if p.atSignature(0) {
 		return nil
 	}
 	for n := 0; p.at+n < len(p.lines); n++ {
 		line := p.peek(n)
-		if strings.HasPrefix(line, "@@") || isFence(line) || startsDiff(line) || startsCommit(line) || isFileHeader(line, p.peek(n+1)) {
+		if p.endsHunk(n) || isFence(line) {
 			return nil
 		}
 		isProse := p.fence == 0 && (counted || p.peek(-1) == "") && (isListItem(line, '-') || isListItem(line, '+'))
@@ -127,8 +133,13 @@ func (p *parser) checkNotCut(h *Hunk, header hunkHeader) error {
 // atBareLine reports whether a hunk is directly followed by a line that is no part of a diff.
 func (p *parser) atBareLine() bool {
 	line := p.line()
-	return line != "" && p.peek(-1) != "" && !isBodyLine(line) && !isFence(line) && line != "EOF" &&
-		!slices.ContainsFunc([]string{"@@", "diff ", "Index: ", "=====", "*** End"}, func(start string) bool { return strings.HasPrefix(line, start) })
+	return line != "" && p.peek(-1) != "" && !isBodyLine(line) && !isFence(line) && !startsOtherText(line)
+}
+
+// startsOtherText recognizes what tools and shells put after a hunk.
+func startsOtherText(line string) bool {
+	return line == "EOF" ||
+		slices.ContainsFunc([]string{"@@", "diff ", "Index: ", "=====", "*** "}, func(start string) bool { return strings.HasPrefix(line, start) })
 }
 
 func (p *parser) isLastHunk() bool {

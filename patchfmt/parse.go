@@ -22,7 +22,7 @@ func Parse(text, path string) (*Patch, error) {
 		return nil, err
 	}
 	if !slices.ContainsFunc(p.Files, changes) {
-		return nil, malformed(p.Files[0].Line, "the patch changes nothing; expected a line to add or remove")
+		return nil, malformed(p.Files[0].Line, `the patch changes nothing; expected a line that starts with "-" or "+"`)
 	}
 	return &p.Patch, nil
 }
@@ -44,6 +44,8 @@ type parser struct {
 	inMessage bool
 	// fence is the line of the fence that is open, or zero.
 	fence int
+	// stray is the first skipped line that looks like a piece of a patch, or zero.
+	stray int
 }
 
 func (p *parser) parse() error {
@@ -61,6 +63,11 @@ func (p *parser) parse() error {
 		}
 	}
 	switch {
+	case len(p.Files) > 0 && p.stray > 0:
+		p.at = p.stray - 1
+		r := p.unexpected("prose, but this looks like a piece of a patch")
+		r.Next = "Put it between the markers of the patch, or leave it out."
+		return r
 	case len(p.Files) > 0:
 		return nil
 	case p.path != "":
@@ -104,6 +111,9 @@ func (p *parser) seek() Format {
 		default:
 			if format := p.marker(); format != "" {
 				return format
+			}
+			if p.stray == 0 && p.looksLikePatch() {
+				p.stray = p.number()
 			}
 		}
 	}

@@ -12,6 +12,9 @@ import (
 // describe spells a patch in one line for each operation.
 func describe(p *patchfmt.Patch) string {
 	var lines []string
+	if p.Environment != "" {
+		lines = append(lines, "in "+p.Environment)
+	}
 	for _, f := range p.Files {
 		parts := []string{string(f.Action), f.Path, f.To, string(f.Mode)}
 		for _, alias := range f.Aliases {
@@ -21,14 +24,20 @@ func describe(p *patchfmt.Patch) string {
 			if parts = append(parts, h.Headers...); h.OldLine > 0 {
 				parts = append(parts, fmt.Sprint("@", h.OldLine))
 			}
-			parts = append(parts, fmt.Sprintf("%q>%q", h.Old(), h.New()))
+			if parts = append(parts, fmt.Sprintf("%q>%q", h.Old(), h.New())); h.Unsigned != nil {
+				parts = append(parts, fmt.Sprint("unsigned", h.Unsigned))
+			}
 		}
 		lines = append(lines, strings.Join(strings.Fields(strings.Join(parts, " ")), " "))
 	}
 	return strings.Join(lines, "\n")
 }
 
-const change = "@@ -1 +1 @@\n-a\n+b\n"
+const (
+	change   = "@@ -1 +1 @@\n-a\n+b\n"
+	envelope = "*** Begin Patch\n*** Update File: f\n-a\n+b\n*** End Patch\n"
+	block    = "<<<<<<< SEARCH\na\n=======\nb\n>>>>>>> REPLACE\n"
+)
 
 var parses = []struct{ name, text, path, want string }{
 	{"stacked headers", "*** Begin Patch\n*** Update File: f\n*** Move to: g\n@@ class A\n@@  def b @@\n-a\n+b\n*** End Patch", "", `move f g class A def b "a\n">"b\n"`},
@@ -53,6 +62,15 @@ var parses = []struct{ name, text, path, want string }{
 	{"name on the fence", "```go:d/f.go\n<<<<<<< SEARCH\na\n=======\nb\n>>>>>>> REPLACE\n```\n", "", `update d/f.go "a\n">"b\n"`},
 	{"name in a sentence", "Now change `f.go` like so:\n```go\n<<<<< SEARCH\na\n=====\n>>>>> REPLACE\n```\n", "", `update f.go "a\n">""`},
 	{"name after a label", "**File:** f\n------- SEARCH\na\n=======\nb\n+++++++ REPLACE\n", "", `update f "a\n">"b\n"`},
+	{"environment", "*** Begin Patch\n*** Environment ID: far\n*** Delete File: f\n*** End Patch\n", "", "in far\ndelete f"},
+	{"indented end", "*** Begin Patch\n*** Update File: f\n-a\n\n *** End Patch\nDone.\n", "", `update f "a\n\n">"\n"`},
+	{"the end as context", "*** Begin Patch\n*** Update File: f\n-a\n *** End Patch\n*** End Patch\n", "", `update f "a\n*** End Patch\n">"*** End Patch\n"`},
+	{"a list and a command around it", "- one\n- two\n" + envelope + "- 3 tests pass\n+ more\n\nrun \\\n  now\n--fast\n---\n", "", `update f "a\n">"b\n"`},
+	{"unsigned in an envelope", "*** Begin Patch\n*** Update File: f\nx\n-a\n+b\n\ty\n*** End Patch\n", "", `update f "x\na\n\ty\n">"x\nb\n\ty\n" unsigned[0 3]`},
+	{"unsigned in a diff, then prose", "--- f\n+++ f\n@@\n-a\n+b\nx\n+c\nDone.\n", "", `update f "a\nx\n">"b\nx\nc\n" unsigned[2]`},
+	{"unsigned in a new file", "--- /dev/null\n+++ f\n@@ -0,0 +1,3 @@\n+a\nb\n+c\n", "", `add f @1 "">"a\nb\nc\n"`},
+	{"Roo's header", "<<<<<<< SEARCH>\n:start_line:7\n:end_line:8\n-------\na\n\\=======\n=======\n:start_line:7\n-------\nb\n>>>>>>> REPLACE>\n", "f", `update f @7 "a\n=======\n">"b\n"`},
+	{"a rule that is content", "<<<<<<< SEARCH\n-------\n\\=======\n=======\n-------\n>>>>>>> REPLACE\n", "f", `update f "-------\n\\=======\n">"-------\n"`},
 	{"pair", "Change\n```py\na\n```\nto\n~~~\n```\n~~~\n", "f", `update f "a\n">"` + "```" + `\n"`},
 	{"pair, new first", "After:\n```\nb\n```\nBefore:\n```\na\n```\n", "f", `update f "a\n">"b\n"`},
 	{"tagged pairs", "```old\n```\n```new\na\n```\n```old\na\n```\n```new\nb\n```", "f", `add f "">"a\n"` + "\n" + `update f "a\n">"b\n"`},
@@ -85,7 +103,18 @@ var refusals = []struct {
 	{"--- f\n+++ f\n" + change + "@@ -7,2 +7,2 @@\n", "", edit.Malformed, 6, "a line that starts with"},
 	{"--- f\n+++ f\n" + change + "@@ -7,4 +7,4 @@\n c\n", "", edit.Malformed, 7, "expected 4 and 4"},
 	{"--- f\n+++ f\n" + change + "diff --git a/g b/g\n", "", edit.Malformed, 6, "then a hunk"},
-	{"--- /dev/null\n+++ f\n@@ -0,0 +1,2 @@\n+a\nb\n+c\n", "", edit.Malformed, 5, "a line that starts with"},
+	{"--- /dev/null\n+++ f\n@@ -0,0 +1,2 @@\n+a\n\nb\n+c\n", "", edit.Malformed, 6, "a line that starts with"},
+	{"*** Begin Patch\n*** Add File: f\n+a\nDone.\n*** End Patch\n", "", edit.Malformed, 3, `to start with "+"`},
+	{"*** Begin Patch\n*** Add File: f\n+a\n...\n+b\n*** End Patch\n", "", edit.Malformed, 3, `to start with "+"`},
+	{envelope + "@@\n-c\n+d\n", "", edit.Malformed, 6, "a piece of a patch"},
+	{envelope + "+c\n", "", edit.Malformed, 6, "a piece of a patch"},
+	{envelope + "\nAnd:\n```\n-    c\n+    d\n```\n", "", edit.Malformed, 9, "a piece of a patch"},
+	{envelope + "*** Move to: g\n", "", edit.Malformed, 6, "a piece of a patch"},
+	{"*** delete file: g\n" + envelope, "", edit.Malformed, 1, "a piece of a patch"},
+	{block + "<<<< SEARCH\nc\n====\nd\n>>>> REPLACE\n", "f", edit.Malformed, 6, "a piece of a patch"},
+	{block + "<<<<<<< ORIGINAL\nc\n=======\nd\n>>>>>>> UPDATED\n", "f", edit.Malformed, 6, "a piece of a patch"},
+	{envelope + "*** Begin Patch\n*** Environment ID: far\n", "", edit.Malformed, 7, "the same environment"},
+	{"<<<<<<< SEARCH\n:start_line:1\n-------\na\n=======\n-------\nb\n>>>>>>> REPLACE\n", "f", edit.Malformed, 6, "a part of the header"},
 	{"diff --git a/f b/g\nrename from f\n", "", edit.Malformed, 2, `"to"`},
 	{"diff --git a/f b/f\nold mode 100644\nnew mode 10\n", "", edit.Malformed, 3, "100755"},
 	{"diff --git a/f b/f\nindex 1111..2222 160000\n", "", edit.Unsupported, 2, "submodule"},

@@ -23,6 +23,8 @@ type Patch struct {
 	Format Format
 	// Files are in the order written. A path may occur more than once.
 	Files []File
+	// Environment is V4A's "*** Environment ID:", with which Codex names the machine that has the files.
+	Environment string
 }
 
 // An Action is what a patch does to a file.
@@ -76,12 +78,16 @@ type Hunk struct {
 	// Spacing counts the last of Lines that were written as empty lines. They
 	// are blank context, or only set the hunk apart from what follows.
 	Spacing int
+	// Unsigned lists, in order, the indexes of those Lines that were written without
+	// a sign. They are given as [Context], which only the file can confirm.
+	Unsigned []int
 	// Headers are V4A's "@@" lines, outermost first. They limit the search.
 	Headers []string
 	// Heading follows the line numbers of a unified hunk. It is only a hint.
 	Heading string
 	// OldLine and NewLine are where the hunk starts before and after the patch,
-	// or zero. A side without lines starts at the line that follows it.
+	// or zero. A side without lines starts at the line that follows it. A block
+	// has both from its ":start_line:", which counts in the file before any block.
 	OldLine, NewLine int
 	// Short says that the header counts more lines than there are.
 	Short bool

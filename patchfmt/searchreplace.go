@@ -16,10 +16,12 @@ const (
 )
 
 // signs returns how many of sign stand before word in a marker line, or zero if it is none.
+// Models close the word with ">" as if it were a tag.
 func signs(line, sign, word string) int {
 	line = strings.TrimRight(line, " \t")
 	rest := strings.TrimLeft(line, sign)
-	if n := len(line) - len(rest); strings.TrimPrefix(rest, " ") == word && max(n-markerWidth, markerWidth-n) <= markerSlack {
+	found := strings.TrimPrefix(rest, " ")
+	if n := len(line) - len(rest); (found == word || word != "" && found == word+">") && max(n-markerWidth, markerWidth-n) <= markerSlack {
 		return n
 	}
 	return 0
@@ -56,7 +58,11 @@ func (p *parser) parseBlock() error {
 		return malformed(first+dividers[1]+1, `found a second "======="; expected one divider: make the three markers longer than this line`)
 	}
 	p.at++
-	p.addBlock(name, replacement(body[:dividers[0]], body[dividers[0]+1:], start))
+	h, err := rooBlock(body[:dividers[0]], body[dividers[0]+1:], start)
+	if err != nil {
+		return err
+	}
+	p.addBlock(name, h)
 	return nil
 }
 

@@ -74,10 +74,15 @@ func (p *parser) parseUnifiedHunk(fromGit bool) (Hunk, error) {
 		p.at++
 	}
 	size, counted := p.countedSize(header, fromGit)
+	var unsigned map[int]bool
 	if !counted {
+		unsigned = p.signInterior(header)
 		size = p.bodySize(0)
 	}
-	for _, line := range p.lines[p.at : p.at+size] {
+	for n, line := range p.lines[p.at : p.at+size] {
+		if unsigned[n] {
+			h.Unsigned = append(h.Unsigned, len(h.Lines))
+		}
 		if converted {
 			line = withLF(line)
 		}

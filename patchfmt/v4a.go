@@ -6,10 +6,11 @@ import (
 )
 
 const (
-	beginPatch = "*** Begin Patch"
-	endPatch   = "*** End Patch"
-	endOfFile  = "*** End of File"
-	moveTo     = "*** Move to:"
+	beginPatch  = "*** Begin Patch"
+	endPatch    = "*** End Patch"
+	endOfFile   = "*** End of File"
+	moveTo      = "*** Move to:"
+	environment = "*** Environment ID:"
 )
 
 // isMarker reports whether line is the marker, which models sometimes close with more stars.
@@ -37,8 +38,8 @@ func (p *parser) parseEnvelope() error {
 	}
 	dir := heredocDir(p.peek(-1))
 	p.at++
-	if strings.HasPrefix(p.line(), "*** Environment ID:") {
-		p.at++
+	if err := p.parseEnvironment(); err != nil {
+		return err
 	}
 	for first := true; ; first = false {
 		p.skipBlanks()
@@ -66,6 +67,22 @@ func (p *parser) parseEnvelope() error {
 	}
 }
 
+// parseEnvironment reads the line that may open an envelope. All envelopes must agree on it.
+func (p *parser) parseEnvironment() error {
+	p.skipBlanks()
+	id, named := strings.CutPrefix(strings.TrimSpace(p.line()), environment)
+	if id = strings.TrimSpace(id); !named {
+		id = ""
+	}
+	if len(p.Files) > 0 && id != p.Environment {
+		return p.unexpected("the same environment as in the envelope above")
+	}
+	if p.Environment = id; named {
+		p.at++
+	}
+	return nil
+}
+
 // heredocDir returns the folder in a line such as "cd src && apply_patch <<'EOF'".
 func heredocDir(line string) string {
 	command, rest, _ := strings.Cut(strings.TrimSpace(line), "&&")
@@ -90,7 +107,7 @@ func (p *parser) parseOperation(file *File) error {
 		}
 		p.at++
 	}
-	for p.skipEmpty(); !p.done() && !strings.HasPrefix(p.line(), "***"); p.skipEmpty() {
+	for p.skipEmpty(); !p.done() && !p.atV4AMarker(0); p.skipEmpty() {
 		h, err := p.parseV4AHunk()
 		if err != nil {
 			return err
@@ -112,9 +129,23 @@ func (p *parser) skipEmpty() {
 	for p.at+n < len(p.lines) && p.peek(n) == "" {
 		n++
 	}
-	if !isBodyLine(p.peek(n)) {
+	if !isBodyLine(p.peek(n)) || p.atV4AMarker(n) {
 		p.at += n
 	}
+}
+
+// atV4AMarker reports whether the line n below the current one is a marker. An
+// indented end of the patch is one, unless more of the patch shows it to be context.
+func (p *parser) atV4AMarker(n int) bool {
+	if line := p.peek(n); !isMarker(strings.TrimSpace(line), endPatch) || strings.HasPrefix(line, "***") {
+		return strings.HasPrefix(line, "***")
+	}
+	for n++; p.at+n < len(p.lines) && p.peek(n) == ""; {
+		n++
+	}
+	next := p.peek(n)
+	goesOn := isBodyLine(next) || strings.HasPrefix(next, "@@") || strings.HasPrefix(next, "***")
+	return !goesOn || isMarker(next, beginPatch)
 }
 
 func (p *parser) parseV4AHunk() (Hunk, error) {
@@ -129,13 +160,22 @@ func (p *parser) parseV4AHunk() (Hunk, error) {
 		}
 		p.at++
 	}
-	for ; !p.done() && (p.line() == "" || isBodyLine(p.line()) || isNoNewline(p.line())); p.at++ {
-		h.add(withLF(p.lines[p.at]))
+	for ; !p.done() && !strings.HasPrefix(p.line(), "@@") && !p.atV4AMarker(0); p.at++ {
+		line, raw := p.line(), withLF(p.lines[p.at])
+		bare := line != "" && !isBodyLine(line) && !isNoNewline(line)
+		// An indented operation is context only if the file has it. Else its hunks would go to the wrong file.
+		if _, _, isOperation := cutOperation(strings.TrimSpace(line)); bare || isOperation {
+			h.Unsigned = append(h.Unsigned, len(h.Lines))
+		}
+		if bare {
+			raw = " " + raw
+		}
+		h.add(raw)
 	}
 	h.finish()
 	h.number(numbers)
 	switch line := p.line(); {
-	case len(h.Lines) == h.Spacing, !p.done() && !strings.HasPrefix(line, "@@") && !strings.HasPrefix(line, "***"):
+	case len(h.Lines) == h.Spacing:
 		return h, p.unexpected(wantBodyLine)
 	case isMarker(line, endOfFile):
 		h.AtEnd = true

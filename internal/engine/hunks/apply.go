@@ -10,6 +10,7 @@ package hunks
 import (
 	"github.com/darn/darn/edit"
 	"github.com/darn/darn/internal/engine"
+	"github.com/darn/darn/internal/engine/signs"
 	"github.com/darn/darn/internal/text/textfile"
 	"github.com/darn/darn/ladder"
 	"github.com/darn/darn/patchfmt"
@@ -48,6 +49,10 @@ type Placed struct {
 
 // Apply makes the hunks of op in data. The error joins a refusal for each hunk that has no place.
 func Apply(data []byte, op patchfmt.File, opts Options) (Result, error) {
+	op, err := settleSigns(data, op, opts)
+	if err != nil {
+		return Result{}, err
+	}
 	if res, ok, err := applyVerbatim(data, op); ok {
 		return res, err
 	}
@@ -70,6 +75,17 @@ func Apply(data []byte, op patchfmt.File, opts Options) (Result, error) {
 	}
 	p.settle()
 	return p.finish()
+}
+
+func settleSigns(data []byte, op patchfmt.File, opts Options) (patchfmt.File, error) {
+	if !signs.Missing(op.Hunks) {
+		return op, nil
+	}
+	file, err := textfile.Decode(data, opts.Encoding)
+	if err == nil {
+		op.Hunks, err = signs.Settle(file.Text, op.Hunks, opts.Format)
+	}
+	return op, err
 }
 
 // A placer holds what is known while the hunks of one update are located in one text.

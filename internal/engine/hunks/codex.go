@@ -80,7 +80,7 @@ type codex struct {
 
 func (c *codex) apply(h patchfmt.Hunk) bool {
 	unended := slices.ContainsFunc(h.Lines, func(line patchfmt.Line) bool { return !strings.HasSuffix(line.Text, "\n") })
-	if len(h.Headers) > 1 || h.OldLine > 0 || unended {
+	if len(h.Headers) > 1 || h.OldLine > 0 || unended || len(h.Unsigned) > 0 {
 		return false
 	}
 	if len(h.Headers) == 1 {

@@ -1,0 +1,161 @@
+// Package signs tells, against the file, what the lines of a patch that lack
+// their sign were meant to be.
+//
+// Such a line is context that lost its space, or a line that lost its "+" or
+// "-". A reading counts only if the file holds a side of it exactly, since a
+// guess about a sign must not be combined with a guess about the place.
+package signs
+
+import (
+	"regexp"
+	"slices"
+	"strings"
+	"unicode"
+
+	"github.com/darn/darn/edit"
+	"github.com/darn/darn/patchfmt"
+)
+
+// Missing reports whether any of the hunks has a line without a sign.
+func Missing(hunks []patchfmt.Hunk) bool {
+	return slices.ContainsFunc(hunks, func(h patchfmt.Hunk) bool { return len(h.Unsigned) > 0 })
+}
+
+// Settle returns the hunks with a sign on every line, or refuses the first that
+// has no reading in text, or two.
+func Settle(text string, hunks []patchfmt.Hunk, format patchfmt.Format) ([]patchfmt.Hunk, error) {
+	if !Missing(hunks) {
+		return hunks, nil
+	}
+	file := newFile(text)
+	hunks = slices.Clone(hunks)
+	for i, h := range hunks {
+		if len(h.Unsigned) == 0 {
+			continue
+		}
+		// A diff without line numbers has no sure end, so a line in it may be prose.
+		fits := file.readings(h, format == patchfmt.V4A || h.OldLine > 0)
+		if len(fits) != 1 {
+			r := edit.Refuse(edit.Malformed, "the hunk at line %d of the patch has a line without a sign, and the file does not show which was meant: %.80q",
+				h.Line, strings.TrimRight(h.Lines[h.Unsigned[0]].Text, "\r\n"))
+			r.Line, r.Next = h.Line, `Start every line of the hunk with " " to keep it, "-" to remove it or "+" to add it.`
+			return nil, r
+		}
+		hunks[i].Lines, hunks[i].Unsigned = fits[0], nil
+	}
+	return hunks, nil
+}
+
+// readings returns the ways to sign the lines of h that fit the file.
+func (f file) readings(h patchfmt.Hunk, mayAdd bool) [][]patchfmt.Line {
+	added := slices.Clone(h.Lines)
+	for rest := h.Unsigned; len(rest) > 0; {
+		n := 1
+		for n < len(rest) && rest[n] == rest[0]+n {
+			n++
+		}
+		above, run, below := h.Lines[:rest[0]], added[rest[0]:rest[0]+n], h.Lines[rest[0]+n:]
+		rest = rest[n:]
+		if mayBeRemoved(above, run, below) {
+			return nil
+		}
+		if mayAdd && last(above) == patchfmt.Added && first(below) == patchfmt.Added && !slices.ContainsFunc(run, isNotContent) {
+			for i := range run {
+				run[i].Op = patchfmt.Added
+			}
+		}
+	}
+	asContext := func(without patchfmt.Op) [][]patchfmt.Line {
+		for _, lines := range [][]patchfmt.Line{h.Lines, withoutContextSigns(h)} {
+			if f.holds(lines[:len(lines)-h.Spacing], without) {
+				return [][]patchfmt.Line{lines}
+			}
+		}
+		return nil
+	}
+	fits := asContext(patchfmt.Added)
+	if !slices.Equal(added, h.Lines) && f.holds(added[:len(added)-h.Spacing], patchfmt.Added) {
+		fits = append(fits, added)
+	}
+	if len(fits) == 0 {
+		return asContext(patchfmt.Removed) // the hunk may be in already
+	}
+	return fits
+}
+
+// mayBeRemoved reports whether a run stands where the removed lines of a change
+// would: between those and the rest of it, or above an addition that reads like
+// its new version. The file holds it either way, and so cannot tell.
+func mayBeRemoved(above, run, below []patchfmt.Line) bool {
+	if last(above) == patchfmt.Removed {
+		return first(below) != patchfmt.Context
+	}
+	word := firstWord(run[len(run)-1].Text)
+	return first(below) == patchfmt.Added && word != "" && word == firstWord(below[0].Text)
+}
+
+func firstWord(line string) string {
+	for word := range strings.FieldsFuncSeq(line, func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) && r != '_' }) {
+		return word
+	}
+	return ""
+}
+
+func first(lines []patchfmt.Line) patchfmt.Op {
+	if len(lines) == 0 {
+		return patchfmt.Context
+	}
+	return lines[0].Op
+}
+
+func last(lines []patchfmt.Line) patchfmt.Op { return first(lines[max(0, len(lines)-1):]) }
+
+// notContent matches what is more likely about the patch than in the file: an elision, a fence or a marker.
+var notContent = regexp.MustCompile("^\\s*(\\.\\.\\.|…|```|\\*\\*\\*|@@)")
+
+func isNotContent(line patchfmt.Line) bool { return notContent.MatchString(line.Text) }
+
+// withoutContextSigns reads h as if none of its context had a sign: a first space is then the line's own.
+func withoutContextSigns(h patchfmt.Hunk) []patchfmt.Line {
+	lines := slices.Clone(h.Lines)
+	for i, line := range lines {
+		if _, unsigned := slices.BinarySearch(h.Unsigned, i); line.Op == patchfmt.Context && !unsigned && trim(line.Text) != "" {
+			lines[i].Text = " " + line.Text
+		}
+	}
+	return lines
+}
+
+// A file is a text by lines, without their trailing white space.
+type file struct {
+	lines []string
+	at    map[string][]int
+}
+
+func trim(line string) string { return strings.TrimRight(line, " \t\r\n") }
+
+func newFile(text string) file {
+	f := file{at: map[string][]int{}}
+	for line := range strings.Lines(text) {
+		f.at[trim(line)] = append(f.at[trim(line)], len(f.lines))
+		f.lines = append(f.lines, trim(line))
+	}
+	return f
+}
+
+// holds reports whether one side of a hunk stands in the file: its lines without those of an op.
+func (f file) holds(lines []patchfmt.Line, without patchfmt.Op) bool {
+	var side []string
+	rarest := 0
+	for _, line := range lines {
+		if line.Op != without {
+			if side = append(side, trim(line.Text)); len(f.at[trim(line.Text)]) < len(f.at[side[rarest]]) {
+				rarest = len(side) - 1
+			}
+		}
+	}
+	return len(side) == 0 || slices.ContainsFunc(f.at[side[rarest]], func(at int) bool {
+		start := at - rarest
+		return start >= 0 && start+len(side) <= len(f.lines) && slices.Equal(f.lines[start:start+len(side)], side)
+	})
+}
