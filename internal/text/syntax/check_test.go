@@ -52,6 +52,17 @@ func TestCheck(t *testing.T) {
 		{"two commas", "a.jsonc", "[\n1\n]", "1", "1,,", 3},
 		{"a lone comma", "a.jsonc", "[\n1\n]", "1", ",", 2},
 
+		{"YAML", "a.yml", "a:\n  b: 1\n  c: 2\n", "  c", "   c", 3},
+		{"a repeated key", "a.yaml", "a:\n  b: 1\nb: 2\n", "b: 2", "  b: 2", 3},
+		{"a further repeated key", "a.yaml", "a: 1\na: 2\nb: 3\nc: 4\n", "c", "b", 4},
+		{"an error among repeated keys", "a.yaml", "a: 1\na: 2\nb: 3\n", "3", "3: 4", 3},
+		{"a later document", "a.yaml", "a: 1\n---\na: [1]\n", "[1]", "[1]]", 3},
+		{"tags, aliases and merges", "a.yaml", "a: &x {k: 1}\nb: 1\n", "b: 1", "b:\n  <<: *x\n  <<: *x\n  c: !Ref d", 0},
+		{"a template", "a.yaml", "a: 1\nb: 2\n", "b: 2", "{{- if .B }}\nb: 2\n{{- end }}", 0},
+		{"TOML", "a.toml", "[a]\nb = \"c\"\n", `"c"`, `"c`, 2},
+		{"a repeated table", "a.toml", "[a]\nb = 1\n\n[c]\n", "[c]", "[a]", 4},
+		{"valid TOML", "a.toml", "[a]\nb = 1\n", "1", "[\n  {c = 1},\n]", 0},
+
 		{"a script", "deploy", script, "fi\n", "", 2},
 		{"a valid script", "a.sh", script, "date", "case $x in a) echo;; esac", 0},
 		{"another shell", "a.sh", "#!/bin/zsh\necho\n", "echo", "if", 0},
@@ -145,7 +156,7 @@ func TestHugeFilesAreCheckedInPlace(t *testing.T) {
 
 func TestDeepTextsEndWell(t *testing.T) {
 	const depth = 10 * maxNesting
-	for _, path := range []string{"a.go", "a.json", "a.py", "a.sh", "a.js", "a.rs", "a.h", "a.rb", "a.yaml", "a.md"} {
+	for _, path := range []string{"a.go", "a.json", "a.py", "a.sh", "a.js", "a.rs", "a.h", "a.rb", "a.yaml", "a.toml", "a.md"} {
 		for _, opener := range []string{"[", "{", "- ", `f"{`} {
 			text := strings.Repeat(opener, depth)
 			if symbols, _ := Outline(path, text); len(symbols) > maxNesting {
@@ -161,9 +172,10 @@ func TestDeepTextsEndWell(t *testing.T) {
 func TestLanguagesAreThoseChecked(t *testing.T) {
 	for _, archive := range samples(t) {
 		name, text := archive.Files[0].Name, string(archive.Files[0].Data)
+		text, _, _ = strings.Cut(text, "{{-") // a template is not checked
 		language := strings.TrimPrefix(detect(name, text).name, "C or ")
 		listed := slices.ContainsFunc(Languages(), func(l string) bool { return strings.Fields(l)[0] == language })
-		if caught := Breaks(name, text, text+")\n") != nil; caught != listed {
+		if caught := Breaks(name, text, text+")\n]\n- :\n") != nil; caught != listed {
 			t.Errorf("%s: listed %v, but a stray bracket is caught: %v", language, listed, caught)
 		}
 	}

@@ -15,6 +15,7 @@ import (
 	"github.com/smacker/go-tree-sitter/cpp"
 	"github.com/smacker/go-tree-sitter/java"
 	"github.com/smacker/go-tree-sitter/javascript"
+	"github.com/smacker/go-tree-sitter/php"
 	"github.com/smacker/go-tree-sitter/python"
 	"github.com/smacker/go-tree-sitter/ruby"
 	"github.com/smacker/go-tree-sitter/rust"
@@ -25,18 +26,23 @@ import (
 const (
 	// maxGrammar is below maxParsed because tree-sitter's tree is 30 times its text, and up to 300.
 	maxGrammar = 1 << 20
-	// grammarTimeout is many times what maxGrammar of real code takes. Error recovery can be quadratic.
-	grammarTimeout = 5 * time.Second
+	// grammarTimeout is for all the parses of one check, and many times what
+	// maxGrammar of real code takes. Error recovery can be quadratic.
+	grammarTimeout = 3 * time.Second
+	// maxForks is how many "<" and "(" one statement may have. Each can be read in
+	// several ways, and the parser keeps 6 KB for each until the statement ends.
+	maxForks = 10_000
 )
 
 // A grammar is the tree-sitter grammars that may read a language, in the order to try them.
 type grammar struct {
 	name     string
 	dialects []func() *sitter.Language
+	deadline time.Time
 }
 
 func withGrammar(name string) language {
-	g, comment := grammar{name: name}, "//"
+	g, comment := grammar{name: name, deadline: time.Now().Add(grammarTimeout)}, "//"
 	use := func(dialects ...func() *sitter.Language) { g.dialects = dialects }
 	switch name {
 	case "Python":
@@ -60,8 +66,37 @@ func withGrammar(name string) language {
 	case "Ruby":
 		use(ruby.GetLanguage)
 		comment = "#"
+	case "PHP":
+		use(php.GetLanguage)
 	}
-	return language{name, []checker{{limit: maxGrammar, parse: g.problems, worsens: g.worsens, fallible: true}}, g.outline, comment}
+	return language{name, []checker{{limit: maxGrammar, parse: g.problems, worsens: g.worsens, fallible: true}}, g.outline, comment, g.skimmer()}
+}
+
+func (g grammar) isScript() bool {
+	return g.name == "JavaScript" || g.name == "TypeScript" || g.name == "TSX"
+}
+
+// skimmer returns nil where statements are not told by brackets alone, and where
+// an excerpt may pass in one dialect while the rest of the file needs the other.
+func (g grammar) skimmer() skimmer {
+	if g.name == "Ruby" || g.name == "PHP" || len(g.dialects) > 1 {
+		return nil
+	}
+	return braceSkimmer{script: g.isScript(), rust: g.name == "Rust", c: g.name == "C" || g.name == "C++"}.skim
+}
+
+// forksTooOften reports whether a statement of text has more than maxForks.
+func forksTooOften(text string) bool {
+	forks := 0
+	for i := 0; i < len(text) && forks <= maxForks; i++ {
+		switch text[i] {
+		case '<', '(':
+			forks++
+		case ';', '{', '}':
+			forks = 0
+		}
+	}
+	return forks > maxForks
 }
 
 // withTree calls use with the tree of the first dialect that finds no error,
@@ -70,14 +105,17 @@ func (g grammar) withTree(text string, use func(root *sitter.Node)) error {
 	if g.name == "Ruby" && overflowsRubyScanner(text) {
 		return errors.New("the parser cannot hold its heredoc delimiters")
 	}
+	if g.name != "Ruby" && g.name != "Python" && forksTooOften(text) {
+		return fmt.Errorf("one statement has more than %d opening brackets", maxForks)
+	}
 	parser := sitter.NewParser()
 	defer parser.Close()
-	parser.SetOperationLimit(int(grammarTimeout.Microseconds()))
 	// Several grammars want the last line ended, as after "#endif".
 	source := append(append(make([]byte, 0, len(text)+1), text...), '\n')
 	var best *sitter.Node
 	for _, dialect := range g.dialects {
 		parser.SetLanguage(dialect())
+		parser.SetOperationLimit(max(int(time.Until(g.deadline).Microseconds()), 1)) // 0 would mean no limit
 		tree, err := parser.ParseCtx(context.Background(), nil, source)
 		if err != nil {
 			return fmt.Errorf("the parser did not finish in %v", grammarTimeout)

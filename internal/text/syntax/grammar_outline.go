@@ -3,6 +3,7 @@
 package syntax
 
 import (
+	"cmp"
 	"errors"
 	"strings"
 
@@ -14,7 +15,7 @@ func (g grammar) outline(text string) ([]Symbol, error) {
 	if len(text) > maxGrammar {
 		return nil, errors.New("the file is larger than 1 MiB")
 	}
-	r := treeReader{text: text, script: g.name == "JavaScript" || g.name == "TypeScript" || g.name == "TSX"}
+	r := treeReader{text: text, script: g.isScript()}
 	err := g.withTree(text, func(root *sitter.Node) {
 		r.cursor = sitter.NewTreeCursor(root)
 		defer r.cursor.Close()
@@ -84,7 +85,7 @@ func (r *treeReader) node(n *sitter.Node, nodeType string, start int, p place, d
 		if (code || kind == "type" || kind == "enum") && !r.script && nodeType != "enum_declaration" {
 			return
 		}
-		p = place{inType: !code && kind != "module" && kind != "var" && kind != "test", inFunction: code || kind == "test" || p.inFunction}
+		p = place{inType: !code && kind != "module" && kind != "var" && kind != "field" && kind != "test", inFunction: code || kind == "test" || p.inFunction}
 	} else if wraps(n, nodeType) {
 		if p.wrapper = whole; whole == nil {
 			p.wrapper = n
@@ -102,6 +103,8 @@ func wraps(n *sitter.Node, nodeType string) bool {
 		return true
 	case "lexical_declaration", "variable_declaration":
 		return n.NamedChildCount() == 1
+	case "const_declaration", "property_declaration":
+		return !strings.HasSuffix(n.NamedChild(max(int(n.NamedChildCount())-2, 0)).Type(), "_element") || n.NamedChildCount() == 1
 	}
 	return false
 }
@@ -120,7 +123,13 @@ func (r *treeReader) declaration(n *sitter.Node, nodeType string, p place) (stri
 		return "impl", n.ChildByFieldName("type")
 	case "function_definition":
 		name, _ := declarator(n)
-		return "function", name
+		return "function", cmp.Or(name, n.ChildByFieldName("name"))
+	case "const_element", "property_element", "enum_case": // PHP's
+		name := cmp.Or(n.ChildByFieldName("name"), n.NamedChild(0))
+		if p.inType {
+			return "field", name
+		}
+		return "const", name
 	case "type_definition":
 		name, _ := declarator(n)
 		return "type", name
@@ -132,6 +141,8 @@ func (r *treeReader) declaration(n *sitter.Node, nodeType string, p place) (stri
 			return "declaration", name
 		} else if nodeType == "declaration" && !p.inType {
 			return "var", name
+		} else if nodeType == "field_declaration" {
+			return "field", cmp.Or(name, n.ChildByFieldName("name"))
 		}
 	}
 	if r.script {
@@ -161,6 +172,8 @@ func namedKind(nodeType string) string {
 		return "module"
 	case "macro_definition", "preproc_function_def":
 		return "macro"
+	case "trait_declaration":
+		return "trait"
 	case "struct_item", "union_item", "trait_item", "const_item", "static_item":
 		return strings.TrimSuffix(nodeType, "_item")
 	}
@@ -195,6 +208,8 @@ func (r *treeReader) binding(n *sitter.Node, nodeType string, p place) (string, 
 		return "function", name
 	case nodeType == "variable_declarator" && !p.inFunction:
 		return "var", name
+	case strings.HasSuffix(nodeType, "field_definition"):
+		return "field", name
 	}
 	return "", nil
 }
@@ -232,6 +247,9 @@ func (r *treeReader) source(n *sitter.Node) string {
 // label spells a name as it is looked up: with dots, and without quotes or type arguments.
 func (r *treeReader) label(name *sitter.Node) string {
 	text := clip(r.source(name))
+	if name.Type() == "variable_name" {
+		return strings.TrimPrefix(text, "$")
+	}
 	if name.Type() == "string" {
 		return strings.Trim(text, `"'`)
 	}

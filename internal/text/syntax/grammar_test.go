@@ -30,6 +30,7 @@ func TestCheckWithGrammars(t *testing.T) {
 		{"a header that is only C", "a.h", "int f(void);\n", "int f(void);", "int f(a, b) int a, b; { return a; }", 0},
 		{"a header", "a.h", "int e;\nint f(void);\n", "void)", "void", 2},
 		{"Ruby", "a.rb", "def f\n  g(1)\nend\n", "1)", "1))", 2},
+		{"PHP", "a.php", "<p>\n<?php f(1); ?>\n</p>\n", "1)", "1", 2},
 		{"Latin-1", "a.js", "// caf\xe9\nf(\"\xe9\");\n", ");", ";", 2},
 		{"a lost brace among false errors", "a.c", macros, "  }\n}", "}", 6},
 		{"a brace in a string among false errors", "a.c", macros, `"}"`, `"{"`, 0},
@@ -47,6 +48,7 @@ func TestGrammarLimitsAreReported(t *testing.T) {
 		"a huge file":      {"a.js", strings.Repeat("f();\n", maxGrammar/4)},
 		"a long delimiter": {"a.rb", "x = <<" + strings.Repeat("A", 300) + "\n"},
 		"an open quote":    {"a.rb", "x = <<'A\n" + strings.Repeat("text\n", 100)},
+		"endless forks":    {"a.cc", strings.Repeat("a<", 100_000)},
 		"many heredocs":    {"a.rb", "f(" + strings.Repeat("<<A, ", 300) + ")\n"},
 	} {
 		if v := Check(c.path, "x = 1\n", c.after); v.Problem != nil || !strings.Contains(v.Skipped, "not checked") {

@@ -22,11 +22,13 @@ type language struct {
 	outline func(text string) ([]Symbol, error)
 	// comment starts a line of a doc comment.
 	comment string
+	// skim lets a change be checked without the rest of the file. It may be nil.
+	skim skimmer
 }
 
 // languageNames lists the languages in the order of the manual.
 func languageNames() []string {
-	return []string{"Go", "JSON", "Python", "shell", "JavaScript", "TypeScript", "TSX", "Rust", "Java", "C", "C++", "Ruby", "Markdown", "YAML"}
+	return []string{"Go", "JSON", "Python", "shell", "JavaScript", "TypeScript", "TSX", "Rust", "Java", "C", "C++", "Ruby", "PHP", "Markdown", "YAML", "TOML"}
 }
 
 // Languages names the languages whose syntax this build checks.
@@ -48,20 +50,22 @@ func named(name string) language {
 	case "":
 		return language{}
 	case "Go":
-		return language{name, []checker{exact(maxParsed, goProblems, goHeader)}, goOutline, "//"}
+		return language{name, []checker{exact(maxParsed, goProblems, goHeader)}, goOutline, "//", nil}
 	case "JSON":
-		return language{name, []checker{{limit: maxScanned, parse: jsoncProblems}, {limit: maxScanned, parse: jsonProblems}}, jsonOutline, "//"}
+		return language{name, []checker{{limit: maxScanned, parse: jsoncProblems}, {limit: maxScanned, parse: jsonProblems}}, jsonOutline, "//", nil}
 	case "JSON with comments":
-		return language{"JSON", []checker{{limit: maxScanned, parse: jsoncProblems}}, jsonOutline, "//"}
+		return language{"JSON", []checker{{limit: maxScanned, parse: jsoncProblems}}, jsonOutline, "//", nil}
 	case "Python":
 		layout := exact(maxScanned, pythonProblems, "")
-		return language{name, append([]checker{layout}, withGrammar(name).checkers...), pythonOutline, "#"}
+		return language{name, append([]checker{layout}, withGrammar(name).checkers...), pythonOutline, "#", skimPython}
 	case "shell":
-		return language{name, []checker{exact(maxShell, shellProblems, "")}, shellOutline, "#"}
+		return language{name, []checker{exact(maxShell, shellProblems, "")}, shellOutline, "#", nil}
 	case "Markdown":
 		return language{name: name, outline: markdownOutline}
 	case "YAML":
-		return language{name: name, outline: yamlOutline, comment: "#"}
+		return language{name, []checker{{limit: maxData, parse: yamlProblems, worsens: yamlWorsens, fallible: true}}, yamlOutline, "#", nil}
+	case "TOML":
+		return language{name: name, checkers: []checker{exact(maxData, tomlProblems, "")}}
 	}
 	return withGrammar(name)
 }
@@ -122,6 +126,10 @@ func byFileName(path string) string {
 		return "Markdown"
 	case ".yaml", ".yml":
 		return "YAML"
+	case ".toml":
+		return "TOML"
+	case ".php":
+		return "PHP"
 	}
 	return ""
 }

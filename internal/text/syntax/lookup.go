@@ -103,8 +103,12 @@ func plainName(name string) string {
 	return strings.NewReplacer("(*", "", "(", "", ")", "", "::", ".", "#", ".").Replace(strings.TrimSpace(name))
 }
 
-// definitions drops each prototype or signature whose definition is among the symbols.
+// definitions drops each prototype or signature whose definition is among the
+// symbols, and the fields if anything else is.
 func definitions(symbols []Symbol) []Symbol {
+	if slices.ContainsFunc(symbols, func(s Symbol) bool { return s.Kind != "field" }) {
+		symbols = slices.DeleteFunc(symbols, func(s Symbol) bool { return s.Kind == "field" })
+	}
 	defined := map[string]bool{}
 	for _, s := range symbols {
 		defined[s.Name] = defined[s.Name] || s.Kind != "declaration"

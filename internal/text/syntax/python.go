@@ -178,7 +178,7 @@ func pythonKeyword(code string) (keyword, rest string) {
 	return keyword, code
 }
 
-// pythonOutline lists classes, functions, and the names that the module
+// pythonOutline lists classes, functions, and the names that the module or a class
 // assigns. It forgives bad indentation, and stops at a string or bracket that is not closed.
 func pythonOutline(text string) ([]Symbol, error) {
 	type openSymbol struct{ index, indent int }
@@ -200,19 +200,24 @@ func pythonOutline(text string) ([]Symbol, error) {
 		if decorated >= 0 {
 			s.Start = decorated
 		}
+		inClass := len(open) > 0 && symbols[open[len(open)-1].index].Kind == "class"
 		switch decorated = -1; {
 		case keyword == "@":
 			decorated = s.Start
 		case keyword == "def" || keyword == "class":
 			if keyword == "class" {
 				s.Kind = "class"
-			} else if len(open) > 0 && symbols[open[len(open)-1].index].Kind == "class" {
+			} else if inClass {
 				s.Kind = "method"
 			}
 			open = append(open, openSymbol{len(symbols), line.indent.wide})
 			symbols = append(symbols, s)
-		case line.indent.wide == 0 && !isCompound(keyword) && assigns(rest):
+		case isCompound(keyword) || !assigns(rest):
+		case line.indent.wide == 0:
 			s.Label, s.Kind, s.at = keyword, "var", line.start
+			symbols = append(symbols, s)
+		case inClass:
+			s.Label, s.Kind, s.at = keyword, "field", line.start
 			symbols = append(symbols, s)
 		}
 	}

@@ -118,6 +118,10 @@ func (l *pythonLexer) code(line *logicalLine) {
 			open = open[:len(open)-1]
 		case ':':
 			line.colon = line.colon || len(open) == 0
+		case '"', '\'':
+		default:
+			line.end = l.plain()
+			continue
 		}
 		l.token(0)
 		line.end = l.at
@@ -127,20 +131,32 @@ func (l *pythonLexer) code(line *logicalLine) {
 	}
 }
 
-// token steps over a word, a string with its prefix, or one other byte.
+var pythonMarks = [256]bool{'(': true, ')': true, '[': true, ']': true, '{': true, '}': true, '"': true, '\'': true, ':': true, '#': true, '\\': true, '\n': true}
+
+// plain steps over words, operators and blanks, and returns the end of the last that is no blank.
+func (l *pythonLexer) plain() int {
+	text, end := l.text, l.at
+	for end < len(text) && !pythonMarks[text[end]] {
+		end++
+	}
+	for l.at = end; text[end-1] == ' ' || text[end-1] == '\t' || text[end-1] == '\f' || text[end-1] == '\r'; {
+		end--
+	}
+	return end
+}
+
+// token steps over a string, or one other byte.
 func (l *pythonLexer) token(nesting int) {
-	word := wordAt(l.text, l.at)
-	l.at += len(word)
 	switch {
 	case l.at == len(l.text):
 	case l.text[l.at] == '"' || l.text[l.at] == '\'':
-		switch strings.ToLower(word) {
+		switch strings.ToLower(wordBefore(l.text, l.at)) {
 		case "f", "fr", "rf", "t", "tr", "rt":
 			l.literal(true, nesting)
 		default:
 			l.literal(false, nesting)
 		}
-	case word == "":
+	default:
 		l.at++
 	}
 }

@@ -67,17 +67,24 @@ func (c checker) judge(before, after string) (Verdict, error) {
 // before parsed and after does not, or after has an error that is surely new.
 func Check(path, before, after string) Verdict {
 	lang := detect(path, after)
-	if lang.name == "" || before == after || lang.name == "Go" && keepsGoWhole(compare(before, after)) {
+	if len(lang.checkers) == 0 || before == after {
 		return Verdict{}
 	}
+	if c := compare(before, after); lang.name == "Go" && keepsGoWhole(c) || lang.skim != nil && lang.passesInExcerpt(c) {
+		return Verdict{}
+	}
+	return lang.checkWhole(before, after)
+}
+
+func (l language) checkWhole(before, after string) Verdict {
 	var open Verdict
-	for _, c := range lang.checkers {
+	for _, c := range l.checkers {
 		v, err := c.judge(before, after)
 		switch {
 		case v.Problem != nil:
 			return v
 		case err != nil:
-			open.Skipped = fmt.Sprintf("the %s syntax was not checked in full: %v", lang.name, err)
+			open.Skipped = fmt.Sprintf("the %s syntax was not checked in full: %v", l.name, err)
 		case v.Skipped != "":
 			open = v
 		}

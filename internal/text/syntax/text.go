@@ -94,6 +94,15 @@ func wordAt(text string, offset int) string {
 	return text[offset:end]
 }
 
+// wordBefore returns the identifier or number that ends at offset, if any.
+func wordBefore(text string, offset int) string {
+	start := offset
+	for start > 0 && isWordByte(text[start-1]) {
+		start--
+	}
+	return text[start:offset]
+}
+
 // maxWords is the length in bytes of the longest name or message: both can quote a whole file.
 const maxWords = 200
 
