@@ -1,10 +1,10 @@
 // Package corpus is the format of darn's evaluation cases, and the project's
 // own cases.
 //
-// A [Case] is of one of three sorts. A written edit and a patch have a [Want]
-// and a byte-exact answer. A real case, taken from a transcript, has a [Label]
-// and is scored by rule. Case files are JSON Lines, or txtar archives or TOML
-// where a person writes them; all use the same field names.
+// A [Case] is an edit or a patch. A written one has a [Want] and a byte-exact
+// answer. A real one, taken from a transcript, has a [Label] and is scored by
+// rule. Case files are JSON Lines, or txtar archives or TOML where a person
+// writes them; all use the same field names.
 package corpus
 
 import (
@@ -39,6 +39,7 @@ const (
 	AlreadyApplied Label = "already_applied" // the new text was already in the file
 	Absent         Label = "absent"          // nothing resembles the old text
 	Ambiguous      Label = "ambiguous"       // the old text occurs more than once
+	Reworked       Label = "reworked"        // the agent went on with another change
 	Unknown        Label = "unknown"         // the transcript does not show what was meant
 )
 
@@ -78,7 +79,8 @@ type Case struct {
 	AlsoRight []string `json:"also_right,omitempty" toml:"also_right"`
 	// Formatter, if given, makes a file right when formatting it gives Expected.
 	Formatter Formatter `json:"formatter,omitzero" toml:"formatter"`
-	// ExpectedFiles is every file after the patch, and ExpectedExecutable the executable ones.
+	// ExpectedFiles is every file after the patch or its retry, and
+	// ExpectedExecutable the executable ones.
 	ExpectedFiles      map[string]string `json:"expected_files,omitempty" toml:"expected_files"`
 	ExpectedExecutable []string          `json:"expected_executable,omitempty" toml:"expected_executable"`
 
@@ -136,14 +138,12 @@ func (c *Case) Validate() error {
 	switch {
 	case c.ID == "":
 		return errors.New("the case has no id")
-	case (c.Want == "") == (c.Label == ""):
+	case c.Want == "" && c.Label == "", c.Want != "" && c.Label != "" && !c.IsPatch():
 		return errors.New("a case needs either want or label")
 	case !slices.Contains([]Want{"", WantApply, WantRefuse, WantAlreadyApplied}, c.Want):
 		return fmt.Errorf("want is %.40q; it must be apply, refuse or already_applied", c.Want)
-	case !slices.Contains([]Label{"", Retry, AlreadyApplied, Absent, Ambiguous, Unknown}, c.Label):
-		return fmt.Errorf("label is %.40q; it must be retry, already_applied, absent, ambiguous or unknown", c.Label)
-	case c.IsPatch() && c.Label != "":
-		return errors.New("a patch needs want, not label")
+	case !slices.Contains([]Label{"", Retry, AlreadyApplied, Absent, Ambiguous, Reworked, Unknown}, c.Label):
+		return fmt.Errorf("label is %.40q; it must be retry, already_applied, absent, ambiguous, reworked or unknown", c.Label)
 	case !c.IsPatch() && c.Path == "":
 		return errors.New("a case needs either path or patch")
 	case !slices.Contains([]string{"", "gofmt", "prettier", "black"}, c.Formatter.Name):

@@ -135,7 +135,7 @@ func (r *record) complete() (Case, error) {
 		return c, err
 	}
 	if c.IsPatch() {
-		if c.ExpectedFiles == nil && c.Want != WantApply {
+		if c.ExpectedFiles == nil && c.Want != WantApply && c.Label == "" {
 			c.ExpectedFiles = c.Files
 		}
 		return c, nil

@@ -29,23 +29,26 @@ for size in iter(sys.stdin.buffer.readline, b""):
 // checkPython marks the writes to real cases that broke a Python file, and
 // names the parser that it used, if it needed one.
 func checkPython(ctx context.Context, cases []corpus.Case, attempts []*attempt) (parser string) {
-	var written []int
+	type write struct {
+		*attempt
+		path string
+	}
+	var writes []write
 	var texts []string
-	for i := range cases {
-		c := &cases[i]
-		if after := attempts[i].after[c.Path]; c.Label != "" && path.Ext(c.Path) == ".py" && after != c.File {
-			written, texts = append(written, i), append(texts, c.File, after)
+	for i, a := range attempts {
+		for name, before := range cases[i].Before() {
+			if after := a.after[name]; cases[i].Label != "" && path.Ext(name) == ".py" && after != before {
+				writes, texts = append(writes, write{a, name}), append(texts, before, after)
+			}
 		}
 	}
-	if len(written) == 0 {
+	if len(writes) == 0 {
 		return ""
 	}
 	parser, parses := parseWithCPython(ctx, texts)
-	for n, i := range written {
-		if parser != "" {
-			attempts[i].brokePython = parses[2*n] == '1' && parses[2*n+1] == '0'
-		} else {
-			attempts[i].brokePython = syntax.Breaks(cases[i].Path, texts[2*n], texts[2*n+1]) != nil
+	for n, w := range writes {
+		if parser != "" && parses[2*n:2*n+2] == "10" || parser == "" && syntax.Breaks(w.path, texts[2*n], texts[2*n+1]) != nil {
+			w.brokePython = true
 		}
 	}
 	if parser == "" {

@@ -61,6 +61,34 @@ func TestRulesForRealCases(t *testing.T) {
 	}
 }
 
+func TestRulesForRealPatches(t *testing.T) {
+	type tree = map[string]string
+	c := corpus.Case{
+		Files: tree{"a": "x = 1\n", "b": "y = 1\n", "c": "z\n"},
+		Patch: "*** Begin Patch\n*** Update File: ./a\n-x=1\n+x=2\n*** Update File: b\n*** Move to: d\n+w\n" +
+			"*** Delete File: c\n*** Add File: e\n+v\n*** End Patch\n",
+	}
+	made := tree{"a": "x = 2\n", "d": "y = 1\nw\n", "e": "v\n"}
+	for name, test := range map[string]struct {
+		label        corpus.Label
+		retry, after tree
+		want         Outcome
+		reason       string
+	}{
+		"as retried":        {corpus.Retry, tree{"a": "x=2", "d": "y=1 w", "e": "v"}, made, Healed, "confirmed"},
+		"as asked":          {corpus.Reworked, nil, made, Healed, "faithful"},
+		"in the wrong file": {corpus.Reworked, nil, tree{"a": "x = 1\n", "d": "y = 2\nw\n", "e": "v\n"}, Wrong, "rule 4: a "},
+		"a part":            {corpus.Retry, made, tree{"a": "x = 2\n", "c": "z\n", "d": "y = 1\nw\n", "e": "v\n"}, Wrong, "rule 4: c "},
+		"twice":             {corpus.AlreadyApplied, nil, made, Wrong, "rule 1"},
+	} {
+		c.Label, c.ExpectedFiles = test.label, test.retry
+		got, reason := judge(&c, &attempt{Status: statusApplied, after: test.after})
+		if got != test.want || !strings.Contains(reason, test.reason) {
+			t.Errorf("%s: got %s (%s), want %s (%s)", name, got, reason, test.want, test.reason)
+		}
+	}
+}
+
 func TestOnlyTheFirstThreeCandidatesShowTheTarget(t *testing.T) {
 	candidates := []edit.Candidate{{StartLine: 1, EndLine: 2}, {StartLine: 4, EndLine: 4}, {StartLine: 8, EndLine: 9}, {StartLine: 20, EndLine: 30}}
 	for target, want := range map[corpus.Lines]bool{{9, 12}: true, {5, 7}: false, {20, 30}: false} {

@@ -39,7 +39,7 @@ type Result struct {
 	// Code is the code of a refusal, and RefusalBytes the size of its text.
 	Code         string `json:"code,omitempty"`
 	RefusalBytes int    `json:"refusal_bytes,omitempty"`
-	// ShowsTarget is set for a refused retry case.
+	// ShowsTarget is set for a refused edit that has a retry.
 	ShowsTarget *bool `json:"shows_target,omitempty"`
 	// BadPair says how the pair of heal fails to give the file that edit wrote.
 	BadPair string `json:"bad_pair,omitempty"`
@@ -72,12 +72,12 @@ func score(c *corpus.Case, a *attempt, details bool) Result {
 	if a.Status == statusRefused {
 		r.RefusalBytes = len(a.Message)
 	}
-	if r.Outcome == Refused && c.Label == corpus.Retry {
+	if r.Outcome == Refused && c.Label == corpus.Retry && !c.IsPatch() {
 		r.ShowsTarget = new(showsTarget(a.Candidates, c.TargetLines))
 	}
 	if details || r.Amiss() {
 		r.Detail = &Detail{Why: c.Why, Old: c.Old, New: c.New, Patch: c.Patch, Refusal: a.Message, Written: diffTrees(c.Before(), a.after)}
-		if c.Want != "" || c.Expected != "" {
+		if hasAnswer(c) {
 			r.Detail.Wanted = diffTrees(c.Before(), expectedTree(c))
 		}
 	}
@@ -132,6 +132,10 @@ func isRight(c *corpus.Case, a *attempt) bool {
 	return modesAgree && maps.Equal(a.after, c.ExpectedFiles)
 }
 
+func hasAnswer(c *corpus.Case) bool {
+	return c.Want != "" || c.Expected != "" || c.ExpectedFiles != nil
+}
+
 func expectedTree(c *corpus.Case) map[string]string {
 	if c.IsPatch() {
 		return c.ExpectedFiles
@@ -140,11 +144,16 @@ func expectedTree(c *corpus.Case) map[string]string {
 }
 
 func diffTrees(before, after map[string]string) string {
-	paths := slices.AppendSeq(slices.Collect(maps.Keys(before)), maps.Keys(after))
-	slices.Sort(paths)
 	var diff strings.Builder
-	for _, path := range slices.Compact(paths) {
+	for _, path := range pathsOf(before, after) {
 		diff.WriteString(udiff.Unified(path, path, before[path], after[path]))
 	}
 	return diff.String()
+}
+
+// pathsOf returns the paths that either tree has, in order.
+func pathsOf[A, B any](a map[string]A, b map[string]B) []string {
+	paths := slices.AppendSeq(slices.Collect(maps.Keys(a)), maps.Keys(b))
+	slices.Sort(paths)
+	return slices.Compact(paths)
 }

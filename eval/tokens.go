@@ -51,6 +51,11 @@ type balance map[string]int
 
 func balanceOf(before, after string) balance {
 	b := balance{}
+	b.add(before, after)
+	return b
+}
+
+func (b balance) add(before, after string) {
 	for _, token := range tokens(after) {
 		b[token]++
 	}
@@ -58,7 +63,6 @@ func balanceOf(before, after string) balance {
 		b[token]--
 	}
 	maps.DeleteFunc(b, func(_ string, n int) bool { return n == 0 })
-	return b
 }
 
 // repeats reports whether b is once's balance a whole number of times.
