@@ -1,6 +1,7 @@
 package journal
 
 import (
+	"database/sql"
 	"time"
 
 	"github.com/darn/darn/edit"
@@ -26,4 +27,29 @@ func (tx *Tx) Version(path string, digest edit.Digest) (data []byte, found bool,
 		return nil, false, err
 	}
 	return tx.Image(digest)
+}
+
+// A Mention is a reading of a path, which has only After, or a write of it.
+type Mention struct {
+	Entry         int64
+	Status        Status
+	Before, After edit.Digest
+	// Stands says that it is a write which was not undone, and is no undo.
+	Stands bool
+}
+
+// Trail returns the last readings and the last writes of a path in a root, at
+// most limit of each, newest first. Writes that darn only observed are among them.
+func (tx *Tx) Trail(root, path string, limit int) (trail []Mention, err error) {
+	const query = `SELECT * FROM (SELECT time, 0, '', '', digest, 0 FROM readings WHERE path = ?1 ORDER BY time DESC LIMIT ?3)
+		UNION ALL SELECT * FROM (SELECT time, id, status, before, after, reverted_by = 0 AND verb <> 'undo' FROM files JOIN entries ON id = entry
+			WHERE path = ?1 AND root IN ('', ?2) AND status IN ('applied', 'observed') ORDER BY entry DESC LIMIT ?3)
+		ORDER BY 1 DESC`
+	err = tx.each(query, []any{path, root, limit}, func(rows *sql.Rows) error {
+		var m Mention
+		err := scan(rows, new(int64), &m.Entry, &m.Status, &m.Before, &m.After, &m.Stands)
+		trail = append(trail, m)
+		return err
+	})
+	return trail, err
 }

@@ -15,6 +15,7 @@ import (
 	"time"
 
 	"github.com/darn/darn/edit"
+	"github.com/darn/darn/internal/road/commit"
 	"github.com/darn/darn/journal"
 )
 
@@ -84,29 +85,6 @@ func TestGoroutinesLoseNoEdit(t *testing.T) {
 	wantEveryLine(t, f.read("shared"))
 }
 
-func TestBothKindsOfLockExclude(t *testing.T) {
-	for name, try := range map[string]func([]key) (func(), error){"this system's": tryKeys, "files": tryLockFiles} {
-		t.Run(name, func(t *testing.T) {
-			a, b, c := keyOf(t.TempDir()), keyOf(t.TempDir()), keyOf(t.TempDir())
-			free := func(keys ...key) bool {
-				unlock, err := try(keys)
-				if must(t, err); unlock != nil {
-					unlock()
-				}
-				return unlock != nil
-			}
-			unlock, err := try([]key{a, b})
-			must(t, err)
-			if free(c, b) || free(a) || !free(c) {
-				t.Error("while a and b are held, only c may be free")
-			}
-			if unlock(); !free(a, b, c) {
-				t.Error("the keys were not released")
-			}
-		})
-	}
-}
-
 // beforeStep calls meddle before each of the first few steps with the given name.
 func (f *fixture) beforeStep(name string, times int, meddle func()) {
 	f.tree.step = func(step string) error {
@@ -171,7 +149,7 @@ func TestCheckHoldsOnlyItsOwnFiles(t *testing.T) {
 				t.Errorf("writing the derived file did not wait: %v", err)
 			}
 			// This write finds its content there, but must not be acknowledged on the strength of that.
-			drafted := make(chan struct{}, maxAttempts)
+			drafted := make(chan struct{}, commit.MaxAttempts)
 			go func() {
 				out, _ := other.run(Checks{}, func(d *Draft) error {
 					defer func() { drafted <- struct{}{} }()

@@ -9,10 +9,11 @@ import (
 
 	"github.com/darn/darn/anchors"
 	"github.com/darn/darn/edit"
+	"github.com/darn/darn/internal/road/draft"
+	"github.com/darn/darn/internal/road/refuse"
 	"github.com/darn/darn/internal/text/syntax"
 	"github.com/darn/darn/journal"
 	"github.com/darn/darn/ladder"
-	"github.com/darn/darn/txn"
 )
 
 // An AddAnchorRequest names a block: by its lines, by a symbol, or by quoting
@@ -54,10 +55,10 @@ func (w *Workspace) AddAnchor(ctx context.Context, req AddAnchorRequest) (*Ancho
 	}
 	block, err := w.blockOf(f, req)
 	if err != nil {
-		return nil, about(f, err)
+		return nil, refuse.At(f.Path, err)
 	}
 	a := journal.Anchor{
-		Label: req.Label, Root: w.anchorRoot(), Path: f.Path, Encoding: req.Encoding,
+		Label: req.Label, Root: w.history.LedgerRoot(), Path: f.Path, Encoding: req.Encoding,
 		Image: f.SHA256(), StartLine: block.StartLine, EndLine: block.EndLine,
 	}
 	err = w.journal.Update(ctx, func(tx *journal.Tx) (err error) {
@@ -72,8 +73,6 @@ func (w *Workspace) AddAnchor(ctx context.Context, req AddAnchorRequest) (*Ancho
 	}
 	return w.anchorResult(a, f, anchors.Place{Span: block, State: anchors.Unchanged}), nil
 }
-
-func (w *Workspace) anchorRoot() string { return w.newEntry("", "").Root }
 
 func (req AddAnchorRequest) check() error {
 	switch lines := req.StartLine != 0 || req.EndLine != 0; {
@@ -90,7 +89,7 @@ func (req AddAnchorRequest) check() error {
 }
 
 // blockOf returns the lines of f that req names.
-func (w *Workspace) blockOf(f *txn.File, req AddAnchorRequest) (anchors.Span, error) {
+func (w *Workspace) blockOf(f *draft.File, req AddAnchorRequest) (anchors.Span, error) {
 	block := anchors.Span{StartLine: req.StartLine, EndLine: req.EndLine}
 	if req.EndLine == 0 {
 		block.EndLine = req.StartLine
@@ -110,7 +109,7 @@ func (w *Workspace) blockOf(f *txn.File, req AddAnchorRequest) (anchors.Span, er
 	m, err := quotedBlock(f, req, ladder.Scope{FirstLine: block.StartLine, LastLine: block.EndLine})
 	if err != nil {
 		for _, r := range edit.Refusals(err) {
-			w.nameCandidates(f, r)
+			draft.NameCandidates(f, r)
 		}
 		return block, err
 	}
@@ -121,7 +120,7 @@ func (w *Workspace) blockOf(f *txn.File, req AddAnchorRequest) (anchors.Span, er
 // maxAnchorCandidates is as many as the refusal of an edit shows.
 const maxAnchorCandidates = 5
 
-func quotedBlock(f *txn.File, req AddAnchorRequest, scope ladder.Scope) (ladder.Match, error) {
+func quotedBlock(f *draft.File, req AddAnchorRequest, scope ladder.Scope) (ladder.Match, error) {
 	e := edit.Edit{Old: req.Old}
 	matches, err := ladder.FindBlock(f.Ladder(), e, scope)
 	switch {
@@ -155,7 +154,7 @@ func (w *Workspace) RemoveAnchor(ctx context.Context, req AnchorRequest) (*Remov
 	var a journal.Anchor
 	// Looking first means that a wrong id creates no state.
 	err := w.journal.View(ctx, func(tx *journal.Tx) (err error) {
-		a, err = w.anchorNamed(tx, req.ID)
+		a, err = w.history.AnchorNamed(tx, req.ID)
 		return err
 	})
 	if err == nil {

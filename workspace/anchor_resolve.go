@@ -6,9 +6,9 @@ import (
 
 	"github.com/darn/darn/anchors"
 	"github.com/darn/darn/edit"
+	"github.com/darn/darn/internal/road/draft"
 	"github.com/darn/darn/internal/text/textfile"
 	"github.com/darn/darn/journal"
-	"github.com/darn/darn/txn"
 )
 
 // An AnchorRequest names an anchor by its id, or by a label that only it has.
@@ -48,14 +48,14 @@ func (w *Workspace) ResolveAnchor(ctx context.Context, req AnchorRequest) (*Anch
 	if err != nil {
 		return nil, err
 	}
-	r, err := w.recall(ctx, req.ID)
+	r, err := w.history.At(ctx).Recall(req.ID)
 	if err != nil {
 		return nil, err
 	}
-	f, place, err := r.resolve(d)
+	f, place, err := r.Resolve(d)
 	if err != nil {
 		for _, refusal := range edit.Refusals(err) {
-			w.nameCandidates(f, refusal)
+			draft.NameCandidates(f, refusal)
 		}
 		return nil, err
 	}
@@ -99,22 +99,22 @@ func (w *Workspace) ListAnchors(ctx context.Context, req ListAnchorsRequest) (*L
 	}
 	var all []journal.Anchor
 	if err := w.journal.View(ctx, func(tx *journal.Tx) (err error) {
-		all, err = tx.Anchors(w.anchorRoot(), "")
+		all, err = tx.Anchors(w.history.LedgerRoot(), "")
 		return err
 	}); err != nil {
 		return nil, err
 	}
 	res := &ListAnchorsResult{StatusOK, []ListedAnchor{}}
 	for _, a := range all {
-		r := recalled{Anchor: a}
-		if err := w.journal.View(ctx, r.load); err != nil {
+		r, err := w.history.At(ctx).Recall(a.ID)
+		if err != nil {
 			return nil, err
 		}
-		if req.Path != "" && req.Path != r.path {
+		if req.Path != "" && req.Path != r.Now {
 			continue
 		}
-		_, place, err := r.resolve(d)
-		listed := ListedAnchor{Anchor: anchorAt(a, r.path, place)}
+		_, place, err := r.Resolve(d)
+		listed := ListedAnchor{Anchor: anchorAt(a, r.Now, place)}
 		if err != nil {
 			failure := Failure(err)
 			listed.State, listed.Code, listed.Message = AnchorLost, failure.Code, failure.Message
@@ -122,93 +122,6 @@ func (w *Workspace) ListAnchors(ctx context.Context, req ListAnchorsRequest) (*L
 		res.Anchors = append(res.Anchors, listed)
 	}
 	return res, nil
-}
-
-// anchorIn returns the place of an anchor in f, which must be its file.
-func (w *Workspace) anchorIn(ctx context.Context, f *txn.File, name string) (anchors.Place, error) {
-	r, err := w.recall(ctx, name)
-	if err != nil {
-		return anchors.Place{}, err
-	}
-	if r.path != f.Path && r.path != f.From {
-		refusal := edit.Refuse(edit.NotFound, "anchor %s is not in this file but in %s", r.ID, r.path)
-		refusal.Next = "Send the edit to that file."
-		return anchors.Place{}, refusal
-	}
-	return r.follow(f)
-}
-
-// A recalled anchor has the content that it recorded, and the path that its file has now.
-type recalled struct {
-	journal.Anchor
-	data []byte
-	path string
-}
-
-func (r *recalled) load(tx *journal.Tx) (err error) {
-	r.data, r.path, err = tx.AnchorFile(r.Anchor)
-	return err
-}
-
-func (w *Workspace) recall(ctx context.Context, name string) (r recalled, err error) {
-	err = w.journal.View(ctx, func(tx *journal.Tx) (err error) {
-		if r.Anchor, err = w.anchorNamed(tx, name); err != nil {
-			return err
-		}
-		return r.load(tx)
-	})
-	return r, err
-}
-
-// anchorNamed returns the anchor with that id or, failing that, the only one with that label.
-func (w *Workspace) anchorNamed(tx *journal.Tx, name string) (journal.Anchor, error) {
-	if name == "" {
-		return journal.Anchor{}, edit.Refuse(edit.Malformed, "the anchor's id is empty")
-	}
-	found, err := tx.Anchors(w.anchorRoot(), name)
-	if err != nil {
-		return journal.Anchor{}, err
-	}
-	var ids []string
-	for _, a := range found {
-		if ids = append(ids, a.ID); a.ID == name || len(found) == 1 {
-			return a, nil
-		}
-	}
-	r := edit.Refuse(edit.NotFound, "there is no anchor %.60q", name)
-	r.Next = "`darn anchor list`, or resolve_anchor without an id, lists the anchors."
-	if len(found) > 0 {
-		r = edit.Refuse(edit.Ambiguous, "%d anchors have the label %.60q", len(found), name)
-		r.Next = "Give the id of one: " + strings.Join(ids[:min(len(ids), maxQuoted)], ", ")
-	}
-	return journal.Anchor{}, r
-}
-
-// resolve reads the anchor's file through d, so that the path rules apply to it.
-func (r recalled) resolve(d *txn.Draft) (*txn.File, anchors.Place, error) {
-	f, err := d.Read(r.path, r.Encoding)
-	if err != nil {
-		return nil, anchors.Place{}, err
-	}
-	place, err := r.follow(f)
-	return f, place, err
-}
-
-func (r recalled) follow(f *txn.File) (anchors.Place, error) {
-	// A legacy file must be read the same way both times, whichever way it is read now.
-	encoding := ""
-	if f.Encoding != textfile.Legacy && !strings.HasPrefix(f.Encoding, "utf-") {
-		encoding = f.Encoding
-	}
-	recorded, err := textfile.Decode(r.data, encoding)
-	if err != nil {
-		return anchors.Place{}, about(f, err)
-	}
-	place, err := anchors.Follow(f.Path, recorded.Text, anchors.Span{StartLine: r.StartLine, EndLine: r.EndLine}, f.Text)
-	if place.State == anchors.Unchanged && f.Path != r.Path {
-		place.State = anchors.Moved
-	}
-	return place, about(f, err)
 }
 
 func anchorAt(a journal.Anchor, path string, place anchors.Place) Anchor {
@@ -219,16 +132,16 @@ func anchorAt(a journal.Anchor, path string, place anchors.Place) Anchor {
 	return now
 }
 
-func (w *Workspace) anchorResult(a journal.Anchor, f *txn.File, place anchors.Place) *AnchorResult {
+func (w *Workspace) anchorResult(a journal.Anchor, f *draft.File, place anchors.Place) *AnchorResult {
 	named := edit.Refusal{Candidates: []edit.Candidate{{StartLine: place.StartLine, EndLine: place.EndLine}}}
-	w.nameCandidates(f, &named)
+	draft.NameCandidates(f, &named)
 	res := &AnchorResult{Status: StatusOK, Anchor: anchorAt(a, f.Path, place), Symbol: named.Candidates[0].Symbol, SHA256: f.SHA256()}
 	res.Text, res.Clipped = excerpt(f, place.Span, maxAnchorText)
 	return res
 }
 
 // excerpt returns at most limit bytes of some lines of f, spelled with "\n".
-func excerpt(f *txn.File, lines anchors.Span, limit int) (text string, clipped bool) {
+func excerpt(f *draft.File, lines anchors.Span, limit int) (text string, clipped bool) {
 	start, end := textfile.LineSpan(f.Text, lines.StartLine, lines.EndLine)
 	text = cutAtRune(f.Text[start:end], limit)
 	return strings.TrimSuffix(textfile.ToLF(text), "\n"), len(text) < end-start

@@ -4,7 +4,8 @@ import (
 	"context"
 
 	"github.com/darn/darn/edit"
-	"github.com/darn/darn/txn"
+	"github.com/darn/darn/internal/road/draft"
+	"github.com/darn/darn/internal/road/request"
 )
 
 // An ApplyRequest is one transaction over many files.
@@ -21,9 +22,19 @@ func (w *Workspace) Apply(ctx context.Context, req ApplyRequest) (*Result, error
 	return w.write(ctx, &writeMeta{WriteOptions: req.WriteOptions, verb: "apply", request: req, strict: req.Strict}, req.build)
 }
 
-func (req ApplyRequest) build(d *txn.Draft) error {
+func (req ApplyRequest) build(d *draft.Draft) error {
 	if len(req.Files) == 0 {
 		return edit.Refuse(edit.Malformed, "files: the request has no operation")
 	}
 	return d.ApplyAll(req.Files)
+}
+
+// ParseApplyRequest reads a request from JSON. Anything that would have to be
+// guessed is [edit.Malformed], and the message names the place: bad syntax, an
+// unknown or misplaced field, a missing new_string or content, text after the end.
+func ParseApplyRequest(data []byte) (req ApplyRequest, err error) {
+	if err = request.Decode(data, &req); err == nil && len(req.Files) == 0 {
+		err = edit.Refuse(edit.Malformed, "files: expected a list of at least one object")
+	}
+	return req, err
 }

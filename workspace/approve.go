@@ -4,14 +4,13 @@ import (
 	"cmp"
 	"context"
 	"errors"
-	"fmt"
 	"slices"
-	"strings"
 
 	"github.com/darn/darn/edit"
-	"github.com/darn/darn/internal/road/policy"
+	"github.com/darn/darn/internal/road/refuse"
+	"github.com/darn/darn/internal/road/review"
+	"github.com/darn/darn/internal/road/tree"
 	"github.com/darn/darn/journal"
-	"github.com/darn/darn/txn"
 )
 
 // An Approver shows a question to a person and returns the answer. An error
@@ -37,11 +36,26 @@ type Question struct {
 	Config *PolicySource
 }
 
-// An Ask is a file that is written only with a person's approval.
-type Ask struct {
-	Path   string `json:"path"`
-	Reason string `json:"reason"`
-}
+// An Ask is a file that is written only with a person's approval: its Path, and the Reason.
+type Ask = review.Ask
+
+// A GateResult is one gate's verdict on a change: its Name and Status, the errors
+// Introduced and Resolved (at most twenty of each), and the count of Preexisting ones.
+type GateResult = review.GateResult
+
+// A GateError is one error that a gate reported: its Message and, where the gate said, Path and Line.
+type GateError = review.GateError
+
+// A GateStatus says how a gate judged a change.
+type GateStatus = review.GateStatus
+
+// The statuses of a gate.
+const (
+	GatePending     = review.GatePending     // it has not run, as in a preview
+	GatePassed      = review.GatePassed      // the change introduced no error
+	GateFailed      = review.GateFailed      // the change introduced an error
+	GateUnavailable = review.GateUnavailable // it gave no verdict
+)
 
 // Review is what previews, approval and gates add to a [Result].
 type Review struct {
@@ -62,98 +76,48 @@ type reviewMeta struct {
 	approved edit.Digest
 	// named holds, by real path, the names by which a stored plan reached its files.
 	named map[string][]string
-	// decided, if set, is called when the plan has been allowed or declined.
-	decided func(context.Context) error
-	// rules is the configuration under which the plan was allowed.
-	rules *policy.Policy
+	// token is that of a commit, until this write has spent it.
+	token string
 }
 
-// planDigest names what a plan does to which content, and nothing else: not
-// its intent, nor the edits that led to it.
-func planDigest(plan *txn.Plan) edit.Digest {
-	var lines []string
-	for _, c := range plan.Changes {
-		if c.Changed() {
-			lines = append(lines, fmt.Sprintf("%q %s %o %s %o\n", c.Path, c.Before.SHA256, c.Before.Mode, c.After.SHA256, c.After.Mode))
-		}
-	}
-	slices.Sort(lines)
-	return edit.Sum([]byte(strings.Join(lines, "")))
-}
-
-// namesOf returns each absolute name by which the change reached its file.
-func (w *Workspace) namesOf(meta *writeMeta, c txn.Change) []string {
-	names := []string{c.Abs}
-	for _, name := range slices.Concat(c.Named, meta.named[c.Path]) {
-		names = append(names, w.tree.Abs(name))
-	}
-	return names
-}
-
-// approve applies the rules that concern a whole plan, and asks a person where
+// review applies the rules that concern a whole plan, and asks a person where
 // they say so. For a dry run it asks nobody, and notes what the write would meet.
-func (w *Workspace) approve(ctx context.Context, meta *writeMeta, plan *txn.Plan) error {
-	if meta.rules = w.policy(); meta.rules.Err != nil {
-		return meta.rules.Err
+func (w *Workspace) review(ctx context.Context, meta *writeMeta, plan *tree.Plan) (*review.Review, error) {
+	rules := w.policy()
+	if rules.Err != nil {
+		return nil, rules.Err
 	}
 	// The hashes of a stored plan's files were checked when it was laid over the draft. This adds their modes.
 	if meta.review.Plan != "" && meta.review.Plan != planID(plan) {
-		return &edit.Refusal{Code: edit.Stale, Message: "a file's mode has changed since the plan was made", Next: "Preview the change again."}
+		return nil, &edit.Refusal{Code: edit.Stale, Message: "a file's mode has changed since the plan was made", Next: "Preview the change again."}
 	}
-	meta.review.Asks, meta.review.Approved = w.asks(meta, plan), false
-	steps := w.stepsOf(meta, plan)
-	meta.review.Gates = steps.pending()
-	untrusted := steps.untrusted()
-	if meta.DryRun {
-		for _, r := range edit.Refusals(untrusted) {
-			plan.Warnings = append(plan.Warnings, r.Error())
+	r := review.Of(plan, review.Setting{
+		Roots: w.tree.Roots, Rules: rules, Named: meta.named, Audit: w.audit, About: *meta.about(&review.Decision{}), ServerErrors: w.lspErrors,
+	})
+	meta.review.Asks, meta.review.Approved, meta.review.Gates = r.Asks, false, r.Gates
+	err := r.Untrusted()
+	switch {
+	case meta.DryRun:
+		for _, untrusted := range edit.Refusals(err) {
+			plan.Warnings = append(plan.Warnings, untrusted.Error())
 		}
-		return nil
-	}
-	if untrusted != nil {
-		return untrusted
-	}
-	var err error
-	if len(meta.review.Asks) > 0 {
+		return r, nil
+	case err != nil:
+		return nil, err
+	case len(r.Asks) > 0:
 		err = w.askAbout(ctx, meta, plan)
-	} else if w.policyOptions.AuditLog != "" {
-		err = w.appendAudit((&decision{Event: "policy", Decision: "allowed", Paths: changedPaths(plan)}).about(meta))
+	default:
+		err = w.audit.Append(meta.about(&review.Decision{Event: "policy", Decision: "allowed", Paths: review.ChangedPaths(plan)}))
 	}
-	if meta.decided != nil && (err == nil || Failure(err).Code == edit.ApprovalDeclined) {
-		err = errors.Join(err, meta.decided(ctx))
+	if meta.token != "" && (err == nil || refuse.Has(err, edit.ApprovalDeclined)) {
+		err = errors.Join(err, w.spend(ctx, meta))
 	}
-	return err
-}
-
-func changedPaths(plan *txn.Plan) []string {
-	var paths []string
-	for _, c := range plan.Changes {
-		if c.Changed() {
-			paths = append(paths, c.Path)
-		}
-	}
-	return paths
-}
-
-func (w *Workspace) asks(meta *writeMeta, plan *txn.Plan) []Ask {
-	var asks []Ask
-	for _, c := range plan.Changes {
-		if !c.Changed() {
-			continue
-		}
-		for _, name := range w.namesOf(meta, c) {
-			if reason := meta.rules.Asks(name); reason != "" {
-				asks = append(asks, Ask{c.Path, reason})
-				break
-			}
-		}
-	}
-	return asks
+	return r, err
 }
 
 // askAbout asks once for each plan: after an outside change the plan is another, and so is the question.
-func (w *Workspace) askAbout(ctx context.Context, meta *writeMeta, plan *txn.Plan) error {
-	q := Question{Verb: meta.verb, Intent: meta.Intent, Digest: planDigest(plan), Asks: meta.review.Asks}
+func (w *Workspace) askAbout(ctx context.Context, meta *writeMeta, plan *tree.Plan) error {
+	q := Question{Verb: meta.verb, Intent: meta.Intent, Digest: review.Digest(plan), Asks: meta.review.Asks}
 	if q.Digest != meta.approved {
 		// The files in question go first, so that a long change elsewhere cannot push them out of sight.
 		rank := map[string]int{}
@@ -161,12 +125,12 @@ func (w *Workspace) askAbout(ctx context.Context, meta *writeMeta, plan *txn.Pla
 			rank[ask.Path] = -1
 		}
 		changes := slices.Clone(plan.Changes)
-		slices.SortStableFunc(changes, func(a, b txn.Change) int {
+		slices.SortStableFunc(changes, func(a, b tree.Change) int {
 			return cmp.Compare(min(rank[a.Path], rank[a.From]), min(rank[b.Path], rank[b.From]))
 		})
 		q.Files = fileResults(changes, edit.MaxRequestBytes)
 
-		d := (&decision{Event: "approval", Paths: changedPaths(plan)}).about(meta)
+		d := meta.about(&review.Decision{Event: "approval", Paths: review.ChangedPaths(plan)})
 		if refused := w.ask(ctx, q, d); refused != nil {
 			refused.Path = q.Asks[0].Path
 			refused.Message += " (" + q.Asks[0].Reason + ")"
@@ -182,7 +146,7 @@ func (w *Workspace) askAbout(ctx context.Context, meta *writeMeta, plan *txn.Pla
 }
 
 // ask returns nil only for a yes, and puts the answer in d.
-func (w *Workspace) ask(ctx context.Context, q Question, d *decision) *edit.Refusal {
+func (w *Workspace) ask(ctx context.Context, q Question, d *review.Decision) *edit.Refusal {
 	approved, err := false, errors.New("nobody can be asked")
 	if w.approver != nil {
 		approved, err = w.approver(ctx, q)
@@ -212,23 +176,23 @@ func (w *Workspace) ask(ctx context.Context, q Question, d *decision) *edit.Refu
 // copied here is rolled back over files that need approval: its images may be a
 // stranger's. Taking back darn's own interrupted write needs no approval.
 func (w *Workspace) approveRecovery(ctx context.Context, e *journal.Entry) (err error) {
-	meta := &writeMeta{verb: "recover", reviewMeta: reviewMeta{rules: w.policy()}}
-	plan := &txn.Plan{}
+	meta, rules := &writeMeta{verb: "recover"}, w.policy()
+	plan := &tree.Plan{}
 	for _, f := range e.Files {
-		c := txn.Change{
+		c := tree.Change{
 			Path: f.Path, Abs: w.tree.Abs(f.Path),
-			Before: txn.Image{SHA256: f.After, Mode: f.AfterMode}, After: txn.Image{SHA256: f.Before, Mode: f.BeforeMode},
+			Before: tree.Image{SHA256: f.After, Mode: f.AfterMode}, After: tree.Image{SHA256: f.Before, Mode: f.BeforeMode},
 		}
-		if err := meta.rules.Check(c.Abs, false); err != nil {
+		if err := rules.Check(c.Abs, false); err != nil {
 			return err
 		}
 		plan.Changes = append(plan.Changes, c)
 	}
-	if meta.review.Asks = w.asks(meta, plan); len(meta.review.Asks) == 0 {
+	if meta.review.Asks = review.Of(plan, review.Setting{Roots: w.tree.Roots, Rules: rules}).Asks; len(meta.review.Asks) == 0 {
 		return nil
 	}
 	for i := range plan.Changes {
-		for _, image := range []*txn.Image{&plan.Changes[i].Before, &plan.Changes[i].After} {
+		for _, image := range []*tree.Image{&plan.Changes[i].Before, &plan.Changes[i].After} {
 			if image.Exists() && err == nil {
 				image.Data, err = w.image(ctx, image.SHA256)
 			}

@@ -6,10 +6,12 @@ import (
 	"strings"
 
 	"github.com/darn/darn/edit"
+	"github.com/darn/darn/internal/road/draft"
+	"github.com/darn/darn/internal/road/history"
 	"github.com/darn/darn/internal/road/repo"
+	"github.com/darn/darn/internal/road/tree"
 	"github.com/darn/darn/internal/text/textfile"
 	"github.com/darn/darn/journal"
-	"github.com/darn/darn/txn"
 )
 
 // A DeltaRequest asks what changed in a file.
@@ -32,8 +34,8 @@ func (w *Workspace) Delta(ctx context.Context, req DeltaRequest) (*ReadResult, e
 }
 
 // diffSince makes res the diff that req asks for. If it cannot, it warns why and returns false.
-func (w *Workspace) diffSince(ctx context.Context, f *txn.File, req ReadRequest, res *ReadResult) bool {
-	base, found := txn.Image{Data: f.Data, SHA256: req.Since}, req.Since == f.SHA256()
+func (w *Workspace) diffSince(ctx context.Context, f *draft.File, req ReadRequest, res *ReadResult) bool {
+	base, found := tree.Image{Data: f.Data, SHA256: req.Since}, req.Since == f.SHA256()
 	if !found {
 		if err := w.journal.View(ctx, func(tx *journal.Tx) (err error) {
 			base.Data, found, err = tx.Version(f.Path, req.Since)
@@ -50,7 +52,7 @@ func (w *Workspace) diffSince(ctx context.Context, f *txn.File, req ReadRequest,
 	if room == 0 {
 		room = 3 * edit.MaxFileBytes
 	}
-	change := fileResult(txn.Change{Path: f.Path, Encoding: req.Encoding, Before: base, After: txn.Image{Data: f.Data, SHA256: f.SHA256()}}, room)
+	change := fileResult(tree.Change{Path: f.Path, Encoding: req.Encoding, Before: base, After: tree.Image{Data: f.Data, SHA256: f.SHA256()}}, room)
 	if change.DiffClipped {
 		res.warn("what changed since %.12s is more than a page, so this is the file itself", req.Since)
 		return false
@@ -59,18 +61,32 @@ func (w *Workspace) diffSince(ctx context.Context, f *txn.File, req ReadRequest,
 	return true
 }
 
-// remember keeps f's content, as far as the state allows, so that its hash can be given to Delta.
-// What git ignores is often huge or secret, and is not kept.
-func (w *Workspace) remember(ctx context.Context, f *txn.File) {
-	if repo.Ignored(w.root, f.Abs) {
+// remember keeps what an agent saw or wrote of the file at abs, as far as the state
+// allows. What git ignores is often huge or secret, and is not kept.
+func (w *Workspace) remember(ctx context.Context, abs string, e history.Event) {
+	if repo.Ignored(w.root, abs) {
 		return
 	}
 	// A read does not wait for another process's write.
 	ctx, cancel := context.WithTimeout(ctx, briefPatience)
 	defer cancel()
-	if w.journal.Jot(ctx, func(tx *journal.Tx) error { return tx.PutReading(f.Path, f.SHA256(), f.Data) }) == nil {
+	e.Path = w.tree.Rel(abs)
+	if w.journal.Jot(ctx, func(tx *journal.Tx) error { return history.Record(tx, e, w.newEntry("observe", "")) }) == nil {
 		_ = w.journal.CollectIfDue(ctx)
 	}
+}
+
+// Witness is for darn's own hooks. It keeps, as evidence for later edits, what an
+// agent read or wrote with another tool, if [Workspace.Read] would keep that file.
+func (w *Workspace) Witness(ctx context.Context, e history.Event) {
+	f, err := w.quietDraft().Read(e.Path, "")
+	if err != nil {
+		return
+	}
+	if e.Text == nil {
+		e.Text = f.Data
+	}
+	w.remember(ctx, f.Abs, e)
 }
 
 // image returns content that a write returned the hash of.
@@ -93,7 +109,7 @@ const (
 )
 
 // blame names in r the recent transaction that took e.Old out of f, if one did.
-func (w *Workspace) blame(ctx context.Context, f *txn.File, e edit.Edit, r *edit.Refusal) {
+func (w *Workspace) blame(ctx context.Context, f *draft.File, e edit.Edit, r *edit.Refusal) {
 	old := strings.TrimSpace(textfile.ToLF(e.Old))
 	depth := min(blameDepth, blameBytes/(2*len(f.Data)+1))
 	if old == "" || depth == 0 || !w.journal.Exists() {

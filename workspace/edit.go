@@ -2,12 +2,10 @@ package workspace
 
 import (
 	"context"
-	"strings"
-	"unicode"
 
 	"github.com/darn/darn/edit"
+	"github.com/darn/darn/internal/road/draft"
 	"github.com/darn/darn/internal/text/textfile"
-	"github.com/darn/darn/txn"
 )
 
 // A FileEdit is one edit of one file.
@@ -37,7 +35,7 @@ type EditRequest struct {
 // writes nothing. [Workspace.Retry] finishes a refused edit at one of its candidates.
 func (w *Workspace) Edit(ctx context.Context, req EditRequest) (*Result, error) {
 	var base edit.Digest
-	res, err := w.write(ctx, req.meta(req), func(d *txn.Draft) error {
+	res, err := w.write(ctx, req.meta(req), func(d *draft.Draft) error {
 		err := w.draftEdit(ctx, d, req.FileEdit)
 		if err != nil {
 			if f, unreadable := d.Read(req.Path, req.Encoding); unreadable == nil {
@@ -62,13 +60,6 @@ func (w *Workspace) Check(ctx context.Context, req EditRequest) (*Result, error)
 	return w.Edit(ctx, req)
 }
 
-// suspectEncoding tells r that e quotes characters which f cannot be searched for until its encoding is stated.
-func suspectEncoding(f *txn.File, e edit.Edit, r *edit.Refusal) {
-	if f.Encoding == textfile.Legacy && strings.ContainsFunc(e.Old, func(c rune) bool { return c > unicode.MaxASCII }) {
-		r.Next = "The file is not UTF-8: state its encoding, such as latin1, shift_jis or gbk, or quote only ASCII."
-	}
-}
-
 // A WriteRequest gives a file its whole content.
 type WriteRequest struct {
 	Path    string `json:"path"`
@@ -88,7 +79,7 @@ func (w *Workspace) Write(ctx context.Context, req WriteRequest) (*Result, error
 	return w.write(ctx, &writeMeta{WriteOptions: req.WriteOptions, verb: "write", request: req}, req.build)
 }
 
-func (req WriteRequest) build(d *txn.Draft) error {
+func (req WriteRequest) build(d *draft.Draft) error {
 	op := edit.Op{Kind: edit.OpWrite, Path: req.Path, Content: req.Content, ExpectedSHA256: req.ExpectedSHA256, Encoding: req.Encoding}
 	f, err := d.Read(req.Path, req.Encoding)
 	if err == nil {

@@ -8,10 +8,10 @@ import (
 	"strings"
 
 	"github.com/darn/darn/edit"
+	"github.com/darn/darn/internal/road/draft"
 	"github.com/darn/darn/internal/road/repo"
 	"github.com/darn/darn/internal/text/textfile"
 	"github.com/darn/darn/ladder"
-	"github.com/darn/darn/txn"
 )
 
 // The search of other files starts beside the file and works outward. These
@@ -26,20 +26,29 @@ const (
 	minDistinctive = 8
 )
 
-// thisFileOnly is the context key that turns the search off.
-type thisFileOnly struct{}
+// explain adds to the refused edits of d what the ledger and the other files show.
+func (w *Workspace) explain(ctx context.Context, d *draft.Draft, theseFilesOnly bool) {
+	for _, miss := range d.Misses() {
+		if miss.Refusal.Code != edit.NoMatch {
+			continue
+		}
+		if w.blame(ctx, miss.File, miss.Edit, miss.Refusal); !theseFilesOnly {
+			w.lookElsewhere(ctx, miss.File, miss.Edit, miss.Refusal)
+		}
+	}
+}
 
 // lookElsewhere names in r another file of f's type that holds e.Old, give or
 // take its indentation. It sees only what a read may see, and no ignored file.
-func (w *Workspace) lookElsewhere(ctx context.Context, f *txn.File, e edit.Edit, r *edit.Refusal) {
+func (w *Workspace) lookElsewhere(ctx context.Context, f *draft.File, e edit.Edit, r *edit.Refusal) {
 	clue := longestLine(e.Old)
-	if ctx.Value(thisFileOnly{}) != nil || len(clue) < minDistinctive || strings.Contains(f.Text, e.Old) {
+	if len(clue) < minDistinctive || strings.Contains(f.Text, e.Old) {
 		return
 	}
-	d := w.newDraft(ctx)
+	d := w.quietDraft()
 	files, bytes := 0, int64(0)
 	for path := range repo.Files(w.root, filepath.Dir(f.Abs), elsewhereEntries) {
-		if path == f.Abs || fileType(path) != fileType(f.Abs) || w.guard(path, txn.Read) != nil {
+		if path == f.Abs || fileType(path) != fileType(f.Abs) {
 			continue
 		}
 		info, err := os.Lstat(path)

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/darn/darn/edit"
+	"github.com/darn/darn/internal/road/tree"
 	"github.com/darn/darn/internal/text/linediff"
 	"github.com/darn/darn/internal/text/textfile"
 	"github.com/darn/darn/txn"
@@ -54,8 +55,8 @@ type FileResult struct {
 const resultDiffBytes = 1 << 20
 
 // fileResults describes the changes, with about diffBytes of diffs in all. A move becomes one result.
-func fileResults(changes []txn.Change, diffBytes int) []FileResult {
-	bases, movedAway := map[string]txn.Image{}, map[string]bool{}
+func fileResults(changes []tree.Change, diffBytes int) []FileResult {
+	bases, movedAway := map[string]tree.Image{}, map[string]bool{}
 	for _, c := range changes {
 		bases[c.Path], movedAway[c.From] = c.Before, true
 	}
@@ -67,7 +68,7 @@ func fileResults(changes []txn.Change, diffBytes int) []FileResult {
 		if c.From != "" {
 			c.Before = bases[c.From]
 		} else if movedAway[c.Path] {
-			c.Before = txn.Image{}
+			c.Before = tree.Image{}
 		}
 		f := fileResult(c, diffBytes)
 		results, diffBytes = append(results, f), diffBytes-len(f.Diff)
@@ -75,7 +76,7 @@ func fileResults(changes []txn.Change, diffBytes int) []FileResult {
 	return results
 }
 
-func fileResult(c txn.Change, diffBytes int) FileResult {
+func fileResult(c tree.Change, diffBytes int) FileResult {
 	f := FileResult{
 		Path: c.Path, Action: actionOf(c), From: c.From, SHA256: c.After.SHA256, BaseSHA256: c.Before.SHA256,
 		ChangedRanges: [][2]int{}, Derived: c.Derived, Edits: c.Placed,
@@ -107,7 +108,7 @@ func fileResult(c txn.Change, diffBytes int) FileResult {
 	return f
 }
 
-func actionOf(c txn.Change) Action {
+func actionOf(c tree.Change) Action {
 	switch {
 	case c.From != "":
 		return ActionMoved
@@ -122,7 +123,7 @@ func actionOf(c txn.Change) Action {
 }
 
 // diffName spells a path for a diff's header as git reads it.
-func diffName(side, path string, image txn.Image) string {
+func diffName(side, path string, image tree.Image) string {
 	if !image.Exists() {
 		return "/dev/null"
 	}

@@ -6,9 +6,9 @@ import (
 	"strings"
 
 	"github.com/darn/darn/edit"
+	"github.com/darn/darn/internal/road/draft"
 	"github.com/darn/darn/internal/text/textfile"
 	"github.com/darn/darn/ladder"
-	"github.com/darn/darn/txn"
 )
 
 // A FindRequest asks where a text fits in a file. Its fields mean what those of [edit.Edit] do.
@@ -67,6 +67,7 @@ func (w *Workspace) Find(ctx context.Context, req FindRequest) (*FindResult, err
 	}
 	if err != nil {
 		d.Explain(f, e, err)
+		w.explain(ctx, d, false)
 		return nil, err
 	}
 	return &FindResult{
@@ -75,7 +76,7 @@ func (w *Workspace) Find(ctx context.Context, req FindRequest) (*FindResult, err
 }
 
 // fitsNowhere borrows the candidates that an edit of the same text is refused with.
-func fitsNowhere(f *txn.File, e edit.Edit, scope ladder.Scope) error {
+func fitsNowhere(f *draft.File, e edit.Edit, scope ladder.Scope) error {
 	refusal := edit.Refuse(edit.NoMatch, "old_string fits nowhere in the file")
 	e.New = "\x00" // in no text file, so never already applied
 	_, err := ladder.Resolve(f.Ladder(), e, scope)
@@ -85,7 +86,7 @@ func fitsNowhere(f *txn.File, e edit.Edit, scope ladder.Scope) error {
 	return refusal
 }
 
-func (w *Workspace) quote(f *txn.File, matches []ladder.Match) []Found {
+func (w *Workspace) quote(f *draft.File, matches []ladder.Match) []Found {
 	found := make([]Found, len(matches))
 	var named edit.Refusal
 	for i, m := range matches {
@@ -93,7 +94,7 @@ func (w *Workspace) quote(f *txn.File, matches []ladder.Match) []Found {
 			named.Candidates = append(named.Candidates, edit.Candidate{StartLine: m.StartLine, EndLine: m.EndLine})
 		}
 	}
-	w.nameCandidates(f, &named)
+	draft.NameCandidates(f, &named)
 	for i, c := range named.Candidates {
 		start, end := textfile.LineSpan(f.Text, c.StartLine, c.EndLine)
 		text := cutAtRune(f.Text[start:end], maxQuoteBytes)

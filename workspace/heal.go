@@ -5,6 +5,7 @@ import (
 	"unicode/utf8"
 
 	"github.com/darn/darn/edit"
+	"github.com/darn/darn/internal/road/draft"
 	"github.com/darn/darn/internal/text/textfile"
 	"github.com/darn/darn/ladder"
 	"github.com/darn/darn/txn"
@@ -36,10 +37,7 @@ type HealResult struct {
 // Heal returns the edit that an exact, unique-match editor accepts and that makes
 // the change that was meant. It refuses as [Workspace.Edit] does, and writes nothing.
 func (w *Workspace) Heal(ctx context.Context, req HealRequest) (*HealResult, error) {
-	if req.ThisFileOnly {
-		ctx = context.WithValue(ctx, thisFileOnly{}, true)
-	}
-	plan, err := w.plan(ctx, &writeMeta{verb: "heal", strict: req.Strict}, func(d *txn.Draft) error {
+	plan, err := w.plan(ctx, &writeMeta{verb: "heal", strict: req.Strict, theseFilesOnly: req.ThisFileOnly}, func(d *draft.Draft) error {
 		return w.draftEdit(ctx, d, req.FileEdit)
 	})
 	if err != nil {

@@ -6,8 +6,9 @@ import (
 	"fmt"
 
 	"github.com/darn/darn/edit"
+	"github.com/darn/darn/internal/road/commit"
+	"github.com/darn/darn/internal/road/tree"
 	"github.com/darn/darn/journal"
-	"github.com/darn/darn/txn"
 )
 
 // maxKeyBytes is room for any UUID or hash, with a prefix.
@@ -29,13 +30,13 @@ func (w *Workspace) claimKey(ctx context.Context, meta *writeMeta) (claim keyCla
 	if len(claim.key) > maxKeyBytes {
 		return claim, nil, edit.Refuse(edit.Malformed, "the idempotency key is longer than %d bytes", maxKeyBytes)
 	}
-	request, err := json.Marshal([]any{w.newEntry("", "").Root, meta.verb, meta.DryRun, meta.request})
+	request, err := json.Marshal([]any{w.history.LedgerRoot(), meta.verb, meta.DryRun, meta.request})
 	if err != nil {
 		return claim, nil, err
 	}
 	claim.request = edit.Sum(request)
 	if !meta.DryRun {
-		if claim.unlock, err = txn.Exclusive(ctx, fmt.Sprintf("the idempotency key %q in %s", claim.key, w.stateDir)); err != nil {
+		if claim.unlock, err = commit.Exclusive(ctx, fmt.Sprintf("the idempotency key %q in %s", claim.key, w.stateDir)); err != nil {
 			return claim, nil, err
 		}
 	}
@@ -60,9 +61,9 @@ func (w *Workspace) replay(receipt journal.Receipt, request edit.Digest) (*Resul
 		return nil, r
 	}
 	// The rules may have changed since the diffs were recorded.
-	guard := w.newGuard()
+	guard := w.audit.Guard(w.reloadPolicy())
 	for _, f := range res.Files {
-		if err := guard(w.tree.Abs(f.Path), txn.Read); err != nil {
+		if err := guard(w.tree.Abs(f.Path), tree.Read); err != nil {
 			return nil, err
 		}
 	}

@@ -2,9 +2,11 @@ package workspace
 
 import (
 	"context"
-	"path/filepath"
+	"encoding/json"
+	"errors"
 	"strings"
 
+	"github.com/darn/darn/internal/road/review"
 	"github.com/darn/darn/journal"
 )
 
@@ -13,11 +15,7 @@ const maxNoteBytes = 4 << 10
 
 // newEntry returns a ledger entry of this workspace.
 func (w *Workspace) newEntry(verb, intent string) journal.Entry {
-	e := journal.Entry{Verb: verb, Intent: clipNote(intent), Session: w.session}
-	if filepath.Dir(w.stateDir) != w.root {
-		e.Root = w.root
-	}
-	return e
+	return journal.Entry{Verb: verb, Intent: clipNote(intent), Session: w.session, Root: w.history.LedgerRoot()}
 }
 
 func clipNote(text string) string {
@@ -33,4 +31,52 @@ func (w *Workspace) note(ctx context.Context, e *journal.Entry) error {
 		}
 		return tx.MarkReverted(e)
 	})
+}
+
+// auditWrite is told how each write ended: with a result or with an error.
+func (w *Workspace) auditWrite(meta *writeMeta, res *Result, err error) {
+	if w.audit.Path == "" || (meta.DryRun && err == nil) {
+		return
+	}
+	var d *review.Decision
+	if err != nil {
+		failure := Failure(err)
+		d = review.Refused("write", err)
+		d.Decision, d.Txn, d.Message = string(failure.Status), failure.Txn, failure.Message
+	} else {
+		d = &review.Decision{Event: "write", Decision: string(res.Status), Txn: res.Txn, Paths: pathsOf(res.Files)}
+	}
+	if failed := w.audit.Append(meta.about(d)); failed != nil && res != nil {
+		res.Warnings = append(res.Warnings, failed.Error())
+	}
+}
+
+func pathsOf(files []FileResult) []string {
+	var paths []string
+	for _, f := range files {
+		if f.From != "" {
+			paths = append(paths, f.From)
+		}
+		paths = append(paths, f.Path)
+	}
+	return paths
+}
+
+// record writes d to the ledger and the audit log.
+func (w *Workspace) record(ctx context.Context, d *review.Decision) error {
+	e := w.newEntry(d.Verb, d.Intent)
+	e.Status, e.Code, e.Message = journal.Status(d.Decision), d.Code, d.Message
+	if d.Plan != "" {
+		e.Detail, _ = json.Marshal(Review{Plan: d.Plan}) // a string cannot fail
+	}
+	for _, path := range d.Paths {
+		e.Files = append(e.Files, journal.File{Path: path})
+	}
+	return errors.Join(w.note(ctx, &e), w.audit.Append(d))
+}
+
+// about adds what d is a decision on.
+func (meta *writeMeta) about(d *review.Decision) *review.Decision {
+	d.Verb, d.Intent, d.Plan = meta.verb, clipNote(meta.Intent), meta.review.Plan
+	return d
 }

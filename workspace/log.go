@@ -5,9 +5,11 @@ import (
 	"time"
 
 	"github.com/darn/darn/edit"
+	"github.com/darn/darn/internal/road/commit"
+	"github.com/darn/darn/internal/road/draft"
+	"github.com/darn/darn/internal/road/tree"
 	"github.com/darn/darn/internal/text/textfile"
 	"github.com/darn/darn/journal"
-	"github.com/darn/darn/txn"
 )
 
 // A LogRequest picks entries of the ledger. A zero field picks all.
@@ -38,7 +40,7 @@ func (w *Workspace) Log(ctx context.Context, req LogRequest) (res *LogResult, er
 	if req.Limit < 0 {
 		return nil, edit.Refuse(edit.Malformed, "limit cannot be negative")
 	}
-	d := w.newDraft(ctx)
+	d := w.newDraft(ctx, draft.Options{})
 	filter := journal.Filter{Below: true, Verb: req.Verb, Status: req.Status, Since: req.Since, Root: w.root}
 	if req.Limit > 0 {
 		filter.Limit = req.Limit + 1
@@ -76,7 +78,7 @@ func (w *Workspace) Log(ctx context.Context, req LogRequest) (res *LogResult, er
 func (w *Workspace) redact(e *journal.Entry) (hidden map[string]bool) {
 	hidden = map[string]bool{}
 	for _, f := range e.Files {
-		hidden[f.Path] = w.guard(w.tree.Abs(f.Path), txn.Read) != nil
+		hidden[f.Path] = w.guard(w.tree.Abs(f.Path), tree.Read) != nil
 	}
 	for i, f := range e.Files {
 		if hidden[f.Path] = hidden[f.Path] || hidden[f.From]; !hidden[f.Path] {
@@ -120,14 +122,14 @@ func (w *Workspace) Show(ctx context.Context, req ShowRequest) (*ShowResult, err
 	if req.Before != "" && req.After != "" {
 		return nil, edit.Refuse(edit.Malformed, "give before or after, not both")
 	}
-	d := w.newDraft(ctx)
+	d := w.newDraft(ctx, draft.Options{})
 	res := &ShowResult{Status: StatusOK, Txn: txnID(id), Files: []FileResult{}, Warnings: d.Warnings()}
-	var changes []txn.Change
+	var changes []tree.Change
 	err = w.journal.View(ctx, func(tx *journal.Tx) (err error) {
 		if res.Entry, err = tx.Entry(id); err != nil || len(res.Entry.Work) == 0 {
 			return err
 		}
-		if changes, err = w.tree.Recorded(tx, res.Entry); err != nil && !keepsImages(res.Entry) {
+		if changes, err = (commit.Store{Tree: w.tree}).Recorded(tx, res.Entry); err != nil && !keepsImages(res.Entry) {
 			changes, res.Warnings = nil, append(res.Warnings, "its images are no longer kept")
 			return nil
 		}
@@ -137,7 +139,7 @@ func (w *Workspace) Show(ctx context.Context, req ShowRequest) (*ShowResult, err
 		return nil, err
 	}
 	hidden := w.redact(res.Entry)
-	var shown []txn.Change
+	var shown []tree.Change
 	for _, c := range changes {
 		if hidden[c.Path] {
 			res.Warnings = append(res.Warnings, c.Path+" may not be read, and is left out")
@@ -156,7 +158,7 @@ func keepsImages(e *journal.Entry) bool {
 	return e.Status == journal.Pending || e.Status == journal.Conflicted || (e.Status == journal.Applied && !e.Expired)
 }
 
-func (res *ShowResult) withContent(changes []txn.Change, path string, after bool) (*ShowResult, error) {
+func (res *ShowResult) withContent(changes []tree.Change, path string, after bool) (*ShowResult, error) {
 	for _, c := range changes {
 		image := c.Before
 		if after {

@@ -6,9 +6,9 @@ import (
 	"slices"
 
 	"github.com/darn/darn/edit"
+	"github.com/darn/darn/internal/road/refuse"
 	"github.com/darn/darn/internal/text/syntax"
 	"github.com/darn/darn/internal/text/textfile"
-	"github.com/darn/darn/txn"
 )
 
 // An OutlineRequest asks for the symbols of a file.
@@ -69,7 +69,7 @@ func (w *Workspace) Outline(ctx context.Context, req OutlineRequest) (*OutlineRe
 		within, err = syntax.Lookup(symbols, req.Symbol, f.Text)
 	}
 	if err != nil {
-		return nil, about(f, err)
+		return nil, refuse.At(f.Path, err)
 	}
 	res := &OutlineResult{
 		Status: StatusOK, Path: f.Path, SHA256: f.SHA256(), TotalLines: textfile.CountLines(f.Text),
@@ -125,12 +125,4 @@ func (res *OutlineResult) cut(room int) {
 			return
 		}
 	}
-}
-
-// about names f in each refusal of err.
-func about(f *txn.File, err error) error {
-	for _, r := range edit.Refusals(err) {
-		r.Path = f.Path
-	}
-	return err
 }

@@ -7,12 +7,15 @@ import (
 	"time"
 
 	"github.com/darn/darn/edit"
+	"github.com/darn/darn/internal/road/draft"
+	"github.com/darn/darn/internal/road/review"
+	"github.com/darn/darn/internal/road/tree"
 	"github.com/darn/darn/journal"
 	"github.com/darn/darn/txn"
 )
 
 // planID is short enough to type, and at 80 bits no two changes share it.
-func planID(plan *txn.Plan) string { return string(planDigest(plan)[:20]) }
+func planID(plan *tree.Plan) string { return string(review.Digest(plan)[:20]) }
 
 // A planDetail is what a stored change keeps besides its paths and images.
 type planDetail struct {
@@ -24,10 +27,10 @@ type planDetail struct {
 // A storedPlan is a plan as it was previewed.
 type storedPlan struct {
 	intent  string
-	changes []txn.Change
+	changes []tree.Change
 }
 
-func (w *Workspace) storePlan(tx *journal.Tx, meta *writeMeta, plan *txn.Plan) error {
+func (w *Workspace) storePlan(tx *journal.Tx, meta *writeMeta, plan *tree.Plan) error {
 	stored := &journal.Plan{ID: meta.review.Plan, Intent: clipNote(meta.Intent), Time: w.now()}
 	for _, c := range plan.Changes {
 		if !c.Changed() {
@@ -66,9 +69,9 @@ func (w *Workspace) loadPlan(ctx context.Context, id string) (p storedPlan, err 
 			if json.Unmarshal([]byte(f.Detail), &detail) != nil || found != (f.After != "") {
 				return edit.Refuse(edit.StateDamaged, "plan %s is damaged: drop it, and preview the change again", id)
 			}
-			p.changes = append(p.changes, txn.Change{
+			p.changes = append(p.changes, tree.Change{
 				Path: f.Path, From: f.From, Named: detail.Named, Encoding: detail.Encoding, Placed: detail.Placed,
-				Before: txn.Image{SHA256: f.Before}, After: txn.Image{Data: data, SHA256: f.After, Mode: f.AfterMode},
+				Before: tree.Image{SHA256: f.Before}, After: tree.Image{Data: data, SHA256: f.After, Mode: f.AfterMode},
 			})
 		}
 		return nil
@@ -83,12 +86,12 @@ func noSuchPlan(id string) error {
 }
 
 // overlay lays the stored plan with the given id over d.
-func (w *Workspace) overlay(ctx context.Context, d *txn.Draft, id string) error {
+func (w *Workspace) overlay(ctx context.Context, d *draft.Draft, id string) error {
 	return w.resume(ctx, &writeMeta{}, d, id)
 }
 
 // resume is overlay for a write, which inherits the plan's intent and the names that it used.
-func (w *Workspace) resume(ctx context.Context, meta *writeMeta, d *txn.Draft, id string) error {
+func (w *Workspace) resume(ctx context.Context, meta *writeMeta, d *draft.Draft, id string) error {
 	p, err := w.loadPlan(ctx, id)
 	if err != nil {
 		return err
@@ -181,7 +184,7 @@ func (w *Workspace) DropPlans(ctx context.Context, req DropPlansRequest) (*Plans
 		return nil
 	})
 	for i := 0; err == nil && i < len(res.Plans); i++ {
-		err = w.record(ctx, &decision{Event: "drop", Decision: "dropped", Verb: "plan", Plan: res.Plans[i].Plan, Paths: res.Plans[i].Paths})
+		err = w.record(ctx, &review.Decision{Event: "drop", Decision: "dropped", Verb: "plan", Plan: res.Plans[i].Plan, Paths: res.Plans[i].Paths})
 	}
 	if err != nil {
 		return nil, err

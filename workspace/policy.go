@@ -3,19 +3,20 @@ package workspace
 import (
 	"errors"
 	"path/filepath"
-	"sync"
 	"sync/atomic"
 	"time"
 
 	"github.com/darn/darn/edit"
 	"github.com/darn/darn/internal/road/policy"
-	"github.com/darn/darn/txn"
+	"github.com/darn/darn/internal/road/review"
+	"github.com/darn/darn/internal/road/tree"
 )
 
 type policyState struct {
 	policyOptions policy.Options
 	latestPolicy  atomic.Pointer[policy.Policy]
 	approver      Approver
+	audit         review.Audit
 	// now is the clock by which tokens expire.
 	now func() time.Time
 }
@@ -44,7 +45,7 @@ func WithApprover(a Approver) Option { return func(w *Workspace) { w.approver = 
 
 // loadPolicy runs at the end of Open, when the options are set and the roots are known.
 func (w *Workspace) loadPolicy() (err error) {
-	w.now, w.policyOptions.Roots = time.Now, w.tree.Roots()
+	w.now, w.policyOptions.Roots = time.Now, w.tree.Roots
 	for _, path := range []*string{&w.policyOptions.Config, &w.policyOptions.AuditLog} {
 		if *path != "" && err == nil {
 			*path, err = filepath.Abs(*path)
@@ -55,7 +56,8 @@ func (w *Workspace) loadPolicy() (err error) {
 			return edit.Refuse(edit.Malformed, "--allow-write: %v", err)
 		}
 	}
-	return errors.Join(err, w.appendAudit(nil))
+	w.audit = review.Audit{Path: w.policyOptions.AuditLog, Root: w.root}
+	return errors.Join(err, w.audit.Append(nil))
 }
 
 // reloadPolicy reads the configuration afresh, as each verb does: a server that
@@ -75,29 +77,6 @@ func (w *Workspace) policy() *policy.Policy {
 }
 
 // guard says whether an absolute path may be shown, or written. It logs nothing.
-func (w *Workspace) guard(abs string, access txn.Access) error {
-	return checkAccess(w.policy(), abs, access)
-}
-
-// newGuard returns the guard of one draft. It logs a denied read; a denied
-// write is logged with the rest of that write's outcome.
-func (w *Workspace) newGuard() func(string, txn.Access) error {
-	p := w.reloadPolicy()
-	var logged sync.Map
-	return func(abs string, access txn.Access) error {
-		err := checkAccess(p, abs, access)
-		if err != nil && access == txn.Read {
-			if _, again := logged.LoadOrStore(abs, true); !again {
-				_ = w.appendAudit(refusalDecision("read", err)) // the read is refused either way
-			}
-		}
-		return err
-	}
-}
-
-func checkAccess(p *policy.Policy, abs string, access txn.Access) error {
-	if access == txn.Derive {
-		return p.CheckDerived(abs)
-	}
-	return p.Check(abs, access == txn.Write)
+func (w *Workspace) guard(abs string, access tree.Access) error {
+	return review.Allows(w.policy(), abs, access)
 }

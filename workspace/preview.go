@@ -4,16 +4,16 @@ import (
 	"bytes"
 	"context"
 	"crypto/rand"
-	"encoding/json"
 	"errors"
-	"maps"
 	"strings"
 	"time"
-	"unicode/utf8"
 
 	"github.com/darn/darn/edit"
+	"github.com/darn/darn/internal/road/draft"
+	"github.com/darn/darn/internal/road/patch"
+	"github.com/darn/darn/internal/road/request"
+	"github.com/darn/darn/internal/road/review"
 	"github.com/darn/darn/journal"
-	"github.com/darn/darn/txn"
 )
 
 // tokenLife is long enough to read a diff, and short enough that a forgotten token does no harm.
@@ -49,21 +49,7 @@ func ParsePreviewRequest(data []byte) (req PreviewRequest, err error) {
 	} else if text[0] != '{' {
 		return PreviewRequest{Patch: string(data)}, nil
 	}
-	if !utf8.Valid(text) {
-		return req, edit.Refuse(edit.Malformed, "the request is not UTF-8")
-	}
-	given, err := decodeFields(text, "", &req, "files")
-	var files []json.RawMessage
-	if err != nil || given["files"] == nil || (json.Unmarshal(given["files"], &files) == nil && len(files) == 0) {
-		return req, err
-	}
-	all := len(given)
-	if maps.DeleteFunc(given, func(name string, _ json.RawMessage) bool { return name == "patch" || name == "path" || name == "onto" }); len(given) < all {
-		text, err = json.Marshal(given)
-	}
-	if err == nil {
-		req.ApplyRequest, err = ParseApplyRequest(text)
-	}
+	err = request.Decode(data, &req)
 	return req, err
 }
 
@@ -72,14 +58,14 @@ func ParsePreviewRequest(data []byte) (req PreviewRequest, err error) {
 // [Workspace.Commit] writes it.
 func (w *Workspace) Preview(ctx context.Context, req PreviewRequest) (*PreviewResult, error) {
 	meta := &writeMeta{WriteOptions: WriteOptions{Intent: req.Intent, DryRun: true}, verb: "preview", strict: req.Strict}
-	plan, err := w.plan(ctx, meta, func(d *txn.Draft) error { return w.draftPreview(ctx, meta, d, req) })
+	plan, err := w.plan(ctx, meta, func(d *draft.Draft) error { return w.draftPreview(ctx, meta, d, req) })
 	if err == nil && !plan.Empty() {
 		meta.review.Plan = planID(plan)
-		err = w.approve(ctx, meta, plan)
+		_, err = w.review(ctx, meta, plan)
 	}
 	if err != nil {
 		if !req.DryRun {
-			_ = w.record(ctx, refusalDecision("preview", err).about(meta)) // the refusal matters more
+			_ = w.record(ctx, meta.about(review.Refused("preview", err))) // the refusal matters more
 		}
 		return nil, err
 	}
@@ -92,7 +78,7 @@ func (w *Workspace) Preview(ctx context.Context, req PreviewRequest) (*PreviewRe
 		return errors.Join(w.storePlan(tx, meta, plan), tx.PutToken(res.Token, journal.Token{Plan: res.Plan, Expires: res.ExpiresAt}))
 	})
 	if err == nil {
-		err = w.record(ctx, (&decision{Event: "preview", Decision: "previewed", Paths: changedPaths(plan)}).about(meta))
+		err = w.record(ctx, meta.about(&review.Decision{Event: "preview", Decision: "previewed", Paths: review.ChangedPaths(plan)}))
 	}
 	if err != nil {
 		return nil, err
@@ -100,7 +86,7 @@ func (w *Workspace) Preview(ctx context.Context, req PreviewRequest) (*PreviewRe
 	return res, nil
 }
 
-func (w *Workspace) draftPreview(ctx context.Context, meta *writeMeta, d *txn.Draft, req PreviewRequest) error {
+func (w *Workspace) draftPreview(ctx context.Context, meta *writeMeta, d *draft.Draft, req PreviewRequest) error {
 	switch {
 	case req.Patch != "" && len(req.Files) > 0:
 		return edit.Refuse(edit.Malformed, "give files or a patch, not both")
@@ -112,7 +98,8 @@ func (w *Workspace) draftPreview(ctx context.Context, meta *writeMeta, d *txn.Dr
 		}
 	}
 	if req.Patch != "" {
-		return w.draftPatch(ctx, d, PatchInput{Patch: req.Patch, Path: req.Path, Strict: req.Strict})
+		_, err := patch.Apply(ctx, d, patch.Input{Patch: req.Patch, Path: req.Path, Strict: req.Strict}, w.history.At(ctx))
+		return err
 	}
 	return d.ApplyAll(req.Files)
 }
@@ -128,24 +115,14 @@ type CommitRequest struct {
 // even if a gate then rolls it back. If nobody can be asked, it stays good.
 func (w *Workspace) Commit(ctx context.Context, req CommitRequest) (*Result, error) {
 	meta := &writeMeta{WriteOptions: req.WriteOptions, verb: "commit", request: req}
-	var spent bool // by this call
-	meta.decided = func(ctx context.Context) error {
-		if spent {
-			return nil
-		}
-		err := w.journal.Update(ctx, func(tx *journal.Tx) (err error) { spent, err = tx.SpendToken(req.Token); return err })
-		if err == nil && !spent {
-			return tokenRefusal(edit.TokenSpent, "another commit used the token meanwhile", meta.review.Plan)
-		}
-		return err
-	}
-	res, err := w.write(ctx, meta, func(d *txn.Draft) (err error) {
-		if !spent {
+	meta.token = req.Token
+	res, err := w.write(ctx, meta, func(d *draft.Draft) (err error) {
+		if meta.token == req.Token {
 			if meta.review.Plan, err = w.redeem(ctx, req.Token); err != nil {
 				return err
 			}
 		}
-		if err = w.resume(ctx, meta, d, meta.review.Plan); err != nil && !spent {
+		if err = w.resume(ctx, meta, d, meta.review.Plan); err != nil && meta.token != "" {
 			// The files may have changed because a racing commit of this very token wrote them.
 			if _, lost := w.redeem(ctx, req.Token); lost != nil {
 				return lost
@@ -153,11 +130,24 @@ func (w *Workspace) Commit(ctx context.Context, req CommitRequest) (*Result, err
 		}
 		return err
 	})
-	if err == nil && res.Status == StatusApplied && spent {
+	if err == nil && res.Status == StatusApplied && !res.IdempotentReplay {
 		// If this fails, the plan is merely still listed, as stale.
 		_ = w.journal.Jot(context.WithoutCancel(ctx), func(tx *journal.Tx) error { return tx.MarkCommitted(meta.review.Plan) })
 	}
 	return res, err
+}
+
+// spend uses up the token of a commit.
+func (w *Workspace) spend(ctx context.Context, meta *writeMeta) error {
+	var spent bool
+	if err := w.journal.Update(ctx, func(tx *journal.Tx) (err error) { spent, err = tx.SpendToken(meta.token); return err }); err != nil {
+		return err
+	}
+	if !spent {
+		return tokenRefusal(edit.TokenSpent, "another commit used the token meanwhile", meta.review.Plan)
+	}
+	meta.token = ""
+	return nil
 }
 
 // redeem returns the plan of a token that is still good.

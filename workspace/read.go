@@ -9,9 +9,10 @@ import (
 	"unicode/utf8"
 
 	"github.com/darn/darn/edit"
+	"github.com/darn/darn/internal/road/draft"
+	"github.com/darn/darn/internal/road/history"
 	"github.com/darn/darn/internal/text/syntax"
 	"github.com/darn/darn/internal/text/textfile"
-	"github.com/darn/darn/txn"
 )
 
 // A ReadRequest asks for a file's lines, for its symbols, or for what changed in it.
@@ -87,7 +88,7 @@ func (w *Workspace) Read(ctx context.Context, req ReadRequest) (*ReadResult, err
 		return nil, err
 	}
 	if req.Plan == "" {
-		w.remember(ctx, f)
+		w.remember(ctx, f.Abs, history.Event{Text: f.Data})
 	}
 	if req.Since != "" && w.diffSince(ctx, f, req, res) {
 		return res, nil
@@ -112,7 +113,7 @@ func (req ReadRequest) check() error {
 }
 
 // sections returns the line ranges that req asks for.
-func (req ReadRequest) sections(f *txn.File, totalLines int) ([]Section, error) {
+func (req ReadRequest) sections(f *draft.File, totalLines int) ([]Section, error) {
 	wanted := []Section{{StartLine: max(req.Offset, 1), EndLine: totalLines}}
 	if len(req.Symbols) > 0 {
 		symbols, err := syntax.Select(f.Path, f.Text, req.Symbols)

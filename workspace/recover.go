@@ -7,8 +7,9 @@ import (
 	"slices"
 
 	"github.com/darn/darn/edit"
+	"github.com/darn/darn/internal/road/commit"
+	"github.com/darn/darn/internal/road/draft"
 	"github.com/darn/darn/journal"
-	"github.com/darn/darn/txn"
 )
 
 // A RecoverRequest asks for interrupted transactions to be rolled back.
@@ -33,34 +34,38 @@ func (w *Workspace) Recover(ctx context.Context, req RecoverRequest) (*RecoverRe
 	if req.DryRun {
 		return w.unsettled(ctx, req.Dismiss)
 	}
-	recovered, err := w.tree.Recover(ctx, w.journal, w.draftOptions(ctx, false), func(e *journal.Entry) error {
-		if req.Dismiss {
-			return errors.New("dismissed") // and so not to be carried out first
-		}
-		return w.approveRecovery(ctx, e)
-	})
+	store := w.store()
+	recovered, err := store.Recover(ctx)
 	if err != nil {
 		return nil, err
+	}
+	for i, r := range recovered {
+		// What is to be dismissed is not carried out first.
+		if errors.Is(r.Err, commit.ErrForeign) && !req.Dismiss {
+			if recovered[i].Err = w.approveRecovery(ctx, r.Entry); recovered[i].Err == nil {
+				recovered[i] = store.Admit(ctx, r.Entry)
+			}
+		}
 	}
 	res := &RecoverResult{Status: StatusOK, Recovered: []*journal.Entry{}}
 	var errs []error
 	var warnings []string
 	for _, r := range recovered {
 		if errs = append(errs, r.Err); r.Err == nil {
-			res.Recovered, warnings = append(res.Recovered, r.Entry), append(warnings, recoveryWarnings([]txn.Recovery{r})...)
+			res.Recovered, warnings = append(res.Recovered, r.Entry), append(warnings, recoveryWarnings([]commit.Recovery{r})...)
 		}
 	}
 	if req.Dismiss {
-		dismissed, err := w.tree.Dismiss(ctx, w.journal)
+		dismissed, err := store.Dismiss(ctx)
 		res.Recovered = append(res.Recovered, dismissed...)
 		return res, err
 	}
 	errs = append(errs, w.journal.View(ctx, func(tx *journal.Tx) error {
 		earlier, err := tx.Entries(journal.Filter{Status: string(journal.Conflicted), Root: w.root})
 		for _, e := range earlier {
-			if e.Status == journal.Conflicted && !slices.ContainsFunc(recovered, func(r txn.Recovery) bool { return r.Entry.ID == e.ID }) {
+			if e.Status == journal.Conflicted && !slices.ContainsFunc(recovered, func(r commit.Recovery) bool { return r.Entry.ID == e.ID }) {
 				r := edit.Refuse(edit.Conflict, "transaction %d was %s", e.ID, e.Message)
-				r.Next = txn.ConflictAdvice(e.ID)
+				r.Next = commit.ConflictAdvice(e.ID)
 				errs = append(errs, r)
 			}
 		}
@@ -73,7 +78,7 @@ func (w *Workspace) Recover(ctx context.Context, req RecoverRequest) (*RecoverRe
 }
 
 func (w *Workspace) unsettled(ctx context.Context, conflicts bool) (*RecoverResult, error) {
-	entries, err := w.tree.Unsettled(ctx, w.journal)
+	entries, err := w.store().Unsettled(ctx)
 	if err != nil {
 		return nil, err
 	}
@@ -86,7 +91,7 @@ func (w *Workspace) unsettled(ctx context.Context, conflicts bool) (*RecoverResu
 	return res, nil
 }
 
-func recoveryWarnings(recovered []txn.Recovery) (warnings []string) {
+func recoveryWarnings(recovered []commit.Recovery) (warnings []string) {
 	for _, r := range recovered {
 		if r.Err == nil {
 			warnings = append(warnings, fmt.Sprintf("transaction %d had been interrupted, and was rolled back", r.Entry.ID))
@@ -119,7 +124,7 @@ type GCResult struct {
 // GC removes the images that are no longer needed, and shrinks the database.
 // The last [journal.KeptVersions] transactions of each file stay undoable.
 func (w *Workspace) GC(ctx context.Context, req GCRequest) (*GCResult, error) {
-	warnings := w.newDraft(ctx).Warnings()
+	warnings := w.newDraft(ctx, draft.Options{}).Warnings()
 	status, collect := StatusOK, w.journal.Collect
 	if req.DryRun {
 		status, collect = StatusWouldApply, w.journal.Collectable

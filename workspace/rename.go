@@ -6,10 +6,10 @@ import (
 	"strings"
 
 	"github.com/darn/darn/edit"
+	"github.com/darn/darn/internal/road/draft"
 	"github.com/darn/darn/internal/road/gate"
 	"github.com/darn/darn/internal/text/syntax"
 	"github.com/darn/darn/lsp"
-	"github.com/darn/darn/txn"
 )
 
 const (
@@ -31,7 +31,7 @@ type RenameRequest struct {
 // Rename makes a language server's rename as one transaction. Without a server
 // it refuses: it never replaces text by itself.
 func (w *Workspace) Rename(ctx context.Context, req RenameRequest) (*Result, error) {
-	return w.write(ctx, &writeMeta{WriteOptions: req.WriteOptions, verb: "rename", request: req}, func(d *txn.Draft) (err error) {
+	return w.write(ctx, &writeMeta{WriteOptions: req.WriteOptions, verb: "rename", request: req}, func(d *draft.Draft) (err error) {
 		target := req.Target
 		if target.Path != "" {
 			if target.Path, err = d.Resolve(target.Path); err != nil {
@@ -68,7 +68,7 @@ func (w *Workspace) Rename(ctx context.Context, req RenameRequest) (*Result, err
 	})
 }
 
-func renameStep(d *txn.Draft, step lsp.Step, force bool) error {
+func renameStep(d *draft.Draft, step lsp.Step, force bool) error {
 	if step.Kind != edit.OpEdit {
 		return d.Apply(edit.Op{Kind: step.Kind, Path: step.Path, To: step.To})
 	}
@@ -93,7 +93,7 @@ func renameStep(d *txn.Draft, step lsp.Step, force bool) error {
 // checkRename shows the server the drafted texts, and refuses if it finds an
 // error in them that was not there before. A rename that moves files cannot be
 // shown in this way, and passes.
-func (w *Workspace) checkRename(ctx context.Context, d *txn.Draft, steps []lsp.Step) error {
+func (w *Workspace) checkRename(ctx context.Context, d *draft.Draft, steps []lsp.Step) error {
 	check := lsp.Check{Overlay: map[string]string{}, WarmOnly: true}
 	var changes []gate.Change
 	for _, step := range steps {

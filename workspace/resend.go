@@ -4,8 +4,9 @@ import (
 	"context"
 
 	"github.com/darn/darn/edit"
+	"github.com/darn/darn/internal/road/draft"
+	"github.com/darn/darn/internal/road/refuse"
 	"github.com/darn/darn/internal/text/textfile"
-	"github.com/darn/darn/journal"
 	"github.com/darn/darn/ladder"
 	"github.com/darn/darn/txn"
 )
@@ -13,9 +14,9 @@ import (
 // draftEdit makes e in d. An edit that fits nowhere is already applied if the
 // ledger shows that it made the file what it is: the text alone cannot show that
 // of a short change or of a removal.
-func (w *Workspace) draftEdit(ctx context.Context, d *txn.Draft, e FileEdit) error {
+func (w *Workspace) draftEdit(ctx context.Context, d *draft.Draft, e FileEdit) error {
 	refused := d.ApplyAll([]edit.Op{e.op()})
-	if !hasCode(refused, edit.NoMatch) || e.Start != nil {
+	if !refuse.Has(refused, edit.NoMatch) || e.Start != nil {
 		return refused
 	}
 	f, err := d.Read(e.Path, e.Encoding)
@@ -46,8 +47,8 @@ func (w *Workspace) draftEdit(ctx context.Context, d *txn.Draft, e FileEdit) err
 
 // previousVersion returns the last transaction of f and the text that it found,
 // if f is as it left it. A ledger that cannot be read is only evidence less.
-func (w *Workspace) previousVersion(ctx context.Context, f *txn.File, encoding string) (id int64, earlier *textfile.File) {
-	entry := w.lastWriteOf(ctx, f.Path)
+func (w *Workspace) previousVersion(ctx context.Context, f *draft.File, encoding string) (id int64, earlier *textfile.File) {
+	entry := w.history.At(ctx).LastWrite(f.Path)
 	if entry == nil || 2*len(f.Data) > blameBytes {
 		return 0, nil
 	}
@@ -59,19 +60,4 @@ func (w *Workspace) previousVersion(ctx context.Context, f *txn.File, encoding s
 		earlier, _ = textfile.Decode(data, encoding)
 	}
 	return entry.ID, earlier
-}
-
-// lastWriteOf returns the last transaction that named path, as results spell it, or nil.
-func (w *Workspace) lastWriteOf(ctx context.Context, path string) (entry *journal.Entry) {
-	if !w.journal.Exists() {
-		return nil
-	}
-	_ = w.journal.View(ctx, func(tx *journal.Tx) error {
-		entries, err := tx.Entries(journal.Filter{Path: path, Status: string(journal.Applied), Root: w.root, Limit: 1})
-		if len(entries) > 0 {
-			entry = entries[0]
-		}
-		return err
-	})
-	return entry
 }

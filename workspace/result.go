@@ -1,13 +1,12 @@
 package workspace
 
 import (
-	"context"
 	"errors"
-	"strings"
 
 	"github.com/darn/darn/edit"
+	"github.com/darn/darn/internal/road/refuse"
+	"github.com/darn/darn/internal/road/tree"
 	"github.com/darn/darn/lsp"
-	"github.com/darn/darn/txn"
 )
 
 // A Status says how a request ended.
@@ -53,22 +52,8 @@ type Result struct {
 
 // Failure returns the result that reports err.
 func Failure(err error) *Result {
-	refusals := edit.Refusals(err)
-	if len(refusals) == 0 {
-		code := edit.IOFailed
-		if errors.Is(err, context.Canceled) || errors.Is(err, context.DeadlineExceeded) {
-			code = edit.Canceled
-		}
-		refusals = []*edit.Refusal{{Code: code, Message: strings.ReplaceAll(err.Error(), "\n", "; ")}}
-	}
-	// An error outranks a refusal: sending the rest again would not help.
-	gravest := refusals[0]
-	for _, r := range refusals {
-		if r.Code.ExitStatus() > gravest.Code.ExitStatus() {
-			gravest = r
-		}
-	}
-	res := &Result{Status: StatusError, Code: gravest.Code, Message: gravest.Message, Refusals: refusals, Warnings: []string{}}
+	gravest := refuse.Gravest(err)
+	res := &Result{Status: StatusError, Code: gravest.Code, Message: gravest.Message, Refusals: refuse.All(err), Warnings: []string{}}
 	if gravest.Code == edit.BadConfig && gravest.Path != "" { // the fault is in a file that the request did not name
 		res.Message = gravest.Path + ": " + res.Message
 	}
@@ -100,7 +85,7 @@ type writeError struct {
 func (e *writeError) Unwrap() error { return e.error }
 
 // result describes plan. An empty plan is already applied, whatever the status given.
-func (w *Workspace) result(meta *writeMeta, plan *txn.Plan, status Status) *Result {
+func (w *Workspace) result(meta *writeMeta, plan *tree.Plan, status Status) *Result {
 	if plan.Empty() {
 		status = StatusAlreadyApplied
 	}
@@ -111,9 +96,6 @@ func (w *Workspace) result(meta *writeMeta, plan *txn.Plan, status Status) *Resu
 		for _, placed := range f.Edits {
 			res.MatchQuality = max(res.MatchQuality, placed.Rung)
 		}
-	}
-	if meta.finish != nil {
-		meta.finish(plan, res)
 	}
 	return res
 }

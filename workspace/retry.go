@@ -6,9 +6,9 @@ import (
 	"strings"
 
 	"github.com/darn/darn/edit"
+	"github.com/darn/darn/internal/road/draft"
 	"github.com/darn/darn/internal/text/textfile"
 	"github.com/darn/darn/ladder"
-	"github.com/darn/darn/txn"
 )
 
 // A refusedEdit is the error of an edit, with the content that its candidates are places in.
@@ -42,7 +42,7 @@ func (w *Workspace) Retry(ctx context.Context, req RetryRequest) (*Result, error
 	case req.Candidate < 1 || req.Candidate > len(refusal.Candidates):
 		return nil, edit.Refuse(edit.Malformed, "candidate must be from 1 to %d", len(refusal.Candidates))
 	}
-	return w.write(ctx, req.meta(req), func(d *txn.Draft) error {
+	return w.write(ctx, req.meta(req), func(d *draft.Draft) error {
 		f, err := d.Read(req.Path, req.Encoding)
 		if err != nil {
 			return err
@@ -57,7 +57,7 @@ func (w *Workspace) Retry(ctx context.Context, req RetryRequest) (*Result, error
 	})
 }
 
-func (req RetryRequest) build(d *txn.Draft, f *txn.File, refusal *edit.Refusal) error {
+func (req RetryRequest) build(d *draft.Draft, f *draft.File, refusal *edit.Refusal) error {
 	chosen := refusal.Candidates[req.Candidate-1]
 	scope := ladder.Scope{FirstLine: chosen.StartLine, LastLine: chosen.EndLine}
 	e := edit.Edit{Old: req.Old, New: req.New, MaxRung: req.MaxRung, Force: req.Force}
@@ -102,15 +102,8 @@ func (req RetryRequest) build(d *txn.Draft, f *txn.File, refusal *edit.Refusal) 
 	if err != nil {
 		return err
 	}
-	var placed []txn.Placed
-	for _, m := range resolved.Matches {
-		if forgave != "" {
-			m.Rung, m.Forgave = edit.Fuzzy, []string{forgave}
-		}
-		placed = append(placed, txn.Placed{Match: m, AlreadyApplied: resolved.AlreadyApplied, Forced: e.Force})
+	for i := 0; forgave != "" && i < len(resolved.Matches); i++ {
+		resolved.Matches[i].Rung, resolved.Matches[i].Forgave = edit.Fuzzy, []string{forgave}
 	}
-	for _, warning := range resolved.Warnings {
-		d.Warn("%s: %s", f.Path, warning)
-	}
-	return d.Splice(req.Path, resolved.Splices, placed...)
+	return d.Splice(req.Path, resolved.Splices, d.Report(f, 0, resolved, e.Force)...)
 }

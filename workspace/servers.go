@@ -10,9 +10,10 @@ import (
 	"sync"
 
 	"github.com/darn/darn/edit"
+	"github.com/darn/darn/internal/road/draft"
 	"github.com/darn/darn/internal/road/policy"
+	"github.com/darn/darn/internal/road/tree"
 	"github.com/darn/darn/lsp"
-	"github.com/darn/darn/txn"
 )
 
 type serverState struct {
@@ -87,7 +88,7 @@ func (w *Workspace) pool() *lsp.Pool {
 		w.serverPool.Close()
 	}
 	w.pooledServers = servers
-	w.serverPool = lsp.NewPool(lsp.Config{Roots: w.tree.Roots(), Servers: servers, Read: w.textForServer, Denied: w.deniedToServer})
+	w.serverPool = lsp.NewPool(lsp.Config{Roots: w.tree.Roots, Servers: servers, Read: w.textForServer, Denied: w.deniedToServer})
 	if w.serversClosed {
 		w.serverPool.Close()
 	}
@@ -95,8 +96,8 @@ func (w *Workspace) pool() *lsp.Pool {
 }
 
 // quietDraft obeys the path rules but logs no denial, since nobody asked for the files that a search passes over.
-func (w *Workspace) quietDraft() *txn.Draft {
-	return w.tree.Draft(txn.Options{StateDir: w.stateDir, Guard: w.guard})
+func (w *Workspace) quietDraft() *draft.Draft {
+	return draft.New(w.tree, draft.Options{Rules: tree.Rules{StateDir: w.stateDir, Guard: w.guard}})
 }
 
 func (w *Workspace) textForServer(path string) (string, error) {

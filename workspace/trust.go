@@ -6,6 +6,7 @@ import (
 
 	"github.com/darn/darn/edit"
 	"github.com/darn/darn/internal/road/policy"
+	"github.com/darn/darn/internal/road/review"
 )
 
 // A PolicyResult is the policy in force. Every source applies, and the strictest wins.
@@ -92,12 +93,12 @@ type TrustResult struct {
 // Trust shows the root's darn.toml to a person. After a yes, that content may
 // start its commands at this root; any change to the file ends the trust.
 func (w *Workspace) Trust(ctx context.Context, req TrustRequest) (*TrustResult, error) {
-	d := &decision{Event: "trust", Decision: "revoked", Paths: []string{policy.FileName}}
+	d := &review.Decision{Event: "trust", Decision: "revoked", Paths: []string{policy.FileName}}
 	if req.Revoke {
 		if err := policy.Revoke(w.root); err != nil {
 			return nil, err
 		}
-		return &TrustResult{StatusOK, false, "darn.toml is not trusted"}, w.appendAudit(d)
+		return &TrustResult{StatusOK, false, "darn.toml is not trusted"}, w.audit.Append(d)
 	}
 	p := w.reloadPolicy()
 	i := slices.IndexFunc(p.Sources, func(s *policy.Source) bool { return s.Repository && s.Dir() == w.root })
@@ -119,10 +120,10 @@ func (w *Workspace) Trust(ctx context.Context, req TrustRequest) (*TrustResult, 
 		if refused.Code == edit.ApprovalUnavailable {
 			refused.Next = "Ask the user to run `darn trust` at a terminal."
 		}
-		_ = w.appendAudit(d) // nothing is trusted either way
+		_ = w.audit.Append(d) // nothing is trusted either way
 		return nil, refused
 	}
-	if err := w.appendAudit(d); err != nil {
+	if err := w.audit.Append(d); err != nil {
 		return nil, err
 	}
 	if err := source.Trust(); err != nil {

@@ -6,8 +6,9 @@ import (
 	"strings"
 
 	"github.com/darn/darn/edit"
+	"github.com/darn/darn/internal/road/draft"
+	"github.com/darn/darn/internal/road/undo"
 	"github.com/darn/darn/journal"
-	"github.com/darn/darn/txn"
 )
 
 // An UndoRequest picks the transaction to undo or redo. With nothing set, it is the last one.
@@ -34,7 +35,7 @@ func (w *Workspace) Redo(ctx context.Context, req UndoRequest) (*Result, error) 
 
 func (w *Workspace) revert(ctx context.Context, req UndoRequest, verb string) (*Result, error) {
 	meta := &writeMeta{WriteOptions: req.WriteOptions, verb: verb, request: req}
-	return w.write(ctx, meta, func(d *txn.Draft) error {
+	return w.write(ctx, meta, func(d *draft.Draft) error {
 		meta.reverts = 0
 		target, err := w.revertible(ctx, d, req, verb)
 		if target == nil {
@@ -44,12 +45,12 @@ func (w *Workspace) revert(ctx context.Context, req UndoRequest, verb string) (*
 		if meta.verb, meta.reverts = "undo", target.ID; target.Verb == "undo" {
 			meta.verb = "redo"
 		}
-		return d.Revert(ctx, w.journal, target)
+		return undo.Revert(ctx, d, w.store(), target)
 	})
 }
 
 // revertible returns the entry to take back, or nil if that has been done.
-func (w *Workspace) revertible(ctx context.Context, d *txn.Draft, req UndoRequest, verb string) (target *journal.Entry, err error) {
+func (w *Workspace) revertible(ctx context.Context, d *draft.Draft, req UndoRequest, verb string) (target *journal.Entry, err error) {
 	filter := journal.Filter{Status: string(journal.Applied), Root: w.root, Standing: true, NoUndo: verb == "undo", Limit: 1}
 	none := edit.Refuse(edit.NotFound, "there is nothing to %s", verb)
 	switch {
@@ -131,7 +132,7 @@ func parseTxn(name string) (int64, error) {
 
 // ledgerPath spells path as the ledger does. That is where it leads, unless a
 // link of that name was itself moved or deleted.
-func (w *Workspace) ledgerPath(ctx context.Context, d *txn.Draft, path string) (string, error) {
+func (w *Workspace) ledgerPath(ctx context.Context, d *draft.Draft, path string) (string, error) {
 	abs, err := d.Resolve(path)
 	named := w.tree.Rel(w.tree.Abs(path))
 	if err != nil || w.tree.Rel(abs) == named {

@@ -8,6 +8,7 @@ import (
 	"slices"
 
 	"github.com/darn/darn/edit"
+	"github.com/darn/darn/internal/road/draft"
 	"github.com/darn/darn/journal"
 )
 
@@ -26,7 +27,7 @@ type VerifyResult struct {
 // it rebuilds each image from what is stored and checks its hash. Damage is an
 // error with the code [edit.StateDamaged], which names each transaction that it affects.
 func (w *Workspace) Verify(ctx context.Context) (*VerifyResult, error) {
-	d := w.newDraft(ctx)
+	d := w.newDraft(ctx, draft.Options{})
 	v := &verifier{
 		res:   &VerifyResult{Status: StatusOK, Warnings: d.Warnings()},
 		sound: map[edit.Digest]bool{}, last: map[string]journal.File{}, outside: map[string]int{},
@@ -47,10 +48,9 @@ func (w *Workspace) Verify(ctx context.Context) (*VerifyResult, error) {
 	if err = errors.Join(append(v.errs, err)...); err != nil {
 		return nil, err
 	}
-	opts := w.draftOptions(ctx, false)
 	for _, path := range slices.Sorted(maps.Keys(v.last)) {
 		// A draft of its own for each file holds one file in memory at a time.
-		now, err := w.tree.Draft(opts).Stat(path)
+		now, err := w.quietDraft().Stat(path)
 		if err == nil && now.SHA256 != v.last[path].After && v.last[path].AfterMode.IsRegular() {
 			v.outside[path]++
 		}

@@ -12,10 +12,11 @@ import (
 	"os"
 	"path/filepath"
 
-	"github.com/darn/darn/edit"
+	"github.com/darn/darn/internal/road/commit"
+	"github.com/darn/darn/internal/road/draft"
+	"github.com/darn/darn/internal/road/history"
+	"github.com/darn/darn/internal/road/tree"
 	"github.com/darn/darn/journal"
-	"github.com/darn/darn/ladder"
-	"github.com/darn/darn/txn"
 )
 
 // A Workspace is a root folder and darn's state for it. It is safe for
@@ -23,8 +24,9 @@ import (
 type Workspace struct {
 	root, stateDir string // real and absolute once Open has returned
 	further        []string
-	tree           *txn.Tree
+	tree           *tree.Tree
 	journal        *journal.Journal
+	history        *history.Book
 	// session marks this workspace's entries in the ledger.
 	session string
 
@@ -51,16 +53,17 @@ func Open(root string, opts ...Option) (*Workspace, error) {
 		opt(w)
 	}
 	var err error
-	if w.tree, err = txn.OpenTree(root, w.further...); err != nil {
+	if w.tree, err = tree.Open(root, w.further...); err != nil {
 		return nil, err
 	}
-	w.root = w.tree.Roots()[0]
+	w.root = w.tree.Main()
 	if w.stateDir == "" {
 		w.stateDir = filepath.Join(w.root, ".darn")
 	} else {
 		w.stateDir, err = realPath(w.stateDir)
 	}
-	if w.journal = journal.At(w.stateDir); err == nil {
+	w.journal = journal.At(w.stateDir)
+	if w.history = history.New(w.journal, w.root); err == nil {
 		err = w.loadPolicy()
 	}
 	if err != nil {
@@ -92,8 +95,8 @@ func (w *Workspace) Close() error {
 
 // view returns a draft to read from: the workspace after recovery or, given a
 // plan's id, as that stored plan would leave it.
-func (w *Workspace) view(ctx context.Context, plan string) (*txn.Draft, error) {
-	d := w.newDraft(ctx)
+func (w *Workspace) view(ctx context.Context, plan string) (*draft.Draft, error) {
+	d := w.newDraft(ctx, draft.Options{})
 	if plan == "" {
 		return d, nil
 	}
@@ -101,7 +104,7 @@ func (w *Workspace) view(ctx context.Context, plan string) (*txn.Draft, error) {
 }
 
 // viewFile reads one file through [Workspace.view].
-func (w *Workspace) viewFile(ctx context.Context, plan, path, encoding string) (*txn.Draft, *txn.File, error) {
+func (w *Workspace) viewFile(ctx context.Context, plan, path, encoding string) (*draft.Draft, *draft.File, error) {
 	d, err := w.view(ctx, plan)
 	if err != nil {
 		return nil, nil, err
@@ -110,15 +113,18 @@ func (w *Workspace) viewFile(ctx context.Context, plan, path, encoding string) (
 	return d, f, err
 }
 
-func (w *Workspace) newDraft(ctx context.Context) *txn.Draft {
-	return w.recoveredDraft(ctx, w.draftOptions(ctx, false))
+// store returns the way to the disk under the policy as it now is.
+func (w *Workspace) store() commit.Store {
+	return commit.Store{Tree: w.tree, Journal: w.journal, Rules: tree.Rules{StateDir: w.stateDir, Guard: w.audit.Guard(w.reloadPolicy())}}
 }
 
-// recoveredDraft returns a draft of the workspace after recovery. Only a write
-// needs the state, so trouble with it is a warning.
-func (w *Workspace) recoveredDraft(ctx context.Context, opts txn.Options) *txn.Draft {
-	recovered, err := w.tree.Recover(ctx, w.journal, opts, nil)
-	d := w.tree.Draft(opts)
+// newDraft returns a draft of the workspace after recovery. Only a write needs
+// the state, so trouble with it is a warning.
+func (w *Workspace) newDraft(ctx context.Context, opts draft.Options) *draft.Draft {
+	store := w.store()
+	recovered, err := store.Recover(ctx)
+	opts.Rules, opts.Past = store.Rules, w.history.At(ctx)
+	d := draft.New(w.tree, opts)
 	for _, warning := range recoveryWarnings(recovered) {
 		d.Warn("%s", warning)
 	}
@@ -126,21 +132,4 @@ func (w *Workspace) recoveredDraft(ctx context.Context, opts txn.Options) *txn.D
 		d.Warn("%v", err)
 	}
 	return d
-}
-
-func (w *Workspace) draftOptions(ctx context.Context, strict bool) txn.Options {
-	return txn.Options{
-		Strict:   strict,
-		StateDir: w.stateDir,
-		Guard:    w.newGuard(),
-		Scope:    func(f *txn.File, e edit.Edit) (ladder.Scope, error) { return w.scope(ctx, f, e) },
-		Explain: func(f *txn.File, e edit.Edit, r *edit.Refusal) {
-			w.nameCandidates(f, r)
-			if r.Code == edit.NoMatch {
-				w.blame(ctx, f, e, r)
-				w.lookElsewhere(ctx, f, e, r)
-				suspectEncoding(f, e, r)
-			}
-		},
-	}
 }

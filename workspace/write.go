@@ -3,12 +3,15 @@ package workspace
 import (
 	"context"
 	"encoding/json"
+	"errors"
 	"strconv"
 	"time"
 
 	"github.com/darn/darn/edit"
+	"github.com/darn/darn/internal/road/commit"
+	"github.com/darn/darn/internal/road/draft"
+	"github.com/darn/darn/internal/road/tree"
 	"github.com/darn/darn/journal"
-	"github.com/darn/darn/txn"
 )
 
 // WriteOptions are the fields that every request to write has.
@@ -29,8 +32,8 @@ type writeMeta struct {
 	// request is the whole request. Its JSON tells it from another under the same idempotency key.
 	request any
 	strict  bool
-	// finish, if set, adds the verb's own part to a result before it is recorded.
-	finish func(*txn.Plan, *Result)
+	// theseFilesOnly keeps a refusal from looking at, or naming, any other file.
+	theseFilesOnly bool
 	// reverts is the transaction that an undo or redo takes back.
 	reverts int64
 	// patch names the patch of a patch verb, so that a resend is known.
@@ -39,60 +42,110 @@ type writeMeta struct {
 	reviewMeta
 }
 
+// A builder makes the operations of a verb.
+type builder func(*draft.Draft) error
+
 // write is the one path by which any verb changes files. It calls build again,
 // on a fresh draft, if a file changes before the plan is committed.
-func (w *Workspace) write(ctx context.Context, meta *writeMeta, build func(*txn.Draft) error) (res *Result, err error) {
-	defer func() { w.audit(ctx, meta, res, err) }()
+func (w *Workspace) write(ctx context.Context, meta *writeMeta, build builder) (res *Result, err error) {
+	defer func() { w.auditWrite(meta, res, err) }()
 	claim, res, err := w.claimKey(ctx, meta)
 	defer claim.release()
+	run := &writeRun{w: w, meta: meta, claim: claim, Txn: &commit.Txn{}}
 	switch {
-	case res != nil:
-		return res, nil
-	case meta.DryRun && err == nil:
-		return w.rehearse(ctx, meta, build)
+	case res != nil, meta.DryRun && err != nil:
+		return res, err
 	case meta.DryRun:
-		return nil, err
+		return w.rehearse(ctx, meta, build)
 	case err != nil:
-		return nil, w.failed(ctx, meta, txn.Outcome{}, err)
+		return nil, run.failed(ctx, err)
 	}
-	out, err := w.tree.Run(ctx, txn.Job{
-		Journal: w.journal, Options: w.draftOptions(ctx, meta.strict), Build: build,
-		Review: func(ctx context.Context, plan *txn.Plan) (txn.Checks, error) {
-			if err := w.approve(ctx, meta, plan); err != nil {
-				return txn.Checks{}, err
-			}
-			return w.checks(ctx, meta, plan)
-		},
-		Slow:  func() bool { return len(meta.review.Asks) > 0 },
-		Entry: func() journal.Entry { return w.entryOf(meta) },
-		Conclude: func(plan *txn.Plan, entry *journal.Entry) *journal.Receipt {
-			res = w.result(meta, plan, StatusApplied)
-			res.Txn, entry.Detail = txnID(entry.ID), meta.detail()
-			return claim.receipt(res)
-		},
-	})
-	if err != nil {
-		return nil, w.failed(ctx, meta, out, err)
+	store := w.store()
+	run.Txn, err = store.Begin(ctx)
+	for again := err == nil; again; again = run.Again(err) {
+		run.draft = draft.New(w.tree, draft.Options{Strict: meta.strict, Rules: store.Rules, Past: w.history.At(ctx)})
+		res, err = run.attempt(ctx, build)
+		err = run.RollBack(ctx, err)
 	}
-	// The ledger and the collection are upkeep: neither failing makes the result untrue.
-	if out.Entry == nil {
-		res = w.result(meta, out.Plan, StatusAlreadyApplied)
-		entry := w.entryOf(meta)
-		entry.Status, entry.Files = journal.Status(res.Status), out.Files()
-		err = w.note(ctx, &entry)
-	} else {
-		err = w.journal.CollectIfDue(context.WithoutCancel(ctx))
+	if run.Release(); err != nil {
+		return nil, run.failed(ctx, err)
 	}
-	if res.Warnings = append(res.Warnings, recoveryWarnings(out.Recovered)...); err != nil {
-		res.Warnings = append(res.Warnings, err.Error())
-	}
-	return res, nil
+	return run.succeeded(ctx, res), nil
 }
 
-func (w *Workspace) rehearse(ctx context.Context, meta *writeMeta, build func(*txn.Draft) error) (*Result, error) {
+// A writeRun is a write on its way.
+type writeRun struct {
+	w     *Workspace
+	meta  *writeMeta
+	claim keyClaim
+	// draft and plan are the latest, if it came that far.
+	draft *draft.Draft
+	plan  *tree.Plan
+	*commit.Txn
+}
+
+// attempt goes down the road once: draft, review, commit.
+func (run *writeRun) attempt(ctx context.Context, build builder) (_ *Result, err error) {
+	w, meta, d := run.w, run.meta, run.draft
+	if len(meta.review.Asks) > 0 {
+		run.Release() // no lock is held while a person is asked
+	}
+	if run.plan, err = d.Finish(build(d)); err != nil || run.plan.Empty() {
+		if unsound := run.Secure(ctx, d.Targets()); unsound != nil {
+			return nil, unsound
+		}
+		if err != nil {
+			return nil, err
+		}
+		return w.result(meta, run.plan, StatusAlreadyApplied), nil
+	}
+	r, err := w.review(ctx, meta, run.plan)
+	if err != nil {
+		return nil, err
+	}
+	if err := d.Derive(run.plan, r.DerivedFiles()); err != nil {
+		return nil, err
+	}
+	if err := run.Secure(ctx, d.Targets()); err != nil {
+		return nil, err
+	}
+	if err := r.Before(ctx); err != nil {
+		return nil, err
+	}
+	if err := run.Write(ctx, run.plan, w.entryOf(meta)); err != nil {
+		return nil, err
+	}
+	if err := errors.Join(r.Derive(ctx), run.Adopt(ctx)); err != nil {
+		return nil, err
+	}
+	if err := r.After(ctx); err != nil {
+		return nil, err
+	}
+	res := w.result(meta, run.plan, StatusApplied)
+	res.Txn, run.Entry.Detail = txnID(run.Entry.ID), meta.detail()
+	return res, run.Mark(ctx, run.claim.receipt(res))
+}
+
+// succeeded does the upkeep of the ledger and the images. Its failing does not make res untrue.
+func (run *writeRun) succeeded(ctx context.Context, res *Result) *Result {
+	var err error
+	if run.Entry == nil {
+		entry := run.w.entryOf(run.meta)
+		entry.Status, entry.Files = journal.Status(res.Status), commit.Files(run.plan.Changes)
+		err = run.w.note(ctx, &entry)
+	} else {
+		err = run.w.journal.CollectIfDue(context.WithoutCancel(ctx))
+	}
+	if res.Warnings = append(res.Warnings, recoveryWarnings(run.Recovered)...); err != nil {
+		res.Warnings = append(res.Warnings, err.Error())
+	}
+	return res
+}
+
+func (w *Workspace) rehearse(ctx context.Context, meta *writeMeta, build builder) (*Result, error) {
 	plan, err := w.plan(ctx, meta, build)
 	if err == nil && !plan.Empty() {
-		err = w.approve(ctx, meta, plan)
+		_, err = w.review(ctx, meta, plan)
 	}
 	if err != nil {
 		return nil, err
@@ -101,10 +154,13 @@ func (w *Workspace) rehearse(ctx context.Context, meta *writeMeta, build func(*t
 }
 
 // plan recovers, then drafts and finishes a plan without committing it.
-func (w *Workspace) plan(ctx context.Context, meta *writeMeta, build func(*txn.Draft) error) (*txn.Plan, error) {
-	opts := w.draftOptions(ctx, meta.strict)
-	opts.Hypothetical = meta.verb == "heal"
-	return w.recoveredDraft(ctx, opts).Run(build)
+func (w *Workspace) plan(ctx context.Context, meta *writeMeta, build builder) (*tree.Plan, error) {
+	d := w.newDraft(ctx, draft.Options{Strict: meta.strict, Hypothetical: meta.verb == "heal"})
+	plan, err := d.Finish(build(d))
+	if err != nil {
+		w.explain(ctx, d, meta.theseFilesOnly)
+	}
+	return plan, err
 }
 
 func txnID(id int64) string {
@@ -136,14 +192,18 @@ func (meta *writeMeta) detail() []byte {
 const briefPatience = 500 * time.Millisecond
 
 // failed records a write that failed, as far as the state allows, and adds to err what [Failure] is to report.
-func (w *Workspace) failed(ctx context.Context, meta *writeMeta, out txn.Outcome, err error) error {
-	failure := &writeError{error: err, review: meta.review, warnings: recoveryWarnings(out.Recovered)}
-	if entry := out.Entry; entry != nil {
+func (run *writeRun) failed(ctx context.Context, err error) error {
+	w, meta := run.w, run.meta
+	failure := &writeError{error: err, review: meta.review, warnings: recoveryWarnings(run.Recovered)}
+	if entry := run.Entry; entry != nil {
 		failure.txn, failure.rolledBack = txnID(entry.ID), entry.Status == journal.RolledBack && entry.Code != edit.Stale
 		if entry.Detail = meta.detail(); entry.Detail != nil && entry.Status != journal.Pending {
 			_ = w.journal.Jot(context.WithoutCancel(ctx), func(tx *journal.Tx) error { return tx.Amend(entry) })
 		}
 		return failure
+	}
+	if run.draft != nil {
+		w.explain(ctx, run.draft, false)
 	}
 	res := Failure(err)
 	if res.Code == edit.Locked {
@@ -156,7 +216,9 @@ func (w *Workspace) failed(ctx context.Context, meta *writeMeta, out txn.Outcome
 	}
 	entry := w.entryOf(meta)
 	entry.Status, entry.Code, entry.Message, entry.Reverts = journal.Status(res.Status), res.Code, res.Message, 0
-	entry.Files = out.Files()
+	if run.draft != nil {
+		entry.Files = commit.Attempted(run.plan, run.draft.Targets())
+	}
 	listed := map[string]bool{"": true}
 	for _, f := range entry.Files {
 		listed[f.Path] = true

@@ -54,7 +54,11 @@ func Blob(root, id string) ([]byte, bool) {
 	if found == nil {
 		return nil, false
 	}
-	content, err := found.Reader()
+	return contentOf(found)
+}
+
+func contentOf(blob plumbing.EncodedObject) ([]byte, bool) {
+	content, err := blob.Reader()
 	if err != nil {
 		return nil, false
 	}

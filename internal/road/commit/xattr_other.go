@@ -1,0 +1,7 @@
+//go:build !linux && !darwin
+
+package commit
+
+import "os"
+
+func copyAttributes(*os.File, string) bool { return false }

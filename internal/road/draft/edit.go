@@ -1,0 +1,187 @@
+package draft
+
+import (
+	"errors"
+
+	"github.com/darn/darn/edit"
+	"github.com/darn/darn/internal/engine"
+	"github.com/darn/darn/internal/road/refuse"
+	"github.com/darn/darn/internal/road/tree"
+)
+
+// Splice changes the text that [Draft.Read] now returns for path, and reports
+// placed in the plan. With no splices it only reports. A rung below exact makes
+// the change a heal, which must not break the file's syntax.
+func (d *Draft) Splice(path string, splices []edit.Splice, placed ...tree.Placed) error {
+	e, err := d.existing(path, tree.Write, true)
+	if err != nil {
+		return err
+	}
+	return e.splice(splices, placed, step{edit: -1})
+}
+
+func (e *entry) splice(splices []edit.Splice, placed []tree.Placed, s step) error {
+	n := e.now
+	if len(splices) > 0 {
+		f, err := e.text("")
+		if err != nil {
+			return err
+		}
+		data, err := f.decoded.Apply(splices)
+		if err != nil {
+			return refuse.At(e.path, err)
+		}
+		if s.splices, s.placed = splices, placed; len(n.steps) == 0 {
+			s.met = f
+		}
+		n.set(data)
+		n.steps = append(n.steps, s)
+	}
+	n.placed = append(n.placed, placed...)
+	n.healed = n.healed || anyHeal(placed)
+	return nil
+}
+
+// edit makes each edit of op that it can, so that one refusal does not hide the next.
+func (d *Draft) edit(op edit.Op) error {
+	if len(op.Edits) == 0 {
+		return refuse.File(edit.Malformed, op.Path, "an edit operation needs at least one of edits")
+	}
+	e, err := d.open(op.Path, tree.Write, true)
+	if err != nil {
+		return err
+	}
+	// As in the builtin editors, an empty old text creates a missing file.
+	if e.now == nil && op.Edits[0].Old == "" && op.ExpectedSHA256 == "" {
+		err = d.put(e, nil)
+	} else if e.now == nil {
+		err = e.missing()
+	}
+	if err != nil {
+		return err
+	}
+	if _, err := e.text(op.Encoding); err != nil {
+		return err
+	}
+	if err := d.expect(op); err != nil {
+		if d.opts.Strict {
+			return err
+		}
+		d.Warn("%s had changed since the expected hash %.12s; the edits were matched against its present text", e.path, op.ExpectedSHA256)
+	}
+	var errs []error
+	firstStep := len(e.now.steps)
+	for first, end := 0, 0; first < len(op.Edits); first = end {
+		for end++; end < len(op.Edits) && joinsRun(op.Edits[first], op.Edits[end]); {
+			end++
+		}
+		errs = append(errs, d.editRun(e, op, first, end, firstStep))
+	}
+	return errors.Join(errs...)
+}
+
+// joinsRun reports whether next can go to the engine along with first. An edit
+// that names its place by a symbol, an anchor or a span needs the text as it then is.
+func joinsRun(first, next edit.Edit) bool {
+	return runsAreChecked && !isSpan(first) && !isSpan(next) && next.Within == "" && next.Anchor == ""
+}
+
+// editRun makes op.Edits[first:end] as one step.
+func (d *Draft) editRun(e *entry, op edit.Op, first, end, firstStep int) error {
+	f, err := e.text("")
+	if err != nil {
+		return err
+	}
+	s := step{edit: first, past: d.History(f, op.ExpectedSHA256)}
+	for _, change := range op.Edits[first:end] {
+		if d.opts.Strict {
+			change.MaxRung = edit.Exact
+		}
+		s.changes = append(s.changes, engine.Change{Edit: change})
+	}
+	splices, outcomes := d.resolve(f, s.changes, s.past)
+	if !isSpan(op.Edits[first]) && !runsAreChecked {
+		if outcomes[0].Err = e.now.checkConsumed(f, s.changes[0].Edit, outcomes[0].Result, outcomes[0].Err, firstStep); outcomes[0].Err != nil {
+			splices = nil
+		}
+	}
+	var errs []error
+	var placed []tree.Placed
+	for i, outcome := range outcomes {
+		if outcome.Err != nil {
+			errs = append(errs, d.refuseEdit(f, s, i, outcome.Err))
+			continue
+		}
+		placed = append(placed, d.Report(f, first+i, outcome.Result, s.changes[i].Force)...)
+	}
+	if err := e.splice(splices, placed, s); err != nil {
+		errs = append(errs, d.refuseEdit(f, s, 0, err))
+	}
+	return errors.Join(errs...)
+}
+
+// resolve asks the engine about a run of changes, of which only the first may have a span or a scope.
+func (d *Draft) resolve(f *File, changes []engine.Change, past engine.History) ([]edit.Splice, []engine.Outcome) {
+	var only engine.Outcome
+	head := &changes[0]
+	if isSpan(head.Edit) {
+		only.Result, only.Err = resolveSpan(f.Text, head.Edit)
+		return only.Splices, []engine.Outcome{only}
+	}
+	if head.Scope, only.Err = d.Scope(f, head.Edit); only.Err != nil {
+		splices, rest := engine.ResolveAll(f.Ladder(), changes[1:], past)
+		return splices, append([]engine.Outcome{only}, rest...)
+	}
+	if len(changes) > 1 {
+		return engine.ResolveAll(f.Ladder(), changes, past)
+	}
+	only.Result, only.Err = engine.Resolve(f.Ladder(), *head, past)
+	return only.Splices, []engine.Outcome{only}
+}
+
+// Report passes on the warnings of a resolved edit of f, and returns its places for [Draft.Splice].
+func (d *Draft) Report(f *File, index int, resolved engine.Result, forced bool) (placed []tree.Placed) {
+	for _, warning := range resolved.Warnings {
+		d.Warn("%s: %s", f.Path, warning)
+	}
+	for _, m := range resolved.Matches {
+		placed = append(placed, tree.Placed{Edit: index, Match: m, AlreadyApplied: resolved.AlreadyApplied, Forced: forced})
+	}
+	return placed
+}
+
+// refuseEdit completes the refusal of the ith change of s, which set out from f.
+func (d *Draft) refuseEdit(f *File, s step, i int, err error) error {
+	err = refuse.At(f.Path, err)
+	for _, r := range edit.Refusals(err) {
+		r.Edit = s.edit + i
+	}
+	if i > 0 && len(d.misses) < maxMisses {
+		met := *f
+		met.Text, met.ladder = s.textBefore(f.Path, f.Text, i), nil
+		f = &met
+	}
+	d.Explain(f, s.changes[i].Edit, err)
+	return err
+}
+
+// A step is one set of splices of a node's text.
+type step struct {
+	splices []edit.Splice
+	placed  []tree.Placed
+	met     *File // the text before it; kept only for the first step
+	// For a run of edits: the index of the first in its operation, and what the engine was given.
+	edit    int
+	changes []engine.Change
+	past    engine.History
+}
+
+// textBefore returns the text that the ith change of s met, given the one that s met.
+func (s step) textBefore(path, text string, i int) string {
+	if i <= 0 || i > len(s.changes) {
+		return text
+	}
+	splices, _ := engine.ResolveAll(engine.NewText(path, text), s.changes[:i], s.past)
+	text, _ = edit.Apply(text, splices) // they have been made before
+	return text
+}

@@ -1,0 +1,97 @@
+package draft
+
+import (
+	"bytes"
+	"slices"
+	"strings"
+
+	"github.com/darn/darn/edit"
+	"github.com/darn/darn/internal/road/refuse"
+	"github.com/darn/darn/internal/road/tree"
+	"github.com/darn/darn/internal/text/linediff"
+	"github.com/darn/darn/internal/text/syntax"
+	"github.com/darn/darn/internal/text/textfile"
+)
+
+// checkSyntax refuses a heal, and warns of any other change, that breaks a file which parsed.
+func (d *Draft) checkSyntax(e *entry) error {
+	n := e.now
+	if n.home == nil || n.mode == tree.LinkMode || bytes.Equal(n.home.Data, n.data) {
+		return nil
+	}
+	before, errBefore := textfile.Decode(n.home.Data, n.encoding)
+	after, errAfter := e.text("")
+	if errBefore != nil || errAfter != nil {
+		return nil //nolint:nilerr // what is not text has no syntax
+	}
+	verdict := syntax.Check(e.path, before.Text, after.Text)
+	problem := verdict.Problem
+	switch {
+	case verdict.Skipped != "" && n.healed:
+		d.Warn("%s: %s", e.path, verdict.Skipped)
+	case problem == nil:
+	case !n.healed:
+		d.Warn("%s no longer parses: line %d: %s", e.path, problem.Line, problem.Message)
+	default:
+		r := refuse.File(edit.BreaksSyntax, e.path, "the healed file would no longer parse: line %d: %s", problem.Line, problem.Message)
+		r.Line = problem.Line
+		n.pointAtHeal(r, before.Text)
+		return refuse.Next(r, "Check that new_string is complete and balanced. If the file is meant not to parse, use force.")
+	}
+	return nil
+}
+
+// maxCandidateBytes is a long function. A refusal never echoes a whole file.
+const maxCandidateBytes = 6000
+
+// pointAtHeal gives r the healed edit that lies closest to r.Line, and its place
+// in onDisk as a candidate, so that it can be quoted exactly without a read.
+func (n *node) pointAtHeal(r *edit.Refusal, onDisk string) {
+	var nearest tree.Placed
+	step, least := -1, 0
+	for i, s := range n.steps {
+		for _, p := range s.placed {
+			if distance := max(p.StartLine-r.Line, r.Line-p.EndLine, 0); isHeal(p) && (step < 0 || distance < least) {
+				nearest, step, least = p, i, distance
+			}
+		}
+	}
+	if step < 0 {
+		return
+	}
+	met := n.steps[0].met.Text
+	for _, s := range n.steps[:step] {
+		met, _ = edit.Apply(met, s.splices) // they have been applied before
+	}
+	met = n.steps[step].textBefore(r.Path, met, nearest.Edit-n.steps[step].edit)
+	start, end := textfile.LineSpan(met, nearest.StartLine, nearest.EndLine)
+	start, end, _ = follow(start, end, linediff.Diff(met, onDisk))
+	c := edit.Candidate{StartLine: textfile.LineAt(onDisk, start), EndLine: textfile.LineAt(onDisk, max(start, end-1))}
+	if c.Clipped = end-start > maxCandidateBytes; c.Clipped {
+		c.Text = textfile.ToLF(strings.ToValidUTF8(onDisk[start:start+maxCandidateBytes], ""))
+	} else {
+		c.Text = textfile.ToLF(onDisk[start:end])
+	}
+	r.Edit, r.Candidates = nearest.Edit, []edit.Candidate{c}
+}
+
+func isHeal(p tree.Placed) bool { return p.Rung > edit.Exact && !p.Forced && !p.AlreadyApplied }
+
+func anyHeal(placed []tree.Placed) bool { return slices.ContainsFunc(placed, isHeal) }
+
+// follow returns where the bytes [start, end) are after the splices, and whether any changed them.
+func follow(start, end int, splices []edit.Splice) (newStart, newEnd int, touched bool) {
+	newStart, newEnd = start, end
+	for _, s := range splices {
+		growth := len(s.Text) - (s.End - s.Start)
+		switch {
+		case s.End <= start:
+			newStart, newEnd = newStart+growth, newEnd+growth
+		case s.Start < end:
+			touched = true
+			newStart -= max(0, start-s.Start)
+			newEnd += growth + max(0, s.End-end)
+		}
+	}
+	return newStart, newEnd, touched
+}

@@ -1,0 +1,70 @@
+package draft
+
+import (
+	"iter"
+
+	"github.com/darn/darn/anchors"
+	"github.com/darn/darn/edit"
+	"github.com/darn/darn/internal/engine"
+	"github.com/darn/darn/internal/text/textfile"
+)
+
+// A Past is what is known of files beyond their present text.
+type Past interface {
+	// Of returns the history of f, in which the version with the expected digest, if any, comes first.
+	Of(f *File, expected edit.Digest) engine.History
+	// Anchor returns the place in f of the anchor with that id or label.
+	Anchor(f *File, name string) (anchors.Place, error)
+}
+
+// Bases is the [Past] of a draft without a state: by a file's Path, the text that the author of the change last saw.
+type Bases map[string]string
+
+// Of returns the base of f, if it has one.
+func (b Bases) Of(f *File, _ edit.Digest) engine.History {
+	if text, ok := b[f.Path]; ok {
+		return engine.Known{{Text: text, Name: "the version that was read", Seen: true}}
+	}
+	return nil
+}
+
+// Anchor refuses: anchors are kept in a state.
+func (Bases) Anchor(*File, string) (anchors.Place, error) {
+	return anchors.Place{}, edit.Refuse(edit.Unsupported, "an anchor needs a workspace")
+}
+
+func (d *Draft) past() Past {
+	if d.opts.Past == nil {
+		return Bases{}
+	}
+	return d.opts.Past
+}
+
+// History returns the history of f as the draft now holds it. If the draft has
+// changed f, the text that it found comes first: that is what a request quotes.
+func (d *Draft) History(f *File, expected edit.Digest) engine.History {
+	past := d.past().Of(f, expected)
+	n := d.entries[f.Abs].now
+	if n == nil || n.home == nil || n.content == n.home.was {
+		return past
+	}
+	if past == nil {
+		past = engine.Known{}
+	}
+	return afterDraft{past, n.home.Data, n.encoding}
+}
+
+type afterDraft struct {
+	engine.History
+	found    []byte
+	encoding string
+}
+
+func (h afterDraft) Versions() iter.Seq[engine.Version] {
+	return func(yield func(engine.Version) bool) {
+		found, err := textfile.Decode(h.found, h.encoding)
+		if err != nil || yield(engine.Version{Text: found.Text, Name: "the file before this request", Seen: true}) {
+			h.History.Versions()(yield)
+		}
+	}
+}

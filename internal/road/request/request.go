@@ -1,0 +1,231 @@
+// Package request turns what a face receives into a request, the same way for all.
+package request
+
+import (
+	"bytes"
+	"cmp"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"maps"
+	"reflect"
+	"slices"
+	"strconv"
+	"strings"
+	"unicode/utf16"
+	"unicode/utf8"
+
+	"github.com/darn/darn/edit"
+	"github.com/darn/darn/internal/road/refuse"
+)
+
+// Decode fills the struct that into points to from a JSON object, by its JSON names.
+// Anything that would have to be guessed is [edit.Malformed], and the message names the place.
+func Decode(data []byte, into any) error {
+	if len(data) > edit.MaxRequestBytes {
+		return edit.Refuse(edit.TooLarge, "the request is more than %d MiB", edit.MaxRequestBytes>>20)
+	}
+	data = bytes.TrimPrefix(data, []byte("\ufeff"))
+	if err := Check(data); err != nil {
+		return err
+	}
+	_, err := decodeFields(data, "", into)
+	return err
+}
+
+// Check refuses JSON that is invalid, or whose strings a decoder would silently alter.
+func Check(data []byte) error {
+	if !utf8.Valid(data) {
+		return edit.Refuse(edit.Malformed, "the request is not UTF-8")
+	}
+	if syntax, ok := errors.AsType[*json.SyntaxError](json.Unmarshal(data, &struct{}{})); ok {
+		return malformedAfter(data[:max(syntax.Offset-1, 0)], syntax.Error())
+	}
+	if at := loneSurrogate(data); at >= 0 {
+		return malformedAfter(data[:at], fmt.Sprintf("%s is half of a surrogate pair, and no character", data[at:at+escapeBytes]))
+	}
+	return nil
+}
+
+func decodeOps(data []byte, place string, into *[]edit.Op) error {
+	if empty := []struct{}{}; json.Unmarshal(data, &empty) == nil && len(empty) == 0 {
+		return nil
+	}
+	ops, err := decodeList(data, place)
+	errs := []error{err}
+	*into = make([]edit.Op, len(ops))
+	for i, raw := range ops {
+		errs = append(errs, decodeOp(raw, fmt.Sprintf("%s[%d]", place, i), &(*into)[i]))
+	}
+	return errors.Join(errs...)
+}
+
+// escapeBytes is the length of an escape such as \u00e9.
+const escapeBytes = 6
+
+// loneSurrogate returns the offset in valid JSON of the first escape that the decoder would silently turn into U+FFFD, or -1.
+func loneSurrogate(data []byte) int {
+	unit := func(at int) rune {
+		if !bytes.HasPrefix(data[at:], []byte(`\u`)) {
+			return 0
+		}
+		n, _ := strconv.ParseUint(string(data[at+2:at+escapeBytes]), 16, 16)
+		return rune(n)
+	}
+	for at := 0; at < len(data); at++ {
+		switch {
+		case data[at] != '\\':
+		case !utf16.IsSurrogate(unit(at)):
+			at++
+		case utf16.DecodeRune(unit(at), unit(at+escapeBytes)) == utf8.RuneError:
+			return at
+		default:
+			at += 2*escapeBytes - 1
+		}
+	}
+	return -1
+}
+
+// malformedAfter refuses a request at the place where read ends.
+func malformedAfter(read []byte, why string) *edit.Refusal {
+	line, column := 1+bytes.Count(read, []byte("\n")), 1+utf8.RuneCount(read[bytes.LastIndexByte(read, '\n')+1:])
+	r := malformed(fmt.Sprintf("line %d, column %d", line, column), "%s", why)
+	r.Line = line
+	return r
+}
+
+func decodeOp(data []byte, place string, op *edit.Op) error {
+	given, err := decodeFields(data, place, op)
+	if err != nil {
+		return err
+	}
+	var needed string
+	switch op.Kind {
+	case edit.OpEdit, "":
+		needed = "edits"
+	case edit.OpCreate, edit.OpWrite:
+		needed = "content"
+	case edit.OpMove:
+		needed = "to"
+	case edit.OpDelete:
+		needed = "path"
+	default:
+		return malformed(place+".op", "%q is not an op; the ops are edit, create, write, move and delete", op.Kind)
+	}
+	for _, name := range []string{"edits", "content", "to"} {
+		// Clients that must send every field send the unused ones empty.
+		if value := string(given[name]); name != needed && value != "" && value != `""` && value != "[]" {
+			return malformed(place+"."+name, "the op %q does not take this field", cmp.Or(op.Kind, edit.OpEdit))
+		}
+	}
+	if err := require(given, place, "path", needed); err != nil || needed != "edits" {
+		return err
+	}
+	edits, err := decodeList(given["edits"], place+".edits")
+	op.Edits = make([]edit.Edit, len(edits))
+	for i := 0; i < len(edits) && err == nil; i++ {
+		inner := fmt.Sprintf("%s.edits[%d]", place, i)
+		if given, err = decodeFields(edits[i], inner, &op.Edits[i]); err == nil {
+			err = require(given, inner, "old_string", "new_string")
+		}
+	}
+	return err
+}
+
+// decodeFields fills the struct that into points to, but for an operation's
+// edits, and returns the fields that were given and not null.
+func decodeFields(data []byte, place string, into any) (map[string]json.RawMessage, error) {
+	given, err := splitObject(data, place)
+	if err != nil {
+		return nil, err
+	}
+	fields := map[string]reflect.Value{}
+	target := reflect.ValueOf(into).Elem()
+	for _, f := range reflect.VisibleFields(target.Type()) {
+		if name, _, _ := strings.Cut(f.Tag.Get("json"), ","); name != "" && name != "-" {
+			fields[name] = target.FieldByIndex(f.Index)
+		}
+	}
+	for _, name := range slices.Sorted(maps.Keys(given)) {
+		field, known := fields[name]
+		switch {
+		case !known:
+			return nil, malformed(place, "unknown field %.60q; the fields are %s", name, strings.Join(slices.Sorted(maps.Keys(fields)), ", "))
+		case string(given[name]) == "null":
+			delete(given, name)
+		case field.Type() == reflect.TypeFor[[]edit.Op]():
+			if err := decodeOps(given[name], name, field.Addr().Interface().(*[]edit.Op)); err != nil {
+				return nil, err
+			}
+		case field.Type() != reflect.TypeFor[[]edit.Edit]():
+			if err := json.Unmarshal(given[name], field.Addr().Interface()); err != nil {
+				return nil, malformed(strings.TrimPrefix(place+"."+name, "."), "%s", describeMismatch(err, field.Type()))
+			}
+		}
+	}
+	return given, nil
+}
+
+// splitObject returns the fields of an object in valid JSON. Of a field that is
+// given twice, the decoder would silently keep the last.
+func splitObject(data []byte, place string) (map[string]json.RawMessage, error) {
+	decoder := json.NewDecoder(bytes.NewReader(data))
+	if opening, _ := decoder.Token(); opening != json.Delim('{') {
+		return nil, malformed(place, "expected a JSON object")
+	}
+	given := map[string]json.RawMessage{}
+	for decoder.More() {
+		token, _ := decoder.Token()
+		name, _ := token.(string)
+		if given[name] != nil {
+			return nil, malformed(place, "the field %.60q is given twice", name)
+		}
+		var value json.RawMessage
+		if err := decoder.Decode(&value); err != nil {
+			return nil, malformed(place, "%v", err)
+		}
+		given[name] = value
+	}
+	return given, nil
+}
+
+func describeMismatch(err error, want reflect.Type) string {
+	var mismatch *json.UnmarshalTypeError
+	if !errors.As(err, &mismatch) {
+		return refuse.Gravest(err).Message
+	}
+	expected := "a whole number"
+	if want.Kind() == reflect.Bool {
+		expected = "true or false"
+	} else if want.Kind() == reflect.String || want == reflect.TypeFor[edit.Rung]() {
+		expected = "a string"
+	}
+	return fmt.Sprintf("expected %s, found %.40s", expected, mismatch.Value)
+}
+
+func decodeList(data []byte, place string) ([]json.RawMessage, error) {
+	var items []json.RawMessage
+	if json.Unmarshal(data, &items) != nil || len(items) == 0 {
+		return nil, malformed(place, "expected a list of at least one object")
+	}
+	if len(items) > edit.MaxOperations {
+		return nil, edit.Refuse(edit.TooLarge, "%s: %d operations; the limit is %d", place, len(items), edit.MaxOperations)
+	}
+	return items, nil
+}
+
+func require(given map[string]json.RawMessage, place string, names ...string) error {
+	for _, name := range names {
+		if given[name] == nil {
+			return malformed(place, "the field %q is missing", name)
+		}
+	}
+	return nil
+}
+
+func malformed(place, format string, args ...any) *edit.Refusal {
+	if place == "" {
+		place = "the request"
+	}
+	return edit.Refuse(edit.Malformed, "%s: %s", place, fmt.Sprintf(format, args...))
+}

@@ -1,6 +1,0 @@
-//go:build !linux
-
-package txn
-
-// tryKeys returns nil if somebody else holds one of the keys.
-func tryKeys(keys []key) (unlock func(), err error) { return tryLockFiles(keys) }
