@@ -12,6 +12,7 @@ import (
 	"github.com/google/go-cmp/cmp"
 
 	"github.com/darn/darn/edit"
+	"github.com/darn/darn/internal/road/review"
 )
 
 // A ruledSite is a workspace whose darn.toml counts as the user's, and a person who answers its questions.
@@ -193,7 +194,7 @@ func TestAuditLog(t *testing.T) {
 	s.must(err)
 	var got []string
 	for line := range strings.Lines(string(data)) {
-		var d decision
+		var d review.Decision
 		s.must(json.Unmarshal([]byte(line), &d))
 		if got = append(got, d.Event+" "+d.Decision); d.Plan != "" && d.Intent != intent {
 			t.Errorf("the intent is %q", d.Intent)
