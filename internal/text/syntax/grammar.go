@@ -111,12 +111,12 @@ func (g grammar) withTree(text string, use func(root *sitter.Node)) error {
 	parser := sitter.NewParser()
 	defer parser.Close()
 	// Several grammars want the last line ended, as after "#endif".
-	source := append(append(make([]byte, 0, len(text)+1), text...), '\n')
+	input := append(append(make([]byte, 0, len(text)+1), text...), '\n')
 	var best *sitter.Node
 	for _, dialect := range g.dialects {
 		parser.SetLanguage(dialect())
 		parser.SetOperationLimit(max(int(time.Until(g.deadline).Microseconds()), 1)) // 0 would mean no limit
-		tree, err := parser.ParseCtx(context.Background(), nil, source)
+		tree, err := parser.ParseCtx(context.Background(), nil, input)
 		if err != nil {
 			return fmt.Errorf("the parser did not finish in %v", grammarTimeout)
 		}

@@ -1,11 +1,10 @@
 package syntax
 
 import (
-	"path/filepath"
 	"slices"
-	"strings"
 
 	"github.com/darn/darn/edit"
+	"github.com/darn/darn/internal/text/source"
 )
 
 // Limits on the size of a text, by what its parser keeps in memory.
@@ -47,8 +46,6 @@ func OutlineLanguages() []string {
 
 func named(name string) language {
 	switch name {
-	case "":
-		return language{}
 	case "Go":
 		return language{name, []checker{exact(maxParsed, goProblems, goHeader)}, goOutline, "//", nil}
 	case "JSON":
@@ -67,113 +64,10 @@ func named(name string) language {
 	case "TOML":
 		return language{name: name, checkers: []checker{exact(maxData, tomlProblems, "")}}
 	}
-	return withGrammar(name)
+	if name == "C or C++" || slices.Contains(languageNames(), name) {
+		return withGrammar(name)
+	}
+	return language{}
 }
 
-// detect tells the language by the file's name, or else by its "#!" line.
-func detect(path, text string) language {
-	name := byFileName(strings.ToLower(filepath.ToSlash(path)))
-	// A file called *.sh may be for zsh or fish, which are other languages.
-	if program := interpreter(text); program != "" && (name == "" || name == "shell") {
-		name = byInterpreter(program)
-	}
-	return named(name)
-}
-
-func byFileName(path string) string {
-	base := filepath.Base(path)
-	switch base {
-	case "rakefile", "gemfile", "vagrantfile", "podfile", "guardfile":
-		return "Ruby"
-	case ".bashrc", ".bash_profile", ".bash_aliases", ".profile", ".envrc", "pkgbuild":
-		return "shell"
-	}
-	switch filepath.Ext(base) {
-	case ".go":
-		return "Go"
-	case ".json":
-		if allowsComments(path) {
-			return "JSON with comments"
-		}
-		return "JSON"
-	case ".ipynb", ".webmanifest", ".geojson":
-		return "JSON"
-	case ".jsonc", ".code-workspace":
-		return "JSON with comments"
-	case ".py", ".pyi", ".pyw":
-		return "Python"
-	case ".sh", ".bash":
-		return "shell"
-	case ".js", ".mjs", ".cjs", ".jsx":
-		return "JavaScript"
-	case ".ts", ".mts", ".cts":
-		return "TypeScript"
-	case ".tsx":
-		return "TSX"
-	case ".rs":
-		return "Rust"
-	case ".java":
-		return "Java"
-	case ".c":
-		return "C"
-	case ".h":
-		return "C or C++"
-	case ".cc", ".cpp", ".cxx", ".c++", ".hh", ".hpp", ".hxx", ".h++", ".ipp":
-		return "C++"
-	case ".rb", ".rake", ".gemspec", ".ru":
-		return "Ruby"
-	case ".md", ".markdown", ".mdx":
-		return "Markdown"
-	case ".yaml", ".yml":
-		return "YAML"
-	case ".toml":
-		return "TOML"
-	case ".php":
-		return "PHP"
-	}
-	return ""
-}
-
-// allowsComments reports whether the tools that read this *.json accept comments and trailing commas.
-func allowsComments(path string) bool {
-	return filepath.Base(filepath.Dir(path)) == ".vscode" ||
-		slices.ContainsFunc([]string{"tsconfig", "jsconfig", "devcontainer", ".devcontainer", ".eslintrc"}, func(prefix string) bool {
-			return strings.HasPrefix(filepath.Base(path), prefix)
-		})
-}
-
-// maxShebang is how much of the first line Linux reads.
-const maxShebang = 256
-
-// interpreter returns the program that a "#!" line names, without its version.
-func interpreter(text string) string {
-	line, found := strings.CutPrefix(text[:min(len(text), maxShebang)], "#!")
-	if !found {
-		return ""
-	}
-	if end := strings.IndexAny(line, "\r\n"); end >= 0 {
-		line = line[:end]
-	}
-	for word := range strings.FieldsSeq(line) {
-		if program := filepath.Base(word); program != "env" && word[0] != '-' && !strings.Contains(word, "=") {
-			return strings.TrimRight(program, "0123456789.")
-		}
-	}
-	return ""
-}
-
-func byInterpreter(program string) string {
-	switch program {
-	case "sh", "bash", "dash", "ash", "ksh":
-		return "shell"
-	case "python", "pypy", "uv":
-		return "Python"
-	case "node", "nodejs":
-		return "JavaScript"
-	case "deno", "bun", "tsx", "ts-node":
-		return "TypeScript"
-	case "ruby":
-		return "Ruby"
-	}
-	return ""
-}
+func detect(path, text string) language { return named(source.Detect(path, text).Name) }
