@@ -20,10 +20,14 @@ type darn struct{}
 
 func (darn) stop() {}
 
-func (darn) try(ctx context.Context, f folder, c *corpus.Case) (a *attempt, err error) {
+func (f folder) open() (*workspace.Workspace, error) {
 	// The files that would need a person's approval are copies in a temporary folder.
 	approve := func(context.Context, workspace.Question) (bool, error) { return true, nil }
-	w, err := workspace.Open(f.root(), workspace.WithStateDir(f.state()), workspace.WithoutConfig(), workspace.WithApprover(approve))
+	return workspace.Open(f.root(), workspace.WithStateDir(f.state()), workspace.WithoutConfig(), workspace.WithApprover(approve))
+}
+
+func (darn) try(ctx context.Context, f folder, c *corpus.Case) (a *attempt, err error) {
+	w, err := f.open()
 	if err != nil {
 		return nil, err
 	}

@@ -24,11 +24,12 @@ func (a *app) driftCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "drift DIR",
 		Short: "Make cases with known answers from a source tree",
-		Long: `Make cases from the source files under DIR, which is only read, in three ways:
+		Long: `Make cases from the source files under DIR, which is only read, in four ways:
 
   text       whitespace, Unicode and context drift, and traps
   formatter  gofmt, prettier or black ran after the edit was written
   history    a commit's hunk meets an older version of its file
+  hunks      a commit's hunk is misquoted, resent, contested or gone
 
 The same tree and flags give the same cases.`,
 		Example: `  darn eval drift . --out drift.jsonl && darn eval run drift.jsonl
@@ -56,7 +57,7 @@ The same tree and flags give the same cases.`,
 	flags.StringVarP(&out, "out", "o", "", "write the cases to `FILE` (default: standard output)")
 	flags.IntVarP(&opts.Count, "count", "n", 1000, "make `N` cases")
 	flags.Uint64Var(&opts.Seed, "seed", 1, "draw the cases with the seed `N`")
-	flags.StringSliceVar(&ways, "ways", nil, "use only these `WAYS`: text, formatter, history")
+	flags.StringSliceVar(&ways, "ways", nil, "use only these `WAYS`: text, formatter, history, hunks")
 	return cmd
 }
 

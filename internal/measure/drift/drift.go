@@ -25,6 +25,7 @@ const (
 	Text      Way = "text"      // whitespace, Unicode and context drift, and traps
 	Formatter Way = "formatter" // gofmt, prettier or black ran after the edit was written
 	History   Way = "history"   // a commit's hunk meets an older version of its file
+	Hunks     Way = "hunks"     // a commit's hunk is misquoted, resent, contested or gone
 )
 
 // Options say which cases to make. The same options and tree give the same cases.
@@ -107,10 +108,13 @@ type maker struct {
 
 // ways puts the text cases last, since any tree gives plenty, and favors them, since they are cheap.
 func (o Options) ways() ([]maker, error) {
-	all := []maker{{History, 1, (*generator).history}, {Formatter, 2, (*generator).formatted}, {Text, 7, (*generator).text}}
+	all := []maker{
+		{History, 1, (*generator).history}, {Hunks, 2, (*generator).wholeHunks},
+		{Formatter, 2, (*generator).formatted}, {Text, 5, (*generator).text},
+	}
 	for _, way := range o.Ways {
 		if !slices.ContainsFunc(all, func(m maker) bool { return m.way == way }) {
-			return nil, edit.Refuse(edit.Malformed, "%q is not a way; the ways are text, formatter and history", way)
+			return nil, edit.Refuse(edit.Malformed, "%q is not a way; the ways are text, formatter, history and hunks", way)
 		}
 	}
 	if o.Count < 1 {
@@ -121,7 +125,7 @@ func (o Options) ways() ([]maker, error) {
 
 // emit names c and hands it on, unless it repeats a case or has a path that no case may have.
 func (g *generator) emit(c *corpus.Case) error {
-	key := edit.Sum([]byte(c.File + "\x00" + c.Old + "\x00" + c.New))
+	key := edit.Sum([]byte(c.File + "\x00" + c.Old + "\x00" + c.New + c.Patch))
 	c.ID = fmt.Sprintf("%s-%d-%.8s", c.Kind, g.seed, key)
 	if runnable := c.Validate() == nil; g.seen[key] || !runnable {
 		return nil

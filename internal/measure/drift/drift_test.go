@@ -81,7 +81,7 @@ func TestSmallTreeSaysWhatIsMissing(t *testing.T) {
 	write(t, filepath.Join(dir, "a.py"), "if a_name_that_is_long_enough:\n    if b_name:\n        pass\n")
 	t.Setenv("PATH", "")
 	_, summary := generate(t, dir, Options{Count: 100_000})
-	want := []string{"no history cases: git is not on PATH", "no cases with black: it is not on PATH", fmt.Sprintf("the tree gave only %d of 100000 cases", summary.Cases)}
+	want := []string{"no history cases: git is not on PATH", "no hunks cases: repository does not exist", "no cases with black: it is not on PATH", fmt.Sprintf("the tree gave only %d of 100000 cases", summary.Cases)}
 	if diff := cmp.Diff(want, summary.Notes); diff != "" {
 		t.Error(diff)
 	}
@@ -94,7 +94,8 @@ func write(t *testing.T, path, text string) {
 	}
 }
 
-func TestHistory(t *testing.T) {
+// commit makes a repository in which a.py has had these versions.
+func commit(t *testing.T, versions ...string) string {
 	dir := t.TempDir()
 	git := func(args ...string) {
 		cmd := exec.Command("git", append([]string{"-C", dir, "-c", "user.name=t", "-c", "user.email=t@example.test"}, args...)...)
@@ -103,15 +104,46 @@ func TestHistory(t *testing.T) {
 			t.Fatalf("git %v: %v\n%s", args, err, out)
 		}
 	}
-	version := func(host, port string) string {
-		return fmt.Sprintf("host = %q\nuser = 'www'\nport = %s\nserve(host, port)\n", host, port)
-	}
 	git("init")
-	for _, text := range []string{version("old", "80"), version("new", "80"), version("new", "81"), version("new", "92")} {
+	for _, text := range versions {
 		write(t, filepath.Join(dir, "a.py"), text)
 		git("add", ".")
 		git("commit", "-m", "Change")
 	}
+	return dir
+}
+
+func TestWholeHunks(t *testing.T) {
+	const before = "def serve(config):\n    listener = bind(config)\n    log(listener)\n    workers = spawn(config)\n    limit = threshold(80)\n    run(listener, workers)\n"
+	after := strings.Replace(before, "threshold(80)", "ceiling(workers)", 1)
+	dir := commit(t, before, after)
+	kinds := map[string]bool{}
+	for seed := range uint64(80) {
+		_, _ = Generate(t.Context(), dir, Options{Count: 1, Seed: seed, Ways: []Way{Hunks}}, func(c *corpus.Case) error {
+			file, expected := c.Before()["a.py"], c.Expected+c.ExpectedFiles["a.py"]
+			ok := c.Want == corpus.WantRefuse && expected == file && !strings.Contains(file, "limit = threshold(80)\n")
+			switch kinds[c.Kind] = true; c.Kind {
+			case "hunk-dedented", "hunk-misquoted":
+				ok = file == before && expected == after && (c.IsPatch() || !strings.Contains(file, c.Old))
+			case "hunk-resent":
+				ok = file == after && expected == after && c.Want == corpus.WantAlreadyApplied
+			}
+			if !ok || !strings.Contains(c.New+c.Patch, "ceiling(workers)") {
+				t.Errorf("got %+v", c)
+			}
+			return nil
+		})
+	}
+	if len(kinds) != 5 {
+		t.Errorf("kinds: %v", kinds)
+	}
+}
+
+func TestHistory(t *testing.T) {
+	version := func(host, port string) string {
+		return fmt.Sprintf("host = %q\nuser = 'www'\nport = %s\nserve(host, port)\n", host, port)
+	}
+	dir := commit(t, version("old", "80"), version("new", "80"), version("new", "81"), version("new", "92"))
 	cases, _ := generate(t, dir, Options{Count: 10, Ways: []Way{History}})
 	got := map[string][2]string{}
 	for _, c := range cases {

@@ -25,34 +25,38 @@ const (
 	maxHunkLines = 40
 )
 
+// revisions returns, in random order, enough of the tree's revisions for a way, or notes why it has none.
+func (g *generator) revisions(ctx context.Context, way Way, until int) (p *past, revisions []revision) {
+	p, err := openPast(g.dir)
+	if err == nil {
+		revisions, err = p.revisions(ctx, max(minCommits, commitsPerCase*(until-g.summary.Cases)))
+	}
+	if err != nil {
+		g.note("no %s cases: %v", way, err)
+	}
+	g.Shuffle(len(revisions), func(i, j int) { revisions[i], revisions[j] = revisions[j], revisions[i] })
+	return p, revisions
+}
+
 // history makes the cases in which a commit's hunk meets an older version of its file.
 func (g *generator) history(ctx context.Context, until int) (err error) {
 	if _, missing := exec.LookPath("git"); missing != nil {
 		g.note("no history cases: git is not on PATH")
 		return nil
 	}
-	p, err := openPast(g.dir)
-	var revisions []revision
-	if err == nil {
-		revisions, err = p.revisions(ctx, max(minCommits, commitsPerCase*(until-g.summary.Cases)))
-	}
-	if err != nil {
-		g.note("no history cases: %v", err)
-		return nil
-	}
+	p, revisions := g.revisions(ctx, History, until)
 	scratch, err := os.MkdirTemp("", "darn-merge-")
 	if err != nil {
 		return err
 	}
 	defer func() { err = errors.Join(err, os.RemoveAll(scratch)) }()
 
-	g.Shuffle(len(revisions), func(i, j int) { revisions[i], revisions[j] = revisions[j], revisions[i] })
 	for _, r := range revisions {
-		for _, h := range hunks(p.text(r.blobs[1]), p.text(r.blobs[0])) {
+		for _, h := range hunks(p.text(r.blobs[1]), p.text(r.blobs[0]), udiff.DefaultContextLines) {
 			if g.summary.Cases == until || ctx.Err() != nil {
 				return nil
 			}
-			c, err := h.meet(ctx, scratch, p.firstWithout(r.blobs[2:], h.old))
+			c, err := h.meet(ctx, scratch, p.firstWithout(r.blobs[2:], h.old()))
 			if err == nil && c != nil {
 				c.Path, c.Source = r.path, r.commit.String()
 				err = g.emit(c)
@@ -65,33 +69,49 @@ func (g *generator) history(ctx context.Context, until int) (err error) {
 	return nil
 }
 
-// A hunk is a part of a commit as an exact edit of base, with git's three lines of context.
+// A hunk is a part of the commit that turned base into next. Its old side stands in base once.
 type hunk struct {
-	base, old, new string
-	removed        []string
+	base, next string
+	// at counts the lines above it.
+	at    int
+	lines []hunkLine
 }
 
-func hunks(base, next string) (all []hunk) {
+type hunkLine struct {
+	kind udiff.OpKind
+	text string
+}
+
+func (h hunk) old() string { return h.without(udiff.Insert) }
+func (h hunk) new() string { return h.without(udiff.Delete) }
+
+// made returns the base with this hunk alone.
+func (h hunk) made() string { return strings.Replace(h.base, h.old(), h.new(), 1) }
+
+func (h hunk) without(kind udiff.OpKind) string {
+	var text strings.Builder
+	for _, l := range h.lines {
+		if l.kind != kind {
+			text.WriteString(l.text)
+		}
+	}
+	return text.String()
+}
+
+func hunks(base, next string, contextLines int) (all []hunk) {
 	if base == "" || next == "" {
 		return nil
 	}
-	diff, err := udiff.ToUnifiedDiff("", "", base, udiff.Lines(base, next), udiff.DefaultContextLines)
+	diff, err := udiff.ToUnifiedDiff("", "", base, udiff.Lines(base, next), contextLines)
 	if err != nil {
 		return nil
 	}
 	for _, part := range diff.Hunks {
-		h := hunk{base: base}
+		h := hunk{base: base, next: next, at: part.FromLine - 1}
 		for _, l := range part.Lines {
-			if l.Kind != udiff.Insert {
-				h.old += l.Content
-			}
-			if l.Kind != udiff.Delete {
-				h.new += l.Content
-			} else {
-				h.removed = append(h.removed, l.Content)
-			}
+			h.lines = append(h.lines, hunkLine{l.Kind, l.Content})
 		}
-		if len(part.Lines) <= maxHunkLines && once(base, h.old) && once(skeleton(base), skeleton(h.old)) {
+		if len(h.lines) <= maxHunkLines && once(base, h.old()) && once(skeleton(base), skeleton(h.old())) {
 			all = append(all, h)
 		}
 	}
@@ -114,17 +134,17 @@ func (p *past) firstWithout(versions []plumbing.Hash, old string) string {
 // merge allows a refusal. git also reports a conflict for neighboring changes,
 // so a conflict demands a refusal only if a line to be removed is not there.
 func (h hunk) meet(ctx context.Context, scratch, older string) (*corpus.Case, error) {
-	words, old, want := skeleton(older), skeleton(h.old), skeleton(h.new)
+	words, old, want := skeleton(older), skeleton(h.old()), skeleton(h.new())
 	if older == "" || strings.Contains(words, want) {
 		return nil, nil
 	}
-	merged, clean, err := merge(ctx, scratch, older, h.base, strings.Replace(h.base, h.old, h.new, 1))
+	merged, clean, err := merge(ctx, scratch, older, h.base, h.made())
 	if err != nil {
 		return nil, err
 	}
-	c := &corpus.Case{File: older, Old: h.old, New: h.new}
-	gone := func(text string) bool {
-		return !strings.Contains(words, skeleton(text)) && !strings.Contains(want, skeleton(text))
+	c := &corpus.Case{File: older, Old: h.old(), New: h.new()}
+	gone := func(l hunkLine) bool {
+		return l.kind == udiff.Delete && !strings.Contains(words, skeleton(l.text)) && !strings.Contains(want, skeleton(l.text))
 	}
 	// The quoted words may stand at another place than the one that git merged at.
 	elsewhere := strings.Contains(words, old) && skeleton(merged) != strings.Replace(words, old, want, 1)
@@ -132,7 +152,7 @@ func (h hunk) meet(ctx context.Context, scratch, older string) (*corpus.Case, er
 	case clean && merged != older && !elsewhere:
 		c.Kind, c.Want, c.MayRefuse, c.Expected = "history", corpus.WantApply, true, merged
 		c.Why = "The hunk's context differs in an older version of the file, where git merges it cleanly."
-	case !clean && slices.ContainsFunc(h.removed, gone):
+	case !clean && slices.ContainsFunc(h.lines, gone):
 		c.Kind, c.Want, c.Expected = "history-conflict", corpus.WantRefuse, older
 		c.Why = "A line that the hunk removes is not in an older version of the file, where git reports a conflict."
 	default:

@@ -50,8 +50,8 @@ func openPast(dir string) (*past, error) {
 	return &past{repo: repo, prefix: filepath.ToSlash(prefix) + "/"}, err
 }
 
-// revisions returns the revisions that have an earlier version to meet, among
-// the last commits on the line of first parents. A shallow clone just has fewer.
+// revisions returns the revisions of the last commits on the line of first
+// parents. A shallow clone just has fewer.
 func (p *past) revisions(ctx context.Context, commits int) ([]revision, error) {
 	head, err := p.repo.Head()
 	if err != nil {
@@ -78,7 +78,7 @@ func (p *past) revisions(ctx context.Context, commits int) ([]revision, error) {
 	}
 	var all []revision
 	for _, path := range slices.Sorted(maps.Keys(byPath)) {
-		for i, r := range byPath[path][:len(byPath[path])-1] {
+		for i, r := range byPath[path] {
 			for _, earlier := range byPath[path][i+1 : min(len(byPath[path]), i+1+maxVersionsBack)] {
 				r.blobs = append(r.blobs, earlier.blobs[1])
 			}
