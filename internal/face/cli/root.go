@@ -50,7 +50,7 @@ Exit status: 0 done, 1 refused, 2 malformed input or usage, 3 the system failed.
 		title    string
 		commands []*cobra.Command
 	}{
-		{"Edit", slices.Concat(a.editCommands(), a.patchCommands())},
+		{"Edit", slices.Concat(a.editCommands(), a.patchCommands(), []*cobra.Command{a.mendCommand()})},
 		{"Read", slices.Concat(a.readCommands(), a.structureCommands())},
 		{"Transactions", a.journalCommands()},
 		{"Language servers", a.navigateCommands()},
