@@ -1,3 +1,6 @@
+# The tools that recipes install come after the machine's own.
+export PATH := env("PATH") + ":" + justfile_directory() / ".tools/pack/bin:" + justfile_directory() / ".tools/dist/bin"
+
 # List the recipes.
 default:
     @just --list
@@ -30,7 +33,7 @@ race:
     go test -race -timeout 30m -skip 'Fault|TheDiffThatGit' ./txn ./journal ./workspace ./internal/face/mcpserver
 
 # Drive the binary with real MCP clients, coding agents and language servers.
-e2e *args: npm
+e2e *args: npm pack-tools
     go test -tags e2e -count=1 -timeout 30m ./e2e {{args}}
 
 # Time darn beside its peers, and measure its memory. Linux only.
@@ -42,6 +45,32 @@ bench: npm
 fuzz package target time="1m":
     go test ./{{package}} -run '^$' -fuzz '^{{target}}$' -fuzztime {{time}}
 
+# Lint, type-check and test the npm package and the Python package.
+test-packages: pack-tools
+    go build -o darn ./cmd/darn
+    cd packaging/npm && npm run lint && npm run build && DARN_BINARY="$PWD/../../darn" npm test
+    cd packaging/python && ruff check && ruff format --check && ../../.tools/pack/bin/mypy
+    cd packaging/python && DARN_BINARY="$PWD/../../darn" python3 -m unittest discover -s tests
+
+# Make this machine's npm packages and wheel, in dist/.
+pack: pack-tools
+    rm -rf dist
+    go build -ldflags '-s -w' -o dist/darn ./cmd/darn
+    go run ./packaging/pack dist dist/darn
+
+# Make all that a release has, for six platforms, in dist/. Nothing is published.
+dist mode="--snapshot": pack-tools dist-tools
+    goreleaser release --config packaging/goreleaser.yaml --clean --parallelism 1 --timeout 3h {{mode}}
+    go run ./packaging/pack dist
+
 # Install the pinned npm programs.
-npm:
-    cd e2e && { [ node_modules/.package-lock.json -nt package-lock.json ] || npm ci --no-audit --no-fund; }
+npm dir="e2e":
+    cd {{dir}} && { [ node_modules/.package-lock.json -nt package-lock.json ] || npm ci --no-audit --no-fund; }
+
+[private]
+pack-tools: (npm "packaging/npm")
+    [ -x .tools/pack/bin/mypy ] || micromamba create -y -q -p "$PWD/.tools/pack" -c conda-forge hatchling=1.32.4 mypy=2.3.0 ruff=0.16.9
+
+[private]
+dist-tools:
+    [ -x .tools/dist/bin/zig ] || micromamba create -y -q -p "$PWD/.tools/dist" -c conda-forge goreleaser=2.11.2 zig=0.15.2

@@ -87,6 +87,9 @@ MCP server only:      cursor, opencode, droid, vscode, claude-desktop`,
 			if program != "" && !strings.Contains(filepath.Base(program), "darn") {
 				return usage(cmd, "--command needs a program with \"darn\" in its name, by which uninstall knows the hook")
 			}
+			if program == "" {
+				return a.rewire(installLasting, args[0], "", options)
+			}
 			return a.rewire(harness.Harness.Install, args[0], program, options)
 		},
 	}
@@ -96,6 +99,24 @@ MCP server only:      cursor, opencode, droid, vscode, claude-desktop`,
 	cmd.Flags().StringVar(&options.Profile, "profile", "", "give the MCP server the tools of profile `NAME`")
 	cmd.Flags().StringVar(&program, "command", "", "start darn as `PROGRAM`, such as plain darn in shared settings (default: this binary's path)")
 	return cmd
+}
+
+// installLasting installs this binary, or a copy of it if npx or the like may delete it.
+func installLasting(h harness.Harness, site harness.Site, options harness.Options) (*harness.Outcome, error) {
+	running := site.Program
+	if site.Program = harness.Lasting(running); site.Program == running {
+		return h.Install(site, options)
+	}
+	if !options.DryRun {
+		if err := harness.Keep(running, site.Program); err != nil {
+			return nil, err
+		}
+	}
+	out, err := h.Install(site, options)
+	if err == nil {
+		out.Next = append(out.Next, "To upgrade, run this again: the settings use a copy of darn, "+site.Program+".")
+	}
+	return out, err
 }
 
 func (a *app) uninstallCommand() *cobra.Command {
