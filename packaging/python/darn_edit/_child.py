@@ -27,12 +27,14 @@ def binary_path() -> str:
 
 class _Child:
     def __init__(self) -> None:
-        self.forget()
+        self._turn = threading.Lock()
+        self._process: subprocess.Popen[bytes] | None = None
+        self._inherited: list[object] = []
 
     def forget(self) -> None:
         """Start afresh, as a forked process must: it would read its parent's answers."""
-        self._turn = threading.Lock()
-        self._process: subprocess.Popen[bytes] | None = None
+        self._inherited.append(self._process)  # collecting it could flush half a request of the parent's
+        self._turn, self._process = threading.Lock(), None
 
     def ask(self, line: bytes) -> bytes:
         with self._turn:
