@@ -34,9 +34,10 @@ func (a *app) mineCommands() []*cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "mine PATH...",
 		Short: "Make cases from the failed edits in your own transcripts",
-		Long: `Read Claude Code transcripts and Codex rollouts, in these files or under these
-folders. For each failed edit, rebuild the file as it was, check that the edit fails
-on it, and label the case from what the agent did next. Then say how darn does on them.
+		Long: `Read the sessions of Claude Code, Codex, Gemini CLI, opencode and pi, in these files
+or under these folders. For each failed edit, rebuild the file as it was, check that
+the edit fails on it, and label the case from what the agent did next. Then say how
+darn does on them.
 
 Nothing leaves this machine. The case file holds whole source files: share it as you would those.`,
 		Example: `  darn eval mine ~/.claude/projects ~/.codex/sessions
@@ -49,8 +50,8 @@ Nothing leaves this machine. The case file holds whole source files: share it as
 			}
 			if len(sources) == 0 {
 				return &edit.Refusal{
-					Code: edit.NotFound, Message: "no .jsonl file is under " + strings.Join(args, ", "),
-					Next: "Claude Code keeps its transcripts in ~/.claude/projects, and Codex in ~/.codex/sessions.",
+					Code: edit.NotFound, Message: "no .jsonl file or other transcript is under " + strings.Join(args, ", "),
+					Next: "They are in ~/.claude/projects, ~/.codex/sessions, ~/.gemini/tmp, ~/.local/share/opencode and ~/.pi/agent/sessions.",
 				}
 			}
 			if err := checkMinedOutput(out, sources); err != nil {

@@ -16,7 +16,6 @@ import (
 )
 
 const (
-	patchFailed  = "apply_patch verification failed: Failed to find "
 	patchWritten = "Success. Updated the following files:"
 	beginPatch   = "*** Begin Patch"
 )
@@ -58,7 +57,7 @@ func (t *transcript) readCodex(rec *record) {
 		t.codexDid(p.Item)
 	case "function_call_output", "custom_tool_call_output":
 		if made, ok := t.answered(p.CallID); ok {
-			t.codexAnswered(made, blockText(p.Output), rec.Timestamp+p.CallID)
+			t.codexAnswered(made, blockText(p.Output), p.CallID)
 		}
 	}
 }
@@ -126,17 +125,25 @@ func (t *transcript) codexAnswered(made call, output, id string) {
 		script, dir = args.Cmd+args.Input+argv[len(argv)-1], join(dir, args.Workdir)
 	}
 	files := patchesIn(made.name, script)
-	_, miss, failed := strings.Cut(output, patchFailed)
+	failed := patchMiss.MatchString(output) && (len(files) > 0 || strings.Contains(script, "apply_patch") && !onlyReads(script))
 	switch {
-	case failed && (len(files) > 0 || strings.Contains(script, "apply_patch") && !onlyReads(script)):
-		t.codexFailed(dir, files, miss, id)
-	case t.itemized:
-	case len(files) > 0 && strings.Contains(output, patchWritten):
+	case failed, !t.itemized && len(files) > 0:
+		t.patchAnswered(dir, files, output, id)
+	case !t.itemized:
+		t.ran(script, dir, commandOutput(output))
+	}
+}
+
+// patchMiss finds what follows the error of apply_patch, as Codex and opencode give it.
+var patchMiss = regexp.MustCompile(`(?s)apply_patch verification failed: (?:Error: )?Failed to find (.*)`)
+
+func (t *transcript) patchAnswered(dir string, files []patchfmt.File, output, id string) {
+	if miss := patchMiss.FindStringSubmatch(output); miss != nil {
+		t.patchFailed(dir, files, miss[1], id)
+	} else if strings.Contains(output, patchWritten) {
 		for _, file := range files {
 			t.patched(dir, file)
 		}
-	case len(files) == 0:
-		t.ran(script, dir, commandOutput(output))
 	}
 }
 
@@ -149,8 +156,8 @@ func commandOutput(output string) *string {
 	return nil
 }
 
-// codexFailed opens a failure for the hunk that the message quotes: "expected lines in PATH:\nLINES".
-func (t *transcript) codexFailed(dir string, files []patchfmt.File, miss, id string) {
+// patchFailed opens a failure for the hunk that the message quotes: "expected lines in PATH:\nLINES".
+func (t *transcript) patchFailed(dir string, files []patchfmt.File, miss, id string) {
 	where, lines, _ := strings.Cut(strings.TrimPrefix(miss, "expected lines in "), ":\n")
 	for _, file := range files {
 		i := slices.IndexFunc(file.Hunks, func(h patchfmt.Hunk) bool {

@@ -71,11 +71,13 @@ func withoutNumbers(listing string) (first int, text string) {
 			break
 		}
 		first = cmp.Or(first, n)
-		if after, ok := strings.CutPrefix(rest, "→"); ok {
-			out.WriteString(after)
-		} else {
-			out.WriteString(strings.TrimPrefix(rest, "\t"))
+		for _, separator := range []string{"→", ": ", "\t"} {
+			if after, ok := strings.CutPrefix(rest, separator); ok {
+				rest = after
+				break
+			}
 		}
+		out.WriteString(rest)
 	}
 	return first, out.String()
 }

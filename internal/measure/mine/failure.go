@@ -1,6 +1,9 @@
 package mine
 
-import "slices"
+import (
+	"slices"
+	"time"
+)
 
 // The reasons why a failure gives no case.
 const (
@@ -17,14 +20,19 @@ type failure struct {
 	// line of the transcript, path of the file from the project, and the model that sent the edit.
 	line        int
 	path, model string
+	// name is the file's absolute path, and time that of the failure.
+	name string
+	time time.Time
 	// reproduces reports whether the client would fail on a text as it did.
 	reproduces func(text string) bool
 
 	// past is the file as last known before the failure, and earlier its versions before that.
 	past    version
 	earlier []string
-	// since is the changes made after the failure.
-	since []change
+	// made and since are the changes made before the failure, and after it.
+	made, since []change
+	// shown holds, by number, the lines that were read between the two.
+	shown map[int]string
 	// later is the first whole text seen afterwards, with those changes taken back.
 	later    version
 	sawLater bool

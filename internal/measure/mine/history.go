@@ -1,6 +1,7 @@
 package mine
 
 import (
+	"maps"
 	"slices"
 	"strings"
 
@@ -39,6 +40,10 @@ type change struct {
 	line int
 }
 
+func newChange(oldText, newText string, all bool) change {
+	return change{old: textfile.ToLF(oldText), new: textfile.ToLF(newText), all: all}
+}
+
 // locate returns the offset in text at which the change is made, or -1.
 func (c change) locate(text string) int {
 	if c.line > 0 {
@@ -74,20 +79,20 @@ type history struct {
 	earlier []string
 	// shown holds, by number, the lines that partial reads showed since the last change.
 	shown map[int]string
-	open  []*failure
+	// made holds the last changes.
+	made []change
+	open []*failure
 }
 
 // saw records the file's whole text.
 func (h *history) saw(text string) {
 	for _, f := range h.open {
 		if !f.sawLater {
-			f.sawLater, f.later.text = true, text
-			for _, c := range slices.Backward(f.since) {
-				var ok bool
-				if f.later.text, ok = c.undo(f.later.text); !ok {
-					f.later.doubt = unknown
-				}
+			var ok bool
+			if f.later.text, ok = takeBack(text, f.since); !ok {
+				f.later.doubt = unknown
 			}
+			f.sawLater = true
 		}
 	}
 	h.become(version{text, certain})
@@ -112,6 +117,11 @@ func (h *history) sawLines(first int, text string, last bool) {
 	if last {
 		h.shown[end] = ""
 	}
+	for _, f := range h.open {
+		if len(f.since) == 0 && f.later.doubt != unknown {
+			maps.Copy(f.shown, h.shown)
+		}
+	}
 	var whole strings.Builder
 	for n := 1; ; n++ {
 		line, ok := h.shown[n]
@@ -130,6 +140,7 @@ func (h *history) changed(c change) {
 	for _, f := range h.open {
 		f.since = append(f.since, c)
 	}
+	h.made = append(h.made[max(0, len(h.made)+1-maxReplayed):], c)
 	text, ok := c.apply(h.now.text)
 	if !ok {
 		h.now.doubt = unknown
@@ -165,7 +176,8 @@ func (h *history) become(v version) {
 
 // failed opens a failure, which waits for what the agent does next.
 func (h *history) failed(f *failure) {
-	f.past, f.earlier = h.now, slices.Clone(h.earlier)
+	f.past, f.earlier, f.made, f.shown = h.now, slices.Clone(h.earlier), slices.Clone(h.made), map[int]string{}
+	maps.Copy(f.shown, h.shown)
 	h.open = append(h.open, f)
 }
 

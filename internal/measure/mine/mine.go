@@ -1,5 +1,5 @@
-// Package mine turns the failed edits in Claude Code transcripts and Codex
-// rollouts into evaluation cases. It follows each file through a session,
+// Package mine turns the failed edits in the transcripts of Claude Code, Codex,
+// Gemini CLI, opencode and pi into evaluation cases. It follows each file through a session,
 // rebuilds it as it was at the failure, checks that the edit fails on it, and
 // labels the case by rule from what the agent did next.
 package mine
@@ -23,6 +23,9 @@ import (
 
 // batchBytes is how much of cases is held to be scored together.
 const batchBytes = 8 << 20
+
+// errUnreadable is about one source, and does not stop the rest.
+var errUnreadable = errors.New("unreadable")
 
 // A Summary says what was found, and what darn makes of it.
 type Summary struct {
@@ -49,7 +52,7 @@ type Source struct {
 	Size int64
 }
 
-// Find returns the files among paths, and the .jsonl and .jsonl.zst files under the folders among them, each once.
+// Find returns the files among paths, and those under the folders among them that may be transcripts, each once.
 func Find(paths []string) ([]Source, error) {
 	var sources []Source
 	seen := map[string]bool{}
@@ -61,7 +64,7 @@ func Find(paths []string) ([]Source, error) {
 			return nil, err
 		}
 		err = filepath.WalkDir(root, func(path string, _ fs.DirEntry, err error) error {
-			if err != nil || seen[path] || path != root && !strings.HasSuffix(strings.TrimSuffix(path, ".zst"), ".jsonl") {
+			if err != nil || seen[path] || path != root && !mayBeTranscript(path) {
 				return err
 			}
 			if info, err := os.Stat(path); err == nil && info.Mode().IsRegular() {
@@ -76,12 +79,19 @@ func Find(paths []string) ([]Source, error) {
 	return sources, nil
 }
 
+func mayBeTranscript(path string) bool {
+	ext := filepath.Ext(strings.TrimSuffix(path, ".zst"))
+	return ext == ".jsonl" || ext == ".json" || isOpencodeDatabase(path)
+}
+
 // Run writes the cases of the sources to out as JSON Lines. It tells progress the size of each piece that it reads.
 func Run(ctx context.Context, sources []Source, out io.Writer, progress func(bytes int)) (*Summary, error) {
-	m := &miner{out: out, seen: map[edit.Digest]string{}}
+	m := &miner{out: out, seen: map[edit.Digest]string{}, commits: map[string][]dated{}}
 	m.summary.Labels, m.summary.Reasons = map[corpus.Label]int{}, map[string]int{}
 	for _, source := range sources {
-		if err := m.mine(ctx, source.Path, progress); err != nil {
+		if err := m.mine(ctx, source, progress); errors.Is(err, errUnreadable) {
+			m.summary.Unreadable++
+		} else if err != nil {
 			return nil, err
 		}
 	}
@@ -99,16 +109,22 @@ type miner struct {
 	out     io.Writer
 	summary Summary
 	// seen gives the transcript that first showed each failure.
-	seen      map[edit.Digest]string
+	seen map[edit.Digest]string
+	// commits are by work tree.
+	commits   map[string][]dated
 	batch     []corpus.Case
 	batchSize int
 }
 
-func (m *miner) mine(ctx context.Context, path string, progress meter) error {
+func (m *miner) mine(ctx context.Context, source Source, progress meter) error {
+	path := source.Path
+	if filepath.Ext(path) == ".db" {
+		defer progress(int(source.Size))
+		return m.mineDatabase(ctx, path)
+	}
 	file, err := os.Open(path)
 	if err != nil {
-		m.summary.Unreadable++
-		return nil // one such file does not stop the rest
+		return errUnreadable
 	}
 	defer func() { _ = file.Close() }()
 	r := io.TeeReader(file, progress)
@@ -120,8 +136,12 @@ func (m *miner) mine(ctx context.Context, path string, progress meter) error {
 		defer unpacked.Close()
 		r = unpacked
 	}
-	t := &transcript{miner: m, name: path, calls: map[string]call{}, files: map[string]*history{}, named: map[string]bool{}}
-	err = t.read(ctx, r)
+	return m.read(ctx, path, r)
+}
+
+func (m *miner) read(ctx context.Context, name string, r io.Reader) error {
+	t := &transcript{miner: m, name: name, calls: map[string]call{}, files: map[string]*history{}, named: map[string]bool{}}
+	err := t.read(ctx, r)
 	if t.recognized {
 		m.summary.Transcripts++
 	} else {
@@ -138,14 +158,17 @@ func (m *miner) lose(reason string) {
 }
 
 // keep writes the failure's case, if it has one.
-func (m *miner) keep(ctx context.Context, transcript string, f *failure) error {
+func (m *miner) keep(ctx context.Context, t *transcript, f *failure) error {
 	file, reason := f.rebuild()
 	if reason != "" {
-		m.lose(reason)
-		return nil
+		var ok bool
+		if file, ok = f.fromCommits(t.committedNear(f.name, f.time)); !ok {
+			m.lose(reason)
+			return nil
+		}
 	}
 	c := f.label(file)
-	c.ID, c.Source = fmt.Sprint("mined-", m.summary.Cases+1), fmt.Sprintf("%s:%d", filepath.Base(transcript), f.line)
+	c.ID, c.Source = fmt.Sprint("mined-", m.summary.Cases+1), fmt.Sprintf("%s:%d", filepath.Base(t.name), f.line)
 	if c.Validate() != nil {
 		m.lose(badPath)
 		return nil //nolint:nilerr // counted with its reason

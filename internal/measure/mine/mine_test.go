@@ -153,6 +153,7 @@ func TestDamageRepeatsAndLongSessions(t *testing.T) {
 
 // An early rollout has no items: only calls and their outputs.
 func TestCodexRolloutWithoutItems(t *testing.T) {
+	const patchFailed = "apply_patch verification failed: Failed to find "
 	call := func(arguments object, output string) string {
 		return jsonLine(object{"type": "response_item", "payload": object{"type": "function_call", "name": "shell", "call_id": "c", "arguments": jsonLine(arguments)}}) +
 			jsonLine(object{"type": "response_item", "payload": object{"type": "function_call_output", "call_id": "c", "output": output}})

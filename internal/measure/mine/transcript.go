@@ -3,6 +3,7 @@ package mine
 import (
 	"bufio"
 	"bytes"
+	"cmp"
 	"context"
 	"encoding/json"
 	"errors"
@@ -12,6 +13,7 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"time"
 
 	"github.com/darn/darn/edit"
 	"github.com/darn/darn/internal/road/policy"
@@ -19,11 +21,22 @@ import (
 	"github.com/darn/darn/internal/text/textfile"
 )
 
-// A record is a line of either client's transcript.
+// A record is a line of any client's transcript.
 type record struct {
 	Type, Cwd, UUID, Timestamp      string
 	Message, ToolUseResult, Payload json.RawMessage
+	// Messages are the records of a session that is one JSON document.
+	Messages []record
+
+	Model     string
+	ToolCalls []geminiCall
+
+	Info  opencodeInfo
+	Parts []opencodePart
 }
+
+// maxDocumentBytes bounds a session that has to be read whole. Beyond it, the session counts as damaged.
+const maxDocumentBytes = 256 << 20
 
 // A call is a tool call that waits for its result.
 type call struct{ name, input string }
@@ -33,6 +46,7 @@ type transcript struct {
 	miner      *miner
 	name       string
 	line       int
+	time       time.Time
 	dir, model string
 	calls      map[string]call
 	// files is by absolute path, with forward slashes: the transcript may be from another system.
@@ -58,6 +72,11 @@ func (t *transcript) read(ctx context.Context, r io.Reader) error {
 	}()
 	for lines := bufio.NewReaderSize(r, 1<<16); ; {
 		line, err := readLine(lines)
+		if t.line == 0 && err == nil && (filepath.Ext(t.name) == ".json" || string(bytes.TrimSpace(line)) == "{") {
+			var rest []byte
+			rest, err = io.ReadAll(io.LimitReader(lines, maxDocumentBytes))
+			line, err = append(line, rest...), cmp.Or(err, io.EOF)
+		}
 		if err != nil && !errors.Is(err, io.EOF) {
 			t.miner.summary.DamagedLines++ // what is left cannot be read
 		} else if t.line++; len(bytes.TrimSpace(line)) > 0 {
@@ -70,7 +89,7 @@ func (t *transcript) read(ctx context.Context, r io.Reader) error {
 		}
 		slices.SortStableFunc(t.settled, func(a, b *failure) int { return a.line - b.line })
 		for _, f := range t.settled {
-			if err := t.miner.keep(ctx, t.name, f); err != nil {
+			if err := t.miner.keep(ctx, t, f); err != nil {
 				return err
 			}
 		}
@@ -98,14 +117,35 @@ func (t *transcript) take(line []byte) {
 		t.miner.summary.DamagedLines++
 		return
 	}
+	t.dispatch(&rec)
+}
+
+// dispatch tells the client by the shape of a record.
+func (t *transcript) dispatch(rec *record) {
+	if when, err := time.Parse(time.RFC3339, rec.Timestamp); err == nil {
+		t.time = when
+	}
+	for i := range rec.Messages {
+		t.line = i + 1
+		t.dispatch(&rec.Messages[i])
+	}
 	switch rec.Type {
 	case "user", "assistant":
-		t.recognized = true
-		t.readClaude(&rec)
+		t.readClaude(rec)
 	case "session_meta", "turn_context", "response_item", "event_msg":
-		t.recognized = true
-		t.readCodex(&rec)
+		t.readCodex(rec)
+	case "gemini":
+		t.readGemini(rec)
+	case "session", "message":
+		t.dir = cmp.Or(rec.Cwd, t.dir)
+		t.readPi(rec)
+	default:
+		if rec.Parts == nil {
+			return
+		}
+		t.readOpencode(rec)
 	}
+	t.recognized = true
 }
 
 // answered takes out the call that a result belongs to.
@@ -139,16 +179,35 @@ func (t *transcript) file(dir, name string) *history {
 	return h
 }
 
-// committed returns the file as the session's commit has it, unless darn's policy there denies it.
+// committed returns the file as the session's commit has it.
 func (t *transcript) committed(name string) (string, bool) {
-	rel, inside := strings.CutPrefix(name, join(t.top, "")+"/")
-	if t.commit == nil || !inside || t.named[path.Base(name)] {
+	if t.commit == nil || t.named[path.Base(name)] {
 		return "", false
 	}
-	if policy.Load(policy.Options{Roots: []string{t.top}}).Check(filepath.FromSlash(name), false) != nil {
+	rel, ok := t.inRepository(name)
+	if !ok {
 		return "", false
 	}
 	return t.commit.Text(rel)
+}
+
+// inRepository returns the file's path in the session's work tree, unless darn's policy there denies it.
+func (t *transcript) inRepository(name string) (string, bool) {
+	if t.top == "" && filepath.IsAbs(t.dir) {
+		t.top, _ = repo.Root(t.dir)
+	}
+	rel, inside := strings.CutPrefix(name, join(t.top, "")+"/")
+	return rel, t.top != "" && inside && policy.Load(policy.Options{Roots: []string{t.top}}).Check(filepath.FromSlash(name), false) == nil
+}
+
+// missed opens a failure for a replacement that found no match, or several.
+func (t *transcript) missed(name, id string, c change, several bool) {
+	if c.old != "" {
+		t.failed(name, id, &failure{change: c, reproduces: func(text string) bool {
+			n := strings.Count(text, c.old)
+			return n != 1 && (n > 1) == several
+		}})
+	}
 }
 
 // failed opens a failure, unless another transcript has shown it: a resumed session repeats its past.
@@ -160,10 +219,10 @@ func (t *transcript) failed(name, id string, f *failure) {
 	}
 	t.miner.seen[key] = t.name
 	var inside bool
-	if f.path, inside = strings.CutPrefix(name, join(t.dir, "")+"/"); !inside {
+	if f.path, inside = strings.CutPrefix(name, strings.TrimSuffix(join(t.dir, ""), "/")+"/"); !inside {
 		f.path = path.Base(name)
 	}
-	f.line, f.model = t.line, t.model
+	f.name, f.line, f.time, f.model = name, t.line, t.time, t.model
 	t.file(t.dir, name).failed(f)
 }
 
