@@ -72,4 +72,6 @@ type Op struct {
 	ExpectedSHA256 Digest `json:"expected_sha256,omitempty"`
 	// Encoding names the encoding of a legacy file, such as "shift_jis".
 	Encoding string `json:"encoding,omitempty"`
+	// Force lets an [OpWrite] put a comment such as "... existing code ..." in place of code.
+	Force bool `json:"force,omitempty"`
 }

@@ -27,43 +27,6 @@ type database struct {
 	syncing    mode
 }
 
-// prepareFolder creates the state's folder, or checks the one that is there. It
-// may have come with a stranger's clone, and SQLite would follow a link in it.
-func prepareFolder(dir, file string) error {
-	info, err := os.Lstat(dir)
-	created := errors.Is(err, fs.ErrNotExist)
-	switch {
-	case created:
-		err = os.MkdirAll(dir, 0o700)
-	case err == nil && !info.IsDir():
-		return damage("it is a symbolic link or a file, where darn needs a folder")
-	}
-	if err != nil {
-		return err
-	}
-	for _, suffix := range [...]string{"", "-wal", "-shm", "-journal"} {
-		if info, err := os.Lstat(file + suffix); err == nil && !info.Mode().IsRegular() {
-			return damage(info.Name() + " is not a regular file")
-		}
-	}
-	// A folder that the user chose and filled is not ours to hide from git.
-	if !created && filepath.Base(dir) != ".darn" {
-		return nil
-	}
-	ignore := filepath.Join(dir, ".gitignore")
-	if info, err := os.Lstat(ignore); err == nil && (info.Size() > 0 || !info.Mode().IsRegular()) {
-		return nil
-	}
-	if err := os.WriteFile(ignore, []byte("*\n"), 0o600); err != nil {
-		return err
-	}
-	// SQLite syncs the folder itself, but not its name. Windows can do neither, and need not.
-	if parent, err := os.Open(filepath.Dir(dir)); err == nil {
-		_, _ = parent.Sync(), parent.Close()
-	}
-	return nil
-}
-
 // openDatabase opens file, or an empty database in memory if file is "", and migrates it.
 func openDatabase(ctx context.Context, file string, patience time.Duration) (*database, error) {
 	name := ":memory:"

@@ -3,6 +3,7 @@
 package txn
 
 import (
+	"context"
 	"errors"
 	"os"
 	"path/filepath"
@@ -163,4 +164,42 @@ func TestDamagedStateChangesNoFile(t *testing.T) {
 	_, err := f.apply(replace("a", "two", "three"))
 	wantRefusal(t, err, edit.StateDamaged, "move or delete")
 	f.want("a", "two\n")
+}
+
+func TestTransactionThatAnotherEndedDoesNotCount(t *testing.T) {
+	f := newFixture(t, "a=one\n")
+	_, err := f.run(Checks{After: func(ctx context.Context) error {
+		f.add("a=one\n")
+		return f.journal.Update(ctx, func(tx *journal.Tx) error {
+			pending, err := tx.Unfinished()
+			pending[0].Status = journal.RolledBack
+			return errors.Join(err, tx.Amend(pending[0]))
+		})
+	}}, ops(replace("a", "one", "two")))
+	wantRefusal(t, err, edit.Conflict, "ended it")
+}
+
+func TestRecoveryOnAFullDiskFreesSpaceFirst(t *testing.T) {
+	f := newFixture(t, "gone=some text\n", "hard=a", "twin=>hard")
+	want := f.snapshot()
+	f.dieAt("write", remove("gone"), write("hard", "bbbbbbbbbbbb"))
+	f.add("hard=bbbbbbbb")
+	f.tree.step = func(name string) error {
+		temps, _ := filepath.Glob(f.path(".darn-*.tmp"))
+		if name == "write" && len(temps) > 0 && len(f.read("hard")) > 1 {
+			return syscall.ENOSPC
+		}
+		return nil
+	}
+	must(t, f.recover()[0].Err)
+	f.wantTree(want)
+}
+
+func TestRefusalKeepsItsCause(t *testing.T) {
+	f := newFixture(t, "a=one\n")
+	f.tree.step = func(name string) error { return map[string]error{"rename": syscall.EXDEV}[name] }
+	_, err := f.apply(replace("a", "one", "two"))
+	if wantRefusal(t, err, edit.IOFailed, ""); !errors.Is(err, syscall.EXDEV) {
+		t.Errorf("the cause is lost: %v", err)
+	}
 }

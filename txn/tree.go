@@ -122,5 +122,5 @@ func ConflictAdvice(id int64) string { return commit.ConflictAdvice(id) }
 //
 // Deprecated: use an idempotency key of package workspace.
 func Exclusive(ctx context.Context, name string) (release func(), err error) {
-	return commit.Exclusive(ctx, name)
+	return commit.Exclusive(ctx, "/", name)
 }

@@ -41,11 +41,12 @@ const (
 
 // AddAnchor records a block, so that it can be found again after the file has
 // changed or moved. The anchor lasts until it is removed.
-func (w *Workspace) AddAnchor(ctx context.Context, req AddAnchorRequest) (*AnchorResult, error) {
+func (w *Workspace) AddAnchor(ctx context.Context, req AddAnchorRequest) (_ *AnchorResult, err error) {
 	if err := req.check(); err != nil {
 		return nil, err
 	}
 	d, err := w.view(ctx, "")
+	defer d.tell(&err)
 	if err != nil {
 		return nil, err
 	}

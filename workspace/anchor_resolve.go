@@ -43,8 +43,9 @@ const maxAnchorText = 8000
 
 // ResolveAnchor finds an anchor's block as it is now. It refuses a block that
 // was deleted with [edit.NoMatch], and one that it cannot tell from a copy with [edit.Ambiguous].
-func (w *Workspace) ResolveAnchor(ctx context.Context, req AnchorRequest) (*AnchorResult, error) {
+func (w *Workspace) ResolveAnchor(ctx context.Context, req AnchorRequest) (_ *AnchorResult, err error) {
 	d, err := w.view(ctx, "")
+	defer d.tell(&err)
 	if err != nil {
 		return nil, err
 	}
@@ -52,7 +53,7 @@ func (w *Workspace) ResolveAnchor(ctx context.Context, req AnchorRequest) (*Anch
 	if err != nil {
 		return nil, err
 	}
-	f, place, err := r.Resolve(d)
+	f, place, err := r.Resolve(d.Draft)
 	if err != nil {
 		for _, refusal := range edit.Refusals(err) {
 			draft.NameCandidates(f, refusal)
@@ -85,8 +86,9 @@ type ListedAnchor struct {
 const AnchorLost anchors.State = "lost"
 
 // ListAnchors resolves each anchor.
-func (w *Workspace) ListAnchors(ctx context.Context, req ListAnchorsRequest) (*ListAnchorsResult, error) {
+func (w *Workspace) ListAnchors(ctx context.Context, req ListAnchorsRequest) (_ *ListAnchorsResult, err error) {
 	d, err := w.view(ctx, "")
+	defer d.tell(&err)
 	if err != nil {
 		return nil, err
 	}
@@ -113,7 +115,7 @@ func (w *Workspace) ListAnchors(ctx context.Context, req ListAnchorsRequest) (*L
 		if req.Path != "" && req.Path != r.Now {
 			continue
 		}
-		_, place, err := r.Resolve(d)
+		_, place, err := r.Resolve(d.Draft)
 		listed := ListedAnchor{Anchor: anchorAt(a, r.Now, place)}
 		if err != nil {
 			failure := Failure(err)

@@ -67,6 +67,8 @@ type WriteRequest struct {
 	// ExpectedSHA256 is the content that is to be replaced. A mismatch blocks.
 	ExpectedSHA256 edit.Digest `json:"expected_sha256,omitempty"`
 	Encoding       string      `json:"encoding,omitempty"`
+	// Force is [edit.Op.Force].
+	Force bool `json:"force,omitempty"`
 	// LastSeen stands in for an empty ExpectedSHA256. Given a path as results
 	// spell it, it returns the content that the caller last read there, if any.
 	LastSeen func(path string) edit.Digest `json:"-"`
@@ -80,7 +82,7 @@ func (w *Workspace) Write(ctx context.Context, req WriteRequest) (*Result, error
 }
 
 func (req WriteRequest) build(d *draft.Draft) error {
-	op := edit.Op{Kind: edit.OpWrite, Path: req.Path, Content: req.Content, ExpectedSHA256: req.ExpectedSHA256, Encoding: req.Encoding}
+	op := edit.Op{Kind: edit.OpWrite, Path: req.Path, Content: req.Content, ExpectedSHA256: req.ExpectedSHA256, Encoding: req.Encoding, Force: req.Force}
 	f, err := d.Read(req.Path, req.Encoding)
 	if err == nil {
 		if op.ExpectedSHA256 == "" && req.LastSeen != nil {

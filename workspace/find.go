@@ -48,11 +48,12 @@ const maxQuoted, maxQuoteBytes = 20, 800
 
 // Find returns every place where the text fits, on the first rung that has any.
 // If there is none it refuses with [edit.NoMatch], and the closest candidates.
-func (w *Workspace) Find(ctx context.Context, req FindRequest) (*FindResult, error) {
+func (w *Workspace) Find(ctx context.Context, req FindRequest) (_ *FindResult, err error) {
 	if req.Old == "" {
 		return nil, edit.Refuse(edit.Malformed, "old_string is empty: there is nothing to find")
 	}
 	d, f, err := w.viewFile(ctx, req.Plan, req.Path, req.Encoding)
+	defer d.tell(&err)
 	if err != nil {
 		return nil, err
 	}
@@ -67,7 +68,7 @@ func (w *Workspace) Find(ctx context.Context, req FindRequest) (*FindResult, err
 	}
 	if err != nil {
 		d.Explain(f, e, err)
-		w.explain(ctx, d, false)
+		w.explain(ctx, d.Draft, false)
 		return nil, err
 	}
 	return &FindResult{

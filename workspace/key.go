@@ -36,7 +36,7 @@ func (w *Workspace) claimKey(ctx context.Context, meta *writeMeta) (claim keyCla
 	}
 	claim.request = edit.Sum(request)
 	if !meta.DryRun {
-		if claim.unlock, err = commit.Exclusive(ctx, fmt.Sprintf("the idempotency key %q in %s", claim.key, w.stateDir)); err != nil {
+		if claim.unlock, err = commit.Exclusive(ctx, w.root, fmt.Sprintf("the idempotency key %q", claim.key)); err != nil {
 			return claim, nil, err
 		}
 	}

@@ -25,12 +25,7 @@ func clipNote(text string) string {
 // note adds to the ledger an entry that changes no file, even if ctx is done.
 func (w *Workspace) note(ctx context.Context, e *journal.Entry) error {
 	e.Message = clipNote(e.Message)
-	return w.journal.Jot(context.WithoutCancel(ctx), func(tx *journal.Tx) error {
-		if err := tx.Append(e); err != nil {
-			return err
-		}
-		return tx.MarkReverted(e)
-	})
+	return w.journal.Jot(context.WithoutCancel(ctx), func(tx *journal.Tx) error { return tx.Append(e) })
 }
 
 // auditWrite is told how each write ended: with a result or with an error.

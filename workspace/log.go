@@ -40,7 +40,8 @@ func (w *Workspace) Log(ctx context.Context, req LogRequest) (res *LogResult, er
 	if req.Limit < 0 {
 		return nil, edit.Refuse(edit.Malformed, "limit cannot be negative")
 	}
-	d := w.newDraft(ctx, draft.Options{})
+	d := w.recovered(ctx, draft.Options{})
+	defer d.tell(&err)
 	filter := journal.Filter{Below: true, Verb: req.Verb, Status: req.Status, Since: req.Since, Root: w.root}
 	if req.Limit > 0 {
 		filter.Limit = req.Limit + 1
@@ -49,7 +50,7 @@ func (w *Workspace) Log(ctx context.Context, req LogRequest) (res *LogResult, er
 		filter.Before, err = parseTxn(req.Before)
 	}
 	if req.Path != "" && err == nil {
-		if filter.Path, err = w.ledgerPath(ctx, d, req.Path); filter.Path == "." {
+		if filter.Path, err = w.ledgerPath(ctx, d.Draft, req.Path); filter.Path == "." {
 			filter.Path = ""
 		}
 	}
@@ -114,7 +115,7 @@ type ShowResult struct {
 }
 
 // Show returns an entry of the ledger and, for a transaction, what it changed.
-func (w *Workspace) Show(ctx context.Context, req ShowRequest) (*ShowResult, error) {
+func (w *Workspace) Show(ctx context.Context, req ShowRequest) (_ *ShowResult, err error) {
 	id, err := parseTxn(req.Txn)
 	if err != nil {
 		return nil, err
@@ -122,7 +123,8 @@ func (w *Workspace) Show(ctx context.Context, req ShowRequest) (*ShowResult, err
 	if req.Before != "" && req.After != "" {
 		return nil, edit.Refuse(edit.Malformed, "give before or after, not both")
 	}
-	d := w.newDraft(ctx, draft.Options{})
+	d := w.recovered(ctx, draft.Options{})
+	defer d.tell(&err)
 	res := &ShowResult{Status: StatusOK, Txn: txnID(id), Files: []FileResult{}, Warnings: d.Warnings()}
 	var changes []tree.Change
 	err = w.journal.View(ctx, func(tx *journal.Tx) (err error) {

@@ -105,8 +105,9 @@ func (w *Workspace) Sym(ctx context.Context, req SymRequest) (*SymResult, error)
 
 // poolFor readies the workspace for a question to a server, and replaces a path
 // that is not empty by the real one.
-func (w *Workspace) poolFor(ctx context.Context, path *string) (*lsp.Pool, error) {
+func (w *Workspace) poolFor(ctx context.Context, path *string) (_ *lsp.Pool, err error) {
 	d, err := w.view(ctx, "")
+	defer d.tell(&err)
 	if err == nil && *path != "" {
 		*path, err = d.Resolve(*path)
 	}

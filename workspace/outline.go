@@ -55,11 +55,12 @@ type OutlineSymbol struct {
 }
 
 // Outline lists a file's symbols with their lines. It needs no language server.
-func (w *Workspace) Outline(ctx context.Context, req OutlineRequest) (*OutlineResult, error) {
+func (w *Workspace) Outline(ctx context.Context, req OutlineRequest) (_ *OutlineResult, err error) {
 	if min(req.Depth, req.Offset, req.MaxBytes) < 0 {
 		return nil, edit.Refuse(edit.Malformed, "depth, offset and max_bytes cannot be negative")
 	}
-	_, f, err := w.viewFile(ctx, req.Plan, req.Path, req.Encoding)
+	d, f, err := w.viewFile(ctx, req.Plan, req.Path, req.Encoding)
+	defer d.tell(&err)
 	if err != nil {
 		return nil, err
 	}
@@ -73,7 +74,7 @@ func (w *Workspace) Outline(ctx context.Context, req OutlineRequest) (*OutlineRe
 	}
 	res := &OutlineResult{
 		Status: StatusOK, Path: f.Path, SHA256: f.SHA256(), TotalLines: textfile.CountLines(f.Text),
-		Symbols: []OutlineSymbol{}, Warnings: []string{},
+		Symbols: []OutlineSymbol{}, Warnings: d.Warnings(),
 	}
 	for _, s := range symbols {
 		if within.Start <= s.Start && s.End <= within.End && s.StartLine >= req.Offset && (req.Depth == 0 || s.Depth-within.Depth < req.Depth) {

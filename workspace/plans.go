@@ -85,12 +85,7 @@ func noSuchPlan(id string) error {
 	return r
 }
 
-// overlay lays the stored plan with the given id over d.
-func (w *Workspace) overlay(ctx context.Context, d *draft.Draft, id string) error {
-	return w.resume(ctx, &writeMeta{}, d, id)
-}
-
-// resume is overlay for a write, which inherits the plan's intent and the names that it used.
+// resume lays a stored plan over d. The write inherits the plan's intent and the names that it used.
 func (w *Workspace) resume(ctx context.Context, meta *writeMeta, d *draft.Draft, id string) error {
 	p, err := w.loadPlan(ctx, id)
 	if err != nil {
@@ -127,9 +122,10 @@ type PlanSummary struct {
 }
 
 // Plans lists the plans that were previewed and not committed.
-func (w *Workspace) Plans(ctx context.Context, _ PlansRequest) (*PlansResult, error) {
+func (w *Workspace) Plans(ctx context.Context, _ PlansRequest) (_ *PlansResult, err error) {
 	var stored []*journal.Plan
 	d, err := w.view(ctx, "")
+	defer d.tell(&err)
 	if err == nil {
 		err = w.journal.View(ctx, func(tx *journal.Tx) (err error) { stored, err = tx.Plans(); return err })
 	}

@@ -65,7 +65,7 @@ type Section struct {
 }
 
 // Read returns lines of a file and its hash, which can be given to a later write or as Since.
-func (w *Workspace) Read(ctx context.Context, req ReadRequest) (*ReadResult, error) {
+func (w *Workspace) Read(ctx context.Context, req ReadRequest) (_ *ReadResult, err error) {
 	if req.Symbol != "" {
 		req.Symbols = append([]string{req.Symbol}, req.Symbols...)
 	}
@@ -73,6 +73,7 @@ func (w *Workspace) Read(ctx context.Context, req ReadRequest) (*ReadResult, err
 		return nil, err
 	}
 	d, f, err := w.viewFile(ctx, req.Plan, req.Path, req.Encoding)
+	defer d.tell(&err)
 	if err != nil {
 		return nil, err
 	}

@@ -124,7 +124,7 @@ type GCResult struct {
 // GC removes the images that are no longer needed, and shrinks the database.
 // The last [journal.KeptVersions] transactions of each file stay undoable.
 func (w *Workspace) GC(ctx context.Context, req GCRequest) (*GCResult, error) {
-	warnings := w.newDraft(ctx, draft.Options{}).Warnings()
+	warnings := w.recovered(ctx, draft.Options{}).Warnings()
 	status, collect := StatusOK, w.journal.Collect
 	if req.DryRun {
 		status, collect = StatusWouldApply, w.journal.Collectable

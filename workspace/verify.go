@@ -26,13 +26,14 @@ type VerifyResult struct {
 // Verify checks the database, and replays the retained transactions in order:
 // it rebuilds each image from what is stored and checks its hash. Damage is an
 // error with the code [edit.StateDamaged], which names each transaction that it affects.
-func (w *Workspace) Verify(ctx context.Context) (*VerifyResult, error) {
-	d := w.newDraft(ctx, draft.Options{})
+func (w *Workspace) Verify(ctx context.Context) (_ *VerifyResult, err error) {
+	d := w.recovered(ctx, draft.Options{})
+	defer d.tell(&err)
 	v := &verifier{
 		res:   &VerifyResult{Status: StatusOK, Warnings: d.Warnings()},
 		sound: map[edit.Digest]bool{}, last: map[string]journal.File{}, outside: map[string]int{},
 	}
-	err := w.journal.View(ctx, func(tx *journal.Tx) error {
+	err = w.journal.View(ctx, func(tx *journal.Tx) error {
 		if err := tx.Check(); err != nil {
 			return err
 		}

@@ -93,24 +93,23 @@ func (w *Workspace) Close() error {
 	return errors.Join(w.closeServers(), w.journal.Close(), w.tree.Close())
 }
 
-// view returns a draft to read from: the workspace after recovery or, given a
-// plan's id, as that stored plan would leave it.
-func (w *Workspace) view(ctx context.Context, plan string) (*draft.Draft, error) {
-	d := w.newDraft(ctx, draft.Options{})
+// view returns the workspace to read from or, given a plan's id, that as the stored plan would leave it.
+func (w *Workspace) view(ctx context.Context, plan string) (view, error) {
+	v := w.recovered(ctx, draft.Options{})
 	if plan == "" {
-		return d, nil
+		return v, nil
 	}
-	return d, w.overlay(ctx, d, plan)
+	return v, w.resume(ctx, &writeMeta{}, v.Draft, plan)
 }
 
 // viewFile reads one file through [Workspace.view].
-func (w *Workspace) viewFile(ctx context.Context, plan, path, encoding string) (*draft.Draft, *draft.File, error) {
-	d, err := w.view(ctx, plan)
+func (w *Workspace) viewFile(ctx context.Context, plan, path, encoding string) (view, *draft.File, error) {
+	v, err := w.view(ctx, plan)
 	if err != nil {
-		return nil, nil, err
+		return v, nil, err
 	}
-	f, err := d.Read(path, encoding)
-	return d, f, err
+	f, err := v.Read(path, encoding)
+	return v, f, err
 }
 
 // store returns the way to the disk under the policy as it now is.
@@ -118,18 +117,30 @@ func (w *Workspace) store() commit.Store {
 	return commit.Store{Tree: w.tree, Journal: w.journal, Rules: tree.Rules{StateDir: w.stateDir, Guard: w.audit.Guard(w.reloadPolicy())}}
 }
 
-// newDraft returns a draft of the workspace after recovery. Only a write needs
-// the state, so trouble with it is a warning.
-func (w *Workspace) newDraft(ctx context.Context, opts draft.Options) *draft.Draft {
+// A view is a draft of the workspace after recovery. Its warnings start with what that did.
+type view struct {
+	*draft.Draft
+	recovered []string
+}
+
+// tell adds what recovery did to the error of a verb, if it has one.
+func (v view) tell(err *error) {
+	if *err != nil && len(v.recovered) > 0 {
+		*err = &writeError{error: *err, warnings: v.recovered}
+	}
+}
+
+// recovered returns a view. Only a write needs the state, so trouble with it is a warning.
+func (w *Workspace) recovered(ctx context.Context, opts draft.Options) view {
 	store := w.store()
 	recovered, err := store.Recover(ctx)
 	opts.Rules, opts.Past = store.Rules, w.history.At(ctx)
-	d := draft.New(w.tree, opts)
-	for _, warning := range recoveryWarnings(recovered) {
-		d.Warn("%s", warning)
+	v := view{draft.New(w.tree, opts), recoveryWarnings(recovered)}
+	for _, warning := range v.recovered {
+		v.Warn("%s", warning)
 	}
 	if err != nil {
-		d.Warn("%v", err)
+		v.Warn("%v", err)
 	}
-	return d
+	return v
 }

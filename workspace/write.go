@@ -121,6 +121,11 @@ func (run *writeRun) attempt(ctx context.Context, build builder) (_ *Result, err
 	if err := r.After(ctx); err != nil {
 		return nil, err
 	}
+	if len(r.Gates) > 0 {
+		if err := run.AdoptRewrites(ctx); err != nil {
+			return nil, err
+		}
+	}
 	res := w.result(meta, run.plan, StatusApplied)
 	res.Txn, run.Entry.Detail = txnID(run.Entry.ID), meta.detail()
 	return res, run.Mark(ctx, run.claim.receipt(res))
@@ -131,7 +136,11 @@ func (run *writeRun) succeeded(ctx context.Context, res *Result) *Result {
 	var err error
 	if run.Entry == nil {
 		entry := run.w.entryOf(run.meta)
-		entry.Status, entry.Files = journal.Status(res.Status), commit.Files(run.plan.Changes)
+		entry.Status, entry.Files, entry.Reverts = journal.Status(res.Status), commit.Files(run.plan.Changes), 0
+		// The change may only be out of sight, as in a stash.
+		if res.Reverts != "" {
+			res.Warnings = append(res.Warnings, "the files do not hold transaction "+res.Reverts+" now, so it was not taken back; to go further back, name an earlier one")
+		}
 		err = run.w.note(ctx, &entry)
 	} else {
 		err = run.w.journal.CollectIfDue(context.WithoutCancel(ctx))
@@ -154,11 +163,12 @@ func (w *Workspace) rehearse(ctx context.Context, meta *writeMeta, build builder
 }
 
 // plan recovers, then drafts and finishes a plan without committing it.
-func (w *Workspace) plan(ctx context.Context, meta *writeMeta, build builder) (*tree.Plan, error) {
-	d := w.newDraft(ctx, draft.Options{Strict: meta.strict, Hypothetical: meta.verb == "heal"})
-	plan, err := d.Finish(build(d))
+func (w *Workspace) plan(ctx context.Context, meta *writeMeta, build builder) (_ *tree.Plan, err error) {
+	d := w.recovered(ctx, draft.Options{Strict: meta.strict, Hypothetical: meta.verb == "heal"})
+	defer d.tell(&err)
+	plan, err := d.Finish(build(d.Draft))
 	if err != nil {
-		w.explain(ctx, d, meta.theseFilesOnly)
+		w.explain(ctx, d.Draft, meta.theseFilesOnly)
 	}
 	return plan, err
 }
@@ -204,6 +214,9 @@ func (run *writeRun) failed(ctx context.Context, err error) error {
 	}
 	if run.draft != nil {
 		w.explain(ctx, run.draft, false)
+	}
+	if _, gone := w.tree.Refresh(); gone != nil {
+		return failure // the ledger would make the root again
 	}
 	res := Failure(err)
 	if res.Code == edit.Locked {

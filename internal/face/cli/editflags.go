@@ -30,7 +30,7 @@ func (f *editFlags) register(cmd *cobra.Command) {
 func textFlags(flags *pflag.FlagSet, name, purpose string) {
 	flags.SortFlags = false
 	flags.String(name, "", "the `TEXT` "+purpose)
-	flags.String(name+"-file", "", "read --"+name+" from `FILE`, bytes as they are; - is standard input")
+	flags.String(name+"-file", "", "read --"+name+" from `FILE`, with its final newline; - is standard input")
 }
 
 // searchFlags adds the flags that limit where and how a text is looked for.

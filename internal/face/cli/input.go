@@ -10,6 +10,7 @@ import (
 	"os"
 
 	"github.com/darn/darn/edit"
+	"github.com/darn/darn/internal/road/request"
 )
 
 // input returns the content of a verb's [FILE] argument: standard input if
@@ -66,7 +67,7 @@ func readRequest(name string, r io.Reader, size int64) ([]byte, error) {
 	if data.Len() > edit.MaxRequestBytes {
 		return nil, requestTooLarge(name)
 	}
-	return data.Bytes(), nil
+	return request.Text(data.Bytes())
 }
 
 func requestTooLarge(name string) error {

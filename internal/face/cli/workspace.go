@@ -8,7 +8,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/darn/darn/internal/road/repo"
+	"github.com/darn/darn/internal/road/policy"
 	"github.com/darn/darn/workspace"
 )
 
@@ -34,7 +34,7 @@ func (a *app) openAt(cmd *cobra.Command, root string) (*workspace.Workspace, err
 	return a.opened, err
 }
 
-// rootDir returns --root, else the enclosing git work tree, else the current directory.
+// rootDir returns --root, else the root of the project that holds the current directory.
 func (a *app) rootDir() (string, error) {
 	if a.root != "" {
 		return fromHere(a.root), nil
@@ -43,8 +43,7 @@ func (a *app) rootDir() (string, error) {
 	if err != nil {
 		return "", fmt.Errorf("finding the current directory: %w", err)
 	}
-	root, _ := repo.Root(dir)
-	return root, nil
+	return policy.Root(dir), nil
 }
 
 // currentDir is the real path, from which ".." leads where the system takes it.

@@ -10,12 +10,53 @@ import (
 	"github.com/darn/darn/journal"
 )
 
-// adoptDerived makes what a command left in the derived files part of the transaction.
-func (b *batch) adoptDerived(ctx context.Context, r *record) error {
+// Adopt makes what their commands left in the derived files part of the transaction and its plan.
+func (t *Txn) Adopt(ctx context.Context) error {
+	if !t.record.work.Deriving {
+		return nil
+	}
+	return t.adopt(ctx, awaitsCommand)
+}
+
+func awaitsCommand(c tree.Change) bool { return c.Derived && !c.Changed() }
+
+// AdoptRewrites does the same for written files that have changed again, as
+// they do under a gate that formats them, and warns of each.
+func (t *Txn) AdoptRewrites(ctx context.Context) error {
+	rewritten := map[string]bool{}
+	for _, c := range t.record.changes {
+		found, same, err := t.store.Tree.Place(c.Abs).Shows(c.After.Data)
+		if err == nil && !same && found.Exists && c.After.Exists() {
+			rewritten[c.Abs] = true
+			t.plan.Warnings = append(t.plan.Warnings, c.Path+" was rewritten while the gates ran; this result and its undo include that")
+		}
+	}
+	if len(rewritten) == 0 {
+		return nil
+	}
+	return t.adopt(ctx, func(c tree.Change) bool { return rewritten[c.Abs] })
+}
+
+func (t *Txn) adopt(ctx context.Context, pick func(tree.Change) bool) error {
+	err := t.batch.adopt(context.WithoutCancel(ctx), t.record, pick)
+	now := map[string]tree.Image{}
+	for _, c := range t.record.changes {
+		now[c.Abs] = c.After
+	}
+	for i, c := range t.plan.Changes {
+		if after, recorded := now[c.Abs]; recorded {
+			t.plan.Changes[i].After = after
+		}
+	}
+	return err
+}
+
+// adopt records what the picked files now hold as their outcome.
+func (b *batch) adopt(ctx context.Context, r *record, pick func(tree.Change) bool) error {
 	var errs []error
 	for i, c := range r.changes {
 		p := b.Tree.Place(c.Abs)
-		if !c.Derived || c.Changed() || !p.InRealFolder() {
+		if !pick(c) || !p.InRealFolder() {
 			continue
 		}
 		found, err := p.Look()
@@ -28,7 +69,7 @@ func (b *batch) adoptDerived(ctx context.Context, r *record) error {
 	r.work.Deriving = false
 	return errors.Join(append(errs, b.do("record derived", func() error {
 		return b.Journal.Update(ctx, func(tx *journal.Tx) error {
-			return errors.Join(r.encode(tx, func(c tree.Change) bool { return c.Derived }), tx.PutFiles(r.entry), tx.Amend(r.entry))
+			return errors.Join(r.encode(tx), tx.PutFiles(r.entry), tx.Amend(r.entry))
 		})
 	}))...)
 }

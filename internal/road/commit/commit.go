@@ -13,7 +13,6 @@ package commit
 import (
 	"context"
 	"errors"
-	"slices"
 
 	"github.com/darn/darn/edit"
 	"github.com/darn/darn/internal/road/refuse"
@@ -31,7 +30,7 @@ type Store struct {
 }
 
 // A Txn is one request's way to the disk. Its steps are [Txn.Secure], [Txn.Write],
-// [Txn.Adopt] if a command has run, and [Txn.Mark]. If one fails, or a check
+// [Txn.Adopt] and [Txn.AdoptRewrites] if commands have run, and [Txn.Mark]. If one fails, or a check
 // between them, [Txn.RollBack] follows and [Txn.Again] says whether to start over.
 type Txn struct {
 	// Entry is the transaction, once its intent is recorded.
@@ -39,13 +38,13 @@ type Txn struct {
 	// Recovered is the unfinished work of others that was met on the way.
 	Recovered []Recovery
 
-	store    Store
-	held     lock
-	attempts int
-	targets  []tree.Target
-	plan     *tree.Plan
-	record   *record
-	batch    *batch
+	store      Store
+	held, life lock
+	attempts   int
+	targets    []tree.Target
+	plan       *tree.Plan
+	record     *record
+	batch      *batch
 }
 
 // MaxAttempts bounds the drafts of one request. Only a program that takes no lock can outrun the second.
@@ -58,7 +57,10 @@ func (s Store) Begin(ctx context.Context) (*Txn, error) {
 }
 
 // Release lets go of the locks.
-func (t *Txn) Release() { t.held.release() }
+func (t *Txn) Release() {
+	t.life.release()
+	t.held.release()
+}
 
 // Secure locks the targets of a draft, and makes sure that they are whole and as
 // it read them. A refusal and an empty plan need that too: they may have been
@@ -67,12 +69,14 @@ func (t *Txn) Secure(ctx context.Context, targets []tree.Target) error {
 	if t.targets = targets; len(targets) == 0 {
 		return nil
 	}
-	var keys []key
+	var paths []string
+	var inodes []int64
 	for _, target := range targets {
-		if keys = append(keys, pathKey(target.Abs)); target.Linked {
-			keys = append(keys, inodeKey(target.Inode))
+		if paths = append(paths, target.Abs); target.Linked {
+			inodes = append(inodes, inodeNumber(target.Inode))
 		}
 	}
+	keys := t.store.keysOf(paths, inodes)
 	for locked := false; !locked; locked = t.held.unlock != nil {
 		if err := t.held.take(ctx, keys, describe(targets[0].Path, len(targets))); err != nil {
 			return err
@@ -101,8 +105,12 @@ func (t *Txn) Write(ctx context.Context, plan *tree.Plan, entry journal.Entry) e
 	b := t.store.newBatch(r.changes, r.folders, r.work.Tag)
 	err := b.do("record intent", func() error {
 		return b.Journal.Update(ctx, func(tx *journal.Tx) error {
+			// Only now is the state's folder sure to exist.
 			r.work.Home = b.home()
-			if err := r.encode(tx, func(tree.Change) bool { return true }); err != nil {
+			if _, err := t.life.try([]key{b.lifeKey(r.work.Tag)}); err != nil {
+				return err
+			}
+			if err := r.encode(tx); err != nil {
 				return err
 			}
 			return tx.Append(r.entry)
@@ -113,20 +121,6 @@ func (t *Txn) Write(ctx context.Context, plan *tree.Plan, entry journal.Entry) e
 	}
 	t.Entry, t.plan, t.record, t.batch = r.entry, plan, r, b
 	return b.write()
-}
-
-// Adopt makes what a command left in the derived files part of the transaction and its plan.
-func (t *Txn) Adopt(ctx context.Context) error {
-	if !t.record.work.Deriving {
-		return nil
-	}
-	err := t.batch.adoptDerived(context.WithoutCancel(ctx), t.record)
-	for _, c := range t.record.changes {
-		if c.Derived {
-			t.plan.Changes[slices.IndexFunc(t.plan.Changes, func(own tree.Change) bool { return own.Abs == c.Abs })] = c
-		}
-	}
-	return err
 }
 
 // Mark makes the transaction count. It records t.Entry as it now is, and the receipt if there is one.

@@ -1,6 +1,7 @@
 package commit
 
 import (
+	"cmp"
 	"context"
 	"crypto/sha256"
 	"encoding/binary"
@@ -14,19 +15,53 @@ import (
 	"github.com/darn/darn/internal/road/tree"
 )
 
-// A key names something to lock, the same way in every process whatever its
-// root and state. Two things that share a key only wait for each other.
-type key int64
-
-func keyOf(name string) key {
-	sum := sha256.Sum256([]byte(name))
-	return key(binary.BigEndian.Uint64(sum[:]) >> 2) // a valid offset in a file
+// A key names something to lock: a number, in a folder that its contenders share.
+// Two things that share a key only wait for each other.
+type key struct {
+	dir    string
+	number int64
 }
 
-// pathKey ignores case, as the filesystem may.
-func pathKey(abs string) key { return keyOf("path " + strings.ToLower(abs)) }
+// everywhere is the folder of the keys that are the same in every process, whatever its root and state.
+const everywhere = "/"
 
-func inodeKey(i tree.Inode) key { return keyOf(fmt.Sprint("inode ", i.Device, i.Number)) }
+func numberOf(name string) int64 {
+	sum := sha256.Sum256([]byte(name))
+	return int64(binary.BigEndian.Uint64(sum[:]) >> 2) // a valid offset in a file
+}
+
+func inodeNumber(i tree.Inode) int64 { return numberOf(fmt.Sprint("inode ", i.Device, i.Number)) }
+
+// keysOf returns the keys of files, by path and by [inodeNumber]. Each has one in
+// its root too, since a container or a chroot shares that but not "/". Paths
+// ignore case, as the filesystem may.
+func (s Store) keysOf(paths []string, inodes []int64) (keys []key) {
+	for _, abs := range paths {
+		keys = append(keys, key{everywhere, numberOf("path " + strings.ToLower(abs))})
+		if root, name := s.Tree.Find(abs); root >= 0 {
+			keys = append(keys, key{s.Tree.Roots[root], numberOf("file " + strings.ToLower(name))})
+		}
+	}
+	for _, number := range inodes {
+		keys = append(keys, key{everywhere, number}, key{s.Tree.Main(), number})
+	}
+	return keys
+}
+
+// lifeKey is held while the transaction with the tag runs. It is in the state's
+// folder, so whoever can see the transaction can see that it is alive.
+func (s Store) lifeKey(tag string) key { return key{s.Journal.Dir(), numberOf("transaction " + tag)} }
+
+func compareKeys(a, b key) int {
+	return cmp.Or(strings.Compare(a.dir, b.dir), cmp.Compare(a.number, b.number))
+}
+
+// Exclusive waits until no other caller that shares the folder dir holds name, and
+// holds it until release is called. It must not be called while a commit is running.
+func Exclusive(ctx context.Context, dir, name string) (release func(), err error) {
+	var l lock
+	return l.release, l.take(ctx, []key{{everywhere, numberOf("name " + dir + name)}, {dir, numberOf(name)}}, name)
+}
 
 // A lock holds keys against every other lock, in this process or another, until
 // it is released or its process ends. The zero lock holds nothing.
@@ -46,7 +81,7 @@ const (
 // while holding a file, so there is no deadlock.
 func (l *lock) try(keys []key) (bool, error) {
 	l.release()
-	keys = slices.Compact(slices.Sorted(slices.Values(keys)))
+	keys = slices.Compact(slices.SortedFunc(slices.Values(keys), compareKeys))
 	unlock, err := tryKeys(keys)
 	if unlock != nil {
 		l.keys, l.unlock = keys, unlock
@@ -77,7 +112,7 @@ func (l *lock) take(ctx context.Context, keys []key, what string) error {
 }
 
 func (l *lock) holds(k key) bool {
-	_, found := slices.BinarySearch(l.keys, k)
+	_, found := slices.BinarySearchFunc(l.keys, k, compareKeys)
 	return found
 }
 
@@ -86,13 +121,6 @@ func (l *lock) release() {
 		l.unlock()
 	}
 	*l = lock{}
-}
-
-// Exclusive waits until no other caller, in any process, holds name, and holds
-// it until release is called. It must not be called while a commit is running.
-func Exclusive(ctx context.Context, name string) (release func(), err error) {
-	var l lock
-	return l.release, l.take(ctx, []key{keyOf("name " + name)}, name)
 }
 
 func describe(first string, count int) string {

@@ -5,7 +5,7 @@ import "testing"
 func TestBothKindsOfLockExclude(t *testing.T) {
 	for name, try := range map[string]func([]key) (func(), error){"this system's": tryKeys, "files": tryLockFiles} {
 		t.Run(name, func(t *testing.T) {
-			a, b, c := keyOf(t.TempDir()), keyOf(t.TempDir()), keyOf(t.TempDir())
+			a, b, c := key{everywhere, numberOf(t.TempDir())}, key{everywhere, numberOf(t.TempDir())}, key{everywhere, numberOf(t.TempDir())}
 			free := func(keys ...key) bool {
 				unlock, err := try(keys)
 				if must(t, err); unlock != nil {

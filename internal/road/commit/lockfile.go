@@ -27,7 +27,10 @@ func tryLockFiles(keys []key) (unlock func(), err error) {
 		}
 	}
 	for _, k := range keys {
-		f := flock.New(filepath.Join(dir, fmt.Sprintf("%016x", int64(k))))
+		if k.dir != everywhere {
+			continue // it would reach nobody whom the others do not
+		}
+		f := flock.New(filepath.Join(dir, fmt.Sprintf("%016x", k.number)))
 		ok, err := f.TryLock()
 		if ok && isCurrent(f) {
 			held = append(held, f)

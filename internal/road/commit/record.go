@@ -8,7 +8,6 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
-	"slices"
 	"strings"
 
 	"github.com/darn/darn/edit"
@@ -33,7 +32,7 @@ type work struct {
 	Files   []fileWork   `json:"files"`
 	Folders []folderWork `json:"folders,omitempty"`
 	// Inodes are the locks of files that have several names.
-	Inodes []key `json:"inodes,omitempty"`
+	Inodes []int64 `json:"inodes,omitempty"`
 	// Deriving says that a command may have rewritten the derived files, to content that is not yet recorded.
 	Deriving bool `json:"deriving,omitempty"`
 }
@@ -91,7 +90,7 @@ func (s Store) newRecord(p *tree.Plan, targets []tree.Target, entry journal.Entr
 	}
 	for _, e := range targets {
 		if e.Linked {
-			r.work.Inodes = append(r.work.Inodes, inodeKey(e.Inode))
+			r.work.Inodes = append(r.work.Inodes, inodeNumber(e.Inode))
 		}
 	}
 	for _, f := range p.Folders {
@@ -100,18 +99,16 @@ func (s Store) newRecord(p *tree.Plan, targets []tree.Target, entry journal.Entr
 	return r
 }
 
-// encode brings r.entry up to date, and stores the images of the picked changes.
-func (r *record) encode(tx *journal.Tx, pick func(tree.Change) bool) (err error) {
+// encode brings r.entry up to date, and stores its images.
+func (r *record) encode(tx *journal.Tx) (err error) {
 	r.entry.Files, r.work.Files = Files(r.changes), make([]fileWork, len(r.changes))
 	for i, c := range r.changes {
 		r.work.Files[i] = fileWork{InPlace: c.InPlace, Encoding: c.Encoding}
 		if own := c.Before.Owner; own != nil {
 			r.work.Files[i].Owner = []int{own.UID, own.GID}
 		}
-		if pick(c) {
-			if err := tx.PutRevision(c.Before.SHA256, c.Before.Data, c.After.SHA256, c.After.Data); err != nil {
-				return err
-			}
+		if err := tx.PutRevision(c.Before.SHA256, c.Before.Data, c.After.SHA256, c.After.Data); err != nil {
+			return err
 		}
 	}
 	r.entry.Work, err = json.Marshal(r.work)
@@ -191,12 +188,13 @@ func (s Store) Recorded(tx *journal.Tx, e *journal.Entry) ([]tree.Change, error)
 	return r.changes, LoadImages(tx, e.ID, r.changes)
 }
 
-func (r *record) keys() []key {
-	keys := slices.Clone(r.work.Inodes)
+// keys returns all that the process of r holds while it lives.
+func (s Store) keys(r *record) []key {
+	var paths []string
 	for _, c := range r.changes {
-		keys = append(keys, pathKey(c.Abs))
+		paths = append(paths, c.Abs)
 	}
-	return keys
+	return append(s.keysOf(paths, r.work.Inodes), s.lifeKey(r.work.Tag))
 }
 
 // authorize applies the path rules to all that r names, and asks the disk nothing.

@@ -33,7 +33,7 @@ func (s Store) Recover(ctx context.Context) (recovered []Recovery, err error) {
 	records, mine, err := s.unfinished(ctx)
 	for _, r := range records {
 		var held lock
-		dead, err := held.try(r.keys())
+		dead, err := held.try(s.keys(r))
 		switch {
 		case err != nil:
 			return recovered, err
@@ -54,7 +54,7 @@ func (s Store) Admit(ctx context.Context, e *journal.Entry) Recovery {
 	defer held.release()
 	r, err := s.decode(e, s.home())
 	if err == nil {
-		err = held.take(ctx, r.keys(), describe(r.changes[0].Path, len(r.changes)))
+		err = held.take(ctx, s.keys(r), describe(r.changes[0].Path, len(r.changes)))
 	}
 	if err != nil {
 		return Recovery{e, err}
@@ -67,13 +67,13 @@ func (s Store) Admit(ctx context.Context, e *journal.Entry) Recovery {
 // it lets go of held, which the caller must then take again.
 func (s Store) recoverHeld(ctx context.Context, held *lock) ([]Recovery, error) {
 	records, mine, err := s.unfinished(ctx)
-	i := slices.IndexFunc(records, func(r *record) bool { return r.work.Home == mine && slices.ContainsFunc(r.keys(), held.holds) })
+	i := slices.IndexFunc(records, func(r *record) bool { return r.work.Home == mine && slices.ContainsFunc(s.keys(r), held.holds) })
 	if i < 0 {
 		return nil, err
 	}
 	r := records[i]
 	defer held.release()
-	if err := held.take(ctx, r.keys(), describe(r.changes[0].Path, len(r.changes))); err != nil {
+	if err := held.take(ctx, s.keys(r), describe(r.changes[0].Path, len(r.changes))); err != nil {
 		return nil, err
 	}
 	recovered := s.recoverOne(ctx, r)
@@ -146,7 +146,7 @@ func (s Store) recoverOne(ctx context.Context, r *record) []Recovery {
 		b.touched[i] = !superseded[c.Path]
 	}
 	if r.work.Deriving && len(superseded) == 0 && b.isWritten() {
-		if err := b.adoptDerived(ctx, r); err != nil && len(edit.Refusals(err)) == 0 {
+		if err := b.adopt(ctx, r, awaitsCommand); err != nil && len(edit.Refusals(err)) == 0 {
 			return []Recovery{{r.entry, err}}
 		}
 	}
@@ -192,7 +192,7 @@ func (s Store) eachUnsettled(ctx context.Context,
 	dead := map[int64]bool{}
 	for _, r := range records {
 		var held lock
-		if dead[r.entry.ID], err = held.try(r.keys()); err != nil {
+		if dead[r.entry.ID], err = held.try(s.keys(r)); err != nil {
 			return nil, err
 		}
 		defer held.release()

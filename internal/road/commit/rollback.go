@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+	"syscall"
 
 	"github.com/darn/darn/edit"
 	"github.com/darn/darn/internal/road/refuse"
@@ -19,6 +20,10 @@ import (
 // A file that somebody has changed since is left alone, and is a conflict.
 func (b *batch) rollBack(ctx context.Context, r *record) error {
 	conflicts, err := b.restore()
+	if errors.Is(err, syscall.ENOSPC) || errors.Is(err, syscall.EDQUOT) {
+		b.freeSpace()
+		conflicts, err = b.restore()
+	}
 	if err != nil {
 		return edit.Refuse(edit.IOFailed, "transaction %d could not be rolled back (%s): mend that, and the next darn command or `darn recover` restores its files",
 			r.entry.ID, strings.ReplaceAll(err.Error(), "\n", "; "))
@@ -46,6 +51,31 @@ func (b *batch) rollBack(ctx context.Context, r *record) error {
 // ConflictAdvice is the next step for a transaction whose rollback left a conflict.
 func ConflictAdvice(id int64) string {
 	return fmt.Sprintf("`darn show %d` prints its change, and with `--before PATH` the earlier content. `darn recover --dismiss` lets go of both.", id)
+}
+
+// freeSpace restores the files that grew, one at a time: on a full disk they
+// hold the space that the others need. What it cannot do is left to restore.
+func (b *batch) freeSpace() {
+	var grown []int
+	for i, c := range b.changes {
+		if b.touched[i] && c.From == "" && len(c.After.Data) > len(c.Before.Data) {
+			grown = append(grown, i)
+		}
+	}
+	// The room that a file needs to come back is that of its earlier content, or none if it is overwritten.
+	needs := func(i int) int {
+		if b.changes[i].InPlace {
+			return 0
+		}
+		return len(b.changes[i].Before.Data)
+	}
+	slices.SortFunc(grown, func(i, j int) int { return needs(i) - needs(j) })
+	for _, i := range grown {
+		one := *b
+		one.touched, one.folders = make([]bool, len(b.changes)), nil
+		one.touched[i] = true
+		_, _ = one.restore()
+	}
 }
 
 func (b *batch) restore() (conflicts []string, err error) {

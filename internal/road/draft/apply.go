@@ -46,7 +46,9 @@ func (d *Draft) ApplyAll(ops []edit.Op) error {
 	}
 	errs := make([]error, len(ops))
 	for i, op := range ops {
-		errs[i] = d.Apply(op)
+		if errs[i] = d.Apply(op); d.held > maxHeldBytes && errs[i] != nil {
+			break // the rest would only say the same
+		}
 	}
 	return errors.Join(errs...)
 }

@@ -56,6 +56,7 @@ type Draft struct {
 	// folders to make even if they do.
 	pruned, restored map[string]fs.FileMode
 
+	held     int // the bytes of all entries
 	warnings []string
 	misses   []Miss
 }
@@ -115,7 +116,22 @@ func (d *Draft) Warn(format string, args ...any) {
 // Warnings returns the warnings so far. It is never nil.
 func (d *Draft) Warnings() []string { return append([]string{}, d.warnings...) }
 
-func (d *Draft) open(path string, access tree.Access, follow bool) (*entry, error) {
+// maxHeldBytes bounds the files that a draft reads. It holds each in memory, and its changed version beside it.
+const maxHeldBytes = 256 << 20
+
+// open returns the entry of a path that a request names.
+func (d *Draft) open(path string, access tree.Access, follow bool) (e *entry, err error) {
+	if d.held <= maxHeldBytes {
+		e, err = d.openExactly(d.respell(path), access, follow)
+	}
+	if d.held > maxHeldBytes {
+		return nil, refuse.Next(refuse.File(edit.TooLarge, path, "the files of one request may hold %d MiB together", maxHeldBytes>>20), "Split it into several transactions.")
+	}
+	return e, err
+}
+
+// openExactly is open for a path that darn recorded.
+func (d *Draft) openExactly(path string, access tree.Access, follow bool) (*entry, error) {
 	abs, err := d.locate(path, access, follow)
 	if err != nil {
 		return nil, err
@@ -172,13 +188,13 @@ func (d *Draft) load(abs string) (e *entry, err error) {
 		}
 		e.now = e.origin
 	}
-	d.entries[abs] = e
+	d.entries[abs], d.held = e, d.held+len(e.Data)
 	return e, nil
 }
 
 // Lstat returns the file at path, or a link itself, as one to be written, and where the path led.
 func (d *Draft) Lstat(path string, access tree.Access) (image tree.Image, abs string, err error) {
-	e, err := d.open(path, access, false)
+	e, err := d.openExactly(path, access, false)
 	if err != nil {
 		return image, "", err
 	}

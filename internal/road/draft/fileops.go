@@ -7,8 +7,10 @@ import (
 	"maps"
 	"path/filepath"
 	"runtime"
+	"strings"
 
 	"github.com/darn/darn/edit"
+	"github.com/darn/darn/internal/engine"
 	"github.com/darn/darn/internal/road/refuse"
 	"github.com/darn/darn/internal/road/tree"
 	"github.com/darn/darn/internal/text/textfile"
@@ -46,6 +48,9 @@ func (d *Draft) put(e *entry, data []byte) error {
 func (d *Draft) Move(from, to string) error {
 	source, errFrom := d.existing(from, tree.Write, false)
 	target, errTo := d.open(to, tree.Write, false)
+	if errTo == nil && source == target {
+		target, errTo = d.openExactly(to, tree.Write, false) // the move may be to another normal form of the name
+	}
 	if err := errors.Join(errFrom, errTo); err != nil || source == target {
 		return err
 	}
@@ -148,6 +153,9 @@ func (d *Draft) write(op edit.Op) error {
 	if err != nil {
 		return refuse.At(e.path, err)
 	}
+	if err := e.checkElision(op); err != nil {
+		return err
+	}
 	if err := d.put(e, data); err != nil {
 		return err
 	}
@@ -155,6 +163,27 @@ func (d *Draft) write(op edit.Op) error {
 		e.now.encoding = op.Encoding
 	}
 	return nil
+}
+
+// maxTypedBytes is more than a model writes in one call. Longer content is a program's, and leaves nothing out.
+const maxTypedBytes = 1 << 20
+
+// checkElision refuses content in which a comment stands for code of the file, as it would be refused in an edit of the whole file.
+func (e *entry) checkElision(op edit.Op) error {
+	if e.now == nil || op.Force || len(op.Content) > maxTypedBytes {
+		return nil
+	}
+	f, err := e.text(op.Encoding)
+	if err != nil {
+		return err
+	}
+	_, err = engine.Resolve(f.Ladder(), engine.Change{Edit: edit.Edit{Old: f.Text, New: op.Content, MaxRung: edit.Exact}}, nil)
+	r, ok := errors.AsType[*edit.Refusal](err)
+	if !ok || r.Code != edit.Placeholder {
+		return nil
+	}
+	return refuse.Next(refuse.File(r.Code, e.path, "%s", strings.Replace(r.Message, "new_string", "the content", 1)),
+		"Write that code out, or change only a part of the file with an edit. If the code is meant to go, use force.")
 }
 
 func (e *entry) encode(text, encoding string) ([]byte, error) {

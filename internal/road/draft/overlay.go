@@ -58,7 +58,7 @@ func (d *Draft) Overlay(changes []tree.Change) error {
 
 // base opens the file of a change, which must still be the one that the change was made to.
 func (d *Draft) base(c tree.Change) (*entry, error) {
-	e, err := d.open(c.Path, c.Access(), false)
+	e, err := d.openExactly(c.Path, c.Access(), false)
 	if err != nil {
 		return nil, err
 	}

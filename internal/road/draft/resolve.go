@@ -2,7 +2,10 @@ package draft
 
 import (
 	"path/filepath"
+	"slices"
 	"strings"
+
+	"golang.org/x/text/unicode/norm"
 
 	"github.com/darn/darn/edit"
 	"github.com/darn/darn/internal/road/refuse"
@@ -14,7 +17,39 @@ const maxLinks = 40
 
 // Resolve returns the real, absolute path that path leads to, if the path rules
 // allow it to be read. Nothing needs to be there.
-func (d *Draft) Resolve(path string) (string, error) { return d.locate(path, tree.Read, true) }
+func (d *Draft) Resolve(path string) (string, error) {
+	return d.locate(d.respell(path), tree.Read, true)
+}
+
+// respell returns path with each name that is not there replaced by the one name
+// that is, in another normal form of Unicode. A keyboard types "é" as one
+// character, and macOS has saved it as two.
+func (d *Draft) respell(path string) string {
+	if norm.NFC.IsNormalString(path) && norm.NFD.IsNormalString(path) {
+		return path
+	}
+	isThere := func(path string) bool {
+		abs, err := d.walk(path, false)
+		found, _ := d.peek(abs)
+		return err == nil && (found.Exists || found.Folder)
+	}
+	dir, name := filepath.Split(path)
+	if parent := strings.TrimRight(dir, "/"+string(filepath.Separator)); parent != "" {
+		dir = d.respell(parent) + dir[len(parent):]
+	}
+	folder, err := d.walk(dir, true)
+	if err != nil || isThere(dir+name) {
+		return dir + name
+	}
+	names, _ := d.source.List(folder)
+	twins := slices.DeleteFunc(slices.Clone(names), func(other string) bool {
+		return norm.NFC.String(other) != norm.NFC.String(name) || !isThere(dir+other)
+	})
+	if len(twins) == 1 {
+		name = twins[0]
+	}
+	return dir + name
+}
 
 // locate applies the path rules to path as it is spelled and to where it leads.
 // Unless follow is set, a symbolic link at its end is itself the place.

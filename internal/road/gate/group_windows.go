@@ -5,6 +5,7 @@ import (
 	"os/exec"
 	"path/filepath"
 	"strings"
+	"unsafe"
 
 	"golang.org/x/sys/windows"
 )
@@ -22,6 +23,10 @@ func startGroup(cmd *exec.Cmd) (end func(), err error) {
 	if err != nil {
 		return nil, err
 	}
+	// The job also ends when darn dies, which closes its handle.
+	var limits windows.JOBOBJECT_EXTENDED_LIMIT_INFORMATION
+	limits.BasicLimitInformation.LimitFlags = windows.JOB_OBJECT_LIMIT_KILL_ON_JOB_CLOSE
+	_, _ = windows.SetInformationJobObject(job, windows.JobObjectExtendedLimitInformation, uintptr(unsafe.Pointer(&limits)), uint32(unsafe.Sizeof(limits)))
 	cmd.Cancel = func() error { return windows.TerminateJobObject(job, 1) }
 	end = func() { _, _ = cmd.Cancel(), windows.CloseHandle(job) }
 	if err := cmd.Start(); err != nil {

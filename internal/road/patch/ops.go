@@ -2,10 +2,12 @@ package patch
 
 import (
 	"bytes"
+	"cmp"
 	"errors"
 	"fmt"
 	"slices"
 	"strings"
+	"unicode/utf8"
 
 	"github.com/darn/darn/edit"
 	"github.com/darn/darn/internal/engine/hunks"
@@ -42,11 +44,21 @@ func (p *patcher) update(path string, op patchfmt.File) error {
 		return p.about(f.Path, err)
 	}
 	if res.Verbatim != nil && !bytes.Equal(res.Verbatim, f.Data) {
-		if err := p.put(path, res.Verbatim); err != nil {
+		if err := cmp.Or(p.keepsEncoding(f.Data, res.Verbatim, op), p.put(path, res.Verbatim)); err != nil {
 			return err
 		}
 	}
 	return errors.Join(p.report(path, res), p.chmod(path, op.Mode))
+}
+
+// keepsEncoding refuses to put the bytes of a diff in a legacy encoding among
+// UTF-8, unless its index line shows that to be the very result that was meant.
+func (p *patcher) keepsEncoding(before, after []byte, op patchfmt.File) error {
+	if utf8.Valid(after) || !utf8.Valid(before) || p.opts.Encoding != "" || hunks.IsBlob(after, op.NewBlob) {
+		return nil
+	}
+	return refuse.Next(refuse.File(edit.BadEncoding, p.key(op.Path), "the file is UTF-8, and the patch is not"),
+		"Convert the patch to UTF-8. If the file is meant to take those bytes, state its encoding, such as latin1.")
 }
 
 func (p *patcher) put(path string, data []byte) error {
@@ -141,7 +153,10 @@ func (p *patcher) copy(source tree.Image, op patchfmt.File) error {
 		opts := p.opts
 		opts.Path = op.Path
 		var err error
-		if res, err = hunks.Apply(source.Data, op, opts); err != nil {
+		if res, err = hunks.Apply(source.Data, op, opts); err == nil {
+			err = p.keepsEncoding(source.Data, res.Data, op)
+		}
+		if err != nil {
 			return p.about(op.Path, err)
 		}
 	}

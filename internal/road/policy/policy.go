@@ -82,15 +82,17 @@ type Policy struct {
 	readLinks, writeLinks func() []link
 	own                   func() []ownFile
 	ruled, ruledLinks     func() []ruledFile
+	reserved              func() []ruledFile
 }
 
 // Load reads the configuration. Where there is none, that costs two stats for
-// the user's file and one for each root.
+// the user's file and one for each root and each folder above it.
 func Load(opts Options) *Policy {
 	p := &Policy{opts: opts}
 	p.readLinks = sync.OnceValue(func() []link { return p.findLinks(false) })
 	p.writeLinks = sync.OnceValue(func() []link { return p.findLinks(true) })
 	p.own, p.ruled = sync.OnceValue(p.findOwn), sync.OnceValue(p.findRuled)
+	p.reserved = sync.OnceValue(p.findReserved)
 	p.ruledLinks = sync.OnceValue(func() []ruledFile {
 		return slices.DeleteFunc(slices.Clone(p.ruled()), func(f ruledFile) bool { return !hardLinked(f.path, f.info) })
 	})
@@ -110,6 +112,9 @@ func Load(opts Options) *Policy {
 	}
 	for _, root := range opts.Roots {
 		p.addFile(&Source{Path: filepath.Join(root, FileName), Repository: true, roots: []string{root}}, false)
+	}
+	for _, root := range opts.Roots {
+		p.addEnclosing(root)
 	}
 	return p
 }

@@ -62,6 +62,9 @@ func (p *Policy) check(abs string, write, derived bool) error {
 	if p.isOwn(abs, names) {
 		return p.deny(abs, "darn's own configuration and records are never written through an edit")
 	}
+	if other := p.reservedName(abs); other != "" {
+		return p.deny(abs, "it is a hard link to %s, which is never written through an edit", p.Show(other))
+	}
 	for _, s := range p.Sources {
 		if s.Rules.ReadOnly {
 			return p.deny(abs, "darn is in read-only mode, set by %s", p.Name(s))

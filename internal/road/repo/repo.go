@@ -6,6 +6,7 @@ import (
 	"io"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 )
 
@@ -70,3 +71,14 @@ func readSmall(path string) string {
 	data, _ := io.ReadAll(io.LimitReader(f, maxControlBytes))
 	return strings.TrimPrefix(string(data), "\ufeff")
 }
+
+// Folders returns where git keeps its files for the work tree that starts at top, if one does.
+func Folders(top string) []string {
+	if dir := gitDir(top); dir != "" {
+		return slices.Compact([]string{dir, commonDir(top)})
+	}
+	return nil
+}
+
+// Linked reports whether two work trees start at a and b, and share one repository.
+func Linked(a, b string) bool { return commonDir(a) != "" && commonDir(a) == commonDir(b) }

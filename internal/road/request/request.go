@@ -10,10 +10,7 @@ import (
 	"maps"
 	"reflect"
 	"slices"
-	"strconv"
 	"strings"
-	"unicode/utf16"
-	"unicode/utf8"
 
 	"github.com/darn/darn/edit"
 	"github.com/darn/darn/internal/road/refuse"
@@ -26,25 +23,14 @@ func Decode(data []byte, into any) error {
 		return edit.Refuse(edit.TooLarge, "the request is more than %d MiB", edit.MaxRequestBytes>>20)
 	}
 	data = bytes.TrimPrefix(data, []byte("\ufeff"))
+	if err := Bound(data); err != nil {
+		return err
+	}
 	if err := Check(data); err != nil {
 		return err
 	}
 	_, err := decodeFields(data, "", into)
 	return err
-}
-
-// Check refuses JSON that is invalid, or whose strings a decoder would silently alter.
-func Check(data []byte) error {
-	if !utf8.Valid(data) {
-		return edit.Refuse(edit.Malformed, "the request is not UTF-8")
-	}
-	if syntax, ok := errors.AsType[*json.SyntaxError](json.Unmarshal(data, &struct{}{})); ok {
-		return malformedAfter(data[:max(syntax.Offset-1, 0)], syntax.Error())
-	}
-	if at := loneSurrogate(data); at >= 0 {
-		return malformedAfter(data[:at], fmt.Sprintf("%s is half of a surrogate pair, and no character", data[at:at+escapeBytes]))
-	}
-	return nil
 }
 
 func decodeOps(data []byte, place string, into *[]edit.Op) error {
@@ -58,40 +44,6 @@ func decodeOps(data []byte, place string, into *[]edit.Op) error {
 		errs = append(errs, decodeOp(raw, fmt.Sprintf("%s[%d]", place, i), &(*into)[i]))
 	}
 	return errors.Join(errs...)
-}
-
-// escapeBytes is the length of an escape such as \u00e9.
-const escapeBytes = 6
-
-// loneSurrogate returns the offset in valid JSON of the first escape that the decoder would silently turn into U+FFFD, or -1.
-func loneSurrogate(data []byte) int {
-	unit := func(at int) rune {
-		if !bytes.HasPrefix(data[at:], []byte(`\u`)) {
-			return 0
-		}
-		n, _ := strconv.ParseUint(string(data[at+2:at+escapeBytes]), 16, 16)
-		return rune(n)
-	}
-	for at := 0; at < len(data); at++ {
-		switch {
-		case data[at] != '\\':
-		case !utf16.IsSurrogate(unit(at)):
-			at++
-		case utf16.DecodeRune(unit(at), unit(at+escapeBytes)) == utf8.RuneError:
-			return at
-		default:
-			at += 2*escapeBytes - 1
-		}
-	}
-	return -1
-}
-
-// malformedAfter refuses a request at the place where read ends.
-func malformedAfter(read []byte, why string) *edit.Refusal {
-	line, column := 1+bytes.Count(read, []byte("\n")), 1+utf8.RuneCount(read[bytes.LastIndexByte(read, '\n')+1:])
-	r := malformed(fmt.Sprintf("line %d, column %d", line, column), "%s", why)
-	r.Line = line
-	return r
 }
 
 func decodeOp(data []byte, place string, op *edit.Op) error {

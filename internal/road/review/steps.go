@@ -58,6 +58,9 @@ func (s *Review) Untrusted() error {
 		if !step.Source.Trusted && step.StartsCommand() {
 			r := edit.Refuse(edit.Untrusted, "the change sets off %q, which starts a command, and this content of the file is not trusted", step.Name)
 			r.Path, r.Gate, r.Next = s.Rules.Name(step.Source), step.Name, "Ask the user to run `darn trust` at a terminal."
+			if dir := step.Source.Dir(); dir != s.Main() {
+				r.Next = "Ask the user to run `darn trust --root " + dir + "` at a terminal."
+			}
 			errs = append(errs, r)
 		}
 	}

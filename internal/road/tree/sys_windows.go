@@ -20,8 +20,6 @@ func Identify(f *os.File, _ fs.FileInfo) (id Inode, linked bool, own *Owner) {
 // MayWrite leaves access lists to the write itself.
 func MayWrite(string) bool { return true }
 
-func umask() fs.FileMode { return 0 }
-
 // Storable returns mode as the system will report it: only "read-only" is kept.
 func Storable(mode fs.FileMode) fs.FileMode {
 	if mode&0o200 == 0 {

@@ -15,6 +15,7 @@ import (
 
 	"github.com/darn/darn/edit"
 	"github.com/darn/darn/internal/road/refuse"
+	"github.com/darn/darn/internal/road/umask"
 )
 
 // A Tree is the folders on disk that may be read and written. It is safe for concurrent use.
@@ -128,7 +129,7 @@ func (*Tree) List(abs string) (names []string, err error) {
 }
 
 // NewFileMode is 0666 less the umask.
-func (*Tree) NewFileMode() fs.FileMode { return 0o666 &^ umask() }
+func (*Tree) NewFileMode() fs.FileMode { return 0o666 &^ umask.Get() }
 
 // A Place is a real path, with the root through which it is opened.
 type Place struct {
