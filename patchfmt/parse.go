@@ -7,6 +7,9 @@ import (
 	"github.com/darn/darn/edit"
 )
 
+// maxLines is 64 MiB of ordinary code. A line costs memory however short it is.
+const maxLines = 2_000_000
+
 // Parse detects the format of text and reads it. Prose, fences and a heredoc
 // around the patch are skipped. The path, which may be empty, stands in where
 // the patch names no file; a fenced pair needs it.
@@ -16,6 +19,9 @@ import (
 func Parse(text, path string) (*Patch, error) {
 	if len(text) > edit.MaxRequestBytes {
 		return nil, edit.Refuse(edit.TooLarge, "the patch is %d bytes; the limit is %d MiB", len(text), edit.MaxRequestBytes>>20)
+	}
+	if lines := strings.Count(text, "\n"); lines > maxLines {
+		return nil, edit.Refuse(edit.TooLarge, "the patch has %d lines; the limit is %d", lines, maxLines)
 	}
 	p := &parser{scanner: newScanner(text), path: path, updates: map[string]int{}}
 	if err := p.parse(); err != nil {

@@ -206,10 +206,10 @@ func TestLSPGate(t *testing.T) {
 }
 
 func TestWhatAGateRewritesJoinsTheTransaction(t *testing.T) {
-	s := newRuledSite(t, shellGate(`grep -q new a && echo NEW >a; true`), map[string]string{"a": "old\n"})
-	if res := s.ends("applied", s.apply(replacing("a", "old", "new"))); res.Files[0].SHA256 != edit.Sum([]byte("NEW\n")) || len(res.Warnings) != 1 {
+	s := newRuledSite(t, shellGate(`grep -q new a.txt && echo NEW >a.txt; true`), map[string]string{"a.txt": "old\n"})
+	if res := s.ends("applied", s.apply(replacing("a.txt", "old", "new"))); res.Files[0].SHA256 != edit.Sum([]byte("NEW\n")) || len(res.Warnings) != 1 {
 		t.Errorf("%+v", res)
 	}
 	s.ends("applied", s.undo(UndoRequest{}))
-	s.holds("a", "old\n")
+	s.holds("a.txt", "old\n")
 }

@@ -2,6 +2,7 @@ package workspace
 
 import (
 	"context"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -69,19 +70,11 @@ func (w *Workspace) revertible(ctx context.Context, d *draft.Draft, req UndoRequ
 	if verb == "redo" {
 		filter.Verb = "undo"
 	}
-	err = w.journal.View(ctx, func(tx *journal.Tx) error {
-		if req.Txn != "" {
-			target, err = followReverts(tx, req.Txn, verb)
-			return err
-		}
-		last, err := tx.Entries(filter)
-		if err == nil && len(last) == 0 {
-			return none
-		} else if err == nil {
-			target = last[0]
-		}
-		return err
-	})
+	if req.Txn != "" {
+		err = w.journal.View(ctx, func(tx *journal.Tx) (err error) { target, err = followReverts(tx, req.Txn, verb); return err })
+	} else if target, err = w.lastInForce(ctx, filter); target == nil && err == nil {
+		err = none
+	}
 	switch {
 	case err != nil:
 		return nil, err
@@ -94,6 +87,31 @@ func (w *Workspace) revertible(ctx context.Context, d *draft.Draft, req UndoRequ
 		return nil, edit.Refuse(edit.NotFound, "transaction %d has expired: only the last %d of each file are kept", target.ID, journal.KeptVersions)
 	}
 	return target, nil
+}
+
+// lastInForce returns the last transaction that the filter picks, or nil. It passes
+// one that an earlier undo found missing from the files, unless it is back in them.
+func (w *Workspace) lastInForce(ctx context.Context, filter journal.Filter) (*journal.Entry, error) {
+	for {
+		var last, idle []*journal.Entry
+		err := w.journal.View(ctx, func(tx *journal.Tx) (err error) {
+			if last, err = tx.Entries(filter); len(last) > 0 {
+				idle, err = tx.Entries(journal.Filter{Status: string(StatusAlreadyApplied), After: last[0].ID})
+			}
+			return err
+		})
+		if err != nil || len(last) == 0 {
+			return nil, err
+		}
+		if !slices.ContainsFunc(idle, func(e *journal.Entry) bool { return e.Reverts == last[0].ID }) {
+			return last[0], nil
+		}
+		trial := w.quietDraft()
+		if plan, err := trial.Finish(undo.Revert(ctx, trial, w.store(), last[0])); err == nil && !plan.Empty() {
+			return last[0], nil
+		}
+		filter.Before = last[0].ID
+	}
 }
 
 // followReverts goes from the named entry through its undos and redos to the

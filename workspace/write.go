@@ -136,10 +136,10 @@ func (run *writeRun) succeeded(ctx context.Context, res *Result) *Result {
 	var err error
 	if run.Entry == nil {
 		entry := run.w.entryOf(run.meta)
-		entry.Status, entry.Files, entry.Reverts = journal.Status(res.Status), commit.Files(run.plan.Changes), 0
+		entry.Status, entry.Files = journal.Status(res.Status), commit.Files(run.plan.Changes)
 		// The change may only be out of sight, as in a stash.
 		if res.Reverts != "" {
-			res.Warnings = append(res.Warnings, "the files do not hold transaction "+res.Reverts+" now, so it was not taken back; to go further back, name an earlier one")
+			res.Warnings = append(res.Warnings, "the files do not hold transaction "+res.Reverts+" now, so nothing was taken back; it can be if they hold it again")
 		}
 		err = run.w.note(ctx, &entry)
 	} else {

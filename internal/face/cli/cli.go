@@ -49,6 +49,12 @@ func Main(args []string, stdin io.Reader, stdout, stderr io.Writer) int {
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
 	defer stop()
 	context.AfterFunc(ctx, stop) // a second signal ends the process at once
+	// A closing terminal may send its hangup twice, and nohup asks for none to be heeded.
+	if !signal.Ignored(syscall.SIGHUP) {
+		var stopHangups func()
+		ctx, stopHangups = signal.NotifyContext(ctx, syscall.SIGHUP)
+		defer stopHangups()
+	}
 
 	err := a.execute(ctx, args)
 	if a.opened != nil {

@@ -16,14 +16,14 @@ func (a *app) mcpCommand() *cobra.Command {
 		Short: "Serve the verbs to a coding agent over MCP, on standard input and output",
 		Long: `Serve the verbs to a coding agent over MCP, on standard input and output.
 
-The root is --root, else $CLAUDE_PROJECT_DIR, else the git work tree, else the
+The root is --root, else that of the project around $CLAUDE_PROJECT_DIR or the
 current directory. "darn install" registers the server with an agent.`,
 		Example: `  darn mcp
   darn mcp --profile heal --root ~/src/shop`,
 		Args: takes,
 		RunE: func(cmd *cobra.Command, _ []string) error {
-			if a.root == "" {
-				a.root = os.Getenv("CLAUDE_PROJECT_DIR")
+			if project := os.Getenv("CLAUDE_PROJECT_DIR"); a.root == "" && project != "" {
+				a.root = projectRoot(project)
 			}
 			w, err := a.open(cmd)
 			if err != nil {

@@ -90,3 +90,13 @@ func runVerb[Request, Result any](
 	}
 	return a.show(result, text(result))
 }
+
+// projectRoot returns the root for a harness that was started in dir. A folder
+// in which an earlier release has kept a state stays the root, with its history.
+func projectRoot(dir string) string {
+	resolved, err := filepath.EvalSymlinks(fromHere(dir))
+	if err != nil || policy.HasState(resolved) {
+		return dir
+	}
+	return policy.Root(resolved)
+}

@@ -9,7 +9,7 @@ import (
 	"time"
 
 	"github.com/darn/darn/edit"
-	"github.com/darn/darn/internal/road/repo"
+	"github.com/darn/darn/internal/road/policy"
 	"github.com/darn/darn/internal/text/textfile"
 	"github.com/darn/darn/workspace"
 )
@@ -86,7 +86,7 @@ func (e event) project(variable string) string {
 func (h Hook) open(project string) (*workspace.Workspace, error) {
 	root := h.Root
 	if root == "" {
-		root, _ = repo.Root(realPath(project))
+		root = policy.Root(realPath(project))
 	}
 	return workspace.Open(root, h.Options...)
 }

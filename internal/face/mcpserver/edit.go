@@ -82,6 +82,7 @@ func (s *Server) editTools() []tool {
 			"or expected_sha256. For part of a file use edit.",
 		params: append([]param{
 			filePathParam().required(), stringParam("content", "").required(), stringParam("expected_sha256", ""), stringParam("encoding", ""),
+			booleanParam("force", ""),
 		}, writeParams()...),
 		effect:     writes,
 		idempotent: true,

@@ -3,11 +3,11 @@ package mcpserver
 import (
 	"cmp"
 	"context"
-	"encoding/json"
 	"slices"
 
 	"github.com/mark3labs/mcp-go/mcp"
 
+	"github.com/darn/darn/edit"
 	"github.com/darn/darn/internal/face/render"
 	"github.com/darn/darn/workspace"
 )
@@ -24,6 +24,7 @@ func operationsParam() param {
 		}, slices.DeleteFunc(searchParams(false), func(p param) bool { return p.name == "encoding" }))...),
 		stringParam("content", "For create and write"),
 		stringParam("to", "For move"),
+		booleanParam("force", ""),
 		stringParam("expected_sha256", "Blocks write, move and delete if the file differs"),
 		stringParam("encoding", ""),
 	)
@@ -38,7 +39,7 @@ func (s *Server) journalTools() []tool {
 			"edits at once. Each edit sees the ones before it and is healed as in edit. A refusal lists every problem.",
 		params: append([]param{operationsParam().required(), booleanParam("strict", "")}, writeParams()...),
 		effect: writes,
-		run:    s.applyMany,
+		run:    bind(s.applyMany),
 	}, {
 		name:        "undo",
 		description: "Take back a whole transaction, by default your own last one. Later changes to other lines are kept.",
@@ -67,18 +68,31 @@ func (s *Server) journalTools() []tool {
 	}}
 }
 
-// applyMany parses as the command line does, which knows the fields that each op needs.
-func (s *Server) applyMany(ctx context.Context, request mcp.CallToolRequest) (reply, error) {
-	data, err := json.Marshal(request.GetArguments())
-	if err != nil {
-		return reply{}, err
-	}
-	req, err := workspace.ParseApplyRequest(data)
-	if err != nil {
-		return reply{}, err
-	}
+func (s *Server) applyMany(ctx context.Context, req workspace.ApplyRequest) (reply, error) {
 	res, err := s.w.Apply(ctx, req)
+	if err == nil {
+		s.warnOfUnread(req, res)
+	}
 	return s.written(ctx, res, err)
+}
+
+// warnOfUnread names each file that the request replaced whole without knowing it, as the tool write refuses to.
+func (s *Server) warnOfUnread(req workspace.ApplyRequest, res *workspace.Result) {
+	known := map[edit.Digest]bool{edit.Sum(nil): true}
+	for _, op := range req.Files {
+		known[op.ExpectedSHA256] = true
+	}
+	for _, f := range res.Files {
+		if f.Action != workspace.ActionModified || len(f.Edits) > 0 || f.Derived || res.IdempotentReplay {
+			continue
+		}
+		if seen, _ := s.memory.seen.get(f.Path); seen != f.BaseSHA256 && !known[f.BaseSHA256] {
+			res.Warnings = append(res.Warnings, f.Path+" is replaced whole, and what it held had not been read")
+		}
+		if !req.DryRun {
+			s.memory.seen.put(f.Path, f.SHA256, 1)
+		}
+	}
 }
 
 type undoArgs struct {

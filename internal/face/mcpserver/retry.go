@@ -52,6 +52,7 @@ func misquoted(r *edit.Refusal) bool {
 type editArgs struct {
 	FilePath string `json:"file_path"`
 	workspace.EditRequest
+	Retry string `json:"retry"`
 	Candidate int `json:"candidate"`
 }
 

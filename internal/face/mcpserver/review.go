@@ -2,9 +2,6 @@ package mcpserver
 
 import (
 	"context"
-	"encoding/json"
-
-	"github.com/mark3labs/mcp-go/mcp"
 
 	"github.com/darn/darn/internal/face/render"
 	"github.com/darn/darn/workspace"
@@ -27,7 +24,7 @@ func (s *Server) reviewTools() []tool {
 			booleanParam("dry_run", "Store no plan"),
 		},
 		effect: records,
-		run:    s.preview,
+		run:    bind(s.preview),
 	}, {
 		name: "commit",
 		description: "Write exactly the plan that preview showed. The user may be asked to approve it, and configured checks may roll it " +
@@ -42,15 +39,7 @@ func (s *Server) reviewTools() []tool {
 	}}
 }
 
-func (s *Server) preview(ctx context.Context, request mcp.CallToolRequest) (reply, error) {
-	var req workspace.PreviewRequest
-	data, err := json.Marshal(request.GetArguments())
-	if err == nil && len(request.GetArguments()) > 0 {
-		req, err = workspace.ParsePreviewRequest(data)
-	}
-	if err != nil {
-		return reply{}, err
-	}
+func (s *Server) preview(ctx context.Context, req workspace.PreviewRequest) (reply, error) {
 	res, err := s.w.Preview(ctx, req)
 	if err != nil {
 		return reply{}, err

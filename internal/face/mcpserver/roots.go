@@ -15,7 +15,7 @@ import (
 	"github.com/mark3labs/mcp-go/server"
 
 	"github.com/darn/darn/edit"
-	"github.com/darn/darn/internal/road/repo"
+	"github.com/darn/darn/internal/road/policy"
 )
 
 const (
@@ -134,11 +134,10 @@ func chooseRoot(home string, roots []mcp.Root) string {
 	var trees []string
 	for _, root := range roots {
 		if dir, ok := localFolder(root.URI); ok {
-			tree, _ := repo.Root(dir)
-			trees = append(trees, tree)
+			trees = append(trees, policy.Root(dir))
 		}
 	}
-	homeTree, _ := repo.Root(home)
+	homeTree := policy.Root(home)
 	if len(trees) == 0 || trees[0] == homeTree {
 		return home
 	}

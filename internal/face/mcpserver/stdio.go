@@ -15,6 +15,8 @@ import (
 	"github.com/mark3labs/mcp-go/server"
 
 	"github.com/darn/darn/edit"
+	"github.com/darn/darn/internal/road/refuse"
+	"github.com/darn/darn/internal/road/request"
 )
 
 const (
@@ -135,6 +137,10 @@ func (t *transport) route(ctx context.Context, line []byte) {
 	if line = bytes.TrimSpace(bytes.TrimPrefix(line, []byte("\ufeff"))); len(line) == 0 {
 		return
 	}
+	if err := request.Bound(line); err != nil {
+		t.refuse(oversizedID(line), refuse.Gravest(err))
+		return
+	}
 	var msg message
 	_ = json.Unmarshal(line, &msg) // the protocol server says what is wrong with a message
 	switch {
@@ -150,6 +156,9 @@ func (t *transport) route(ctx context.Context, line []byte) {
 		t.session.send(t.protocol.HandleMessage(ctx, line))
 	}
 }
+
+// flawKey holds the error, if any, that the decoding of a call would hide, such as half of a surrogate pair.
+type flawKey struct{}
 
 func (t *transport) call(ctx context.Context, msg message, line []byte) {
 	size := int64(len(line))
@@ -171,6 +180,7 @@ func (t *transport) call(ctx context.Context, msg message, line []byte) {
 			t.readers <- struct{}{}
 			defer func() { <-t.readers }()
 		}
+		ctx := context.WithValue(ctx, flawKey{}, request.Check(line))
 		var response mcp.JSONRPCMessage
 		if ctx.Err() == nil { // a call canceled before its turn gets no answer
 			response = t.protocol.HandleMessage(ctx, line)

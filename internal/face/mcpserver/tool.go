@@ -10,6 +10,7 @@ import (
 
 	"github.com/darn/darn/edit"
 	"github.com/darn/darn/internal/face/render"
+	"github.com/darn/darn/internal/road/request"
 )
 
 // An effect is what a tool does to the workspace. It decides the tool's
@@ -64,12 +65,12 @@ func bind[A any](run func(context.Context, A) (reply, error)) func(context.Conte
 
 // decode starts from the parsed arguments, in which 40.0 has become 40.
 func decode[A any](arguments map[string]any) (args A, err error) {
+	if len(arguments) == 0 {
+		return args, nil
+	}
 	data, err := json.Marshal(arguments)
 	if err == nil {
-		err = json.Unmarshal(data, &args)
-	}
-	if err != nil && len(edit.Refusals(err)) == 0 {
-		err = edit.Refuse(edit.Malformed, "%v", err)
+		err = request.Decode(data, &args)
 	}
 	return args, err
 }
@@ -141,6 +142,9 @@ func (s *Server) handle(t tool) handler {
 			err = t.arguments().checkFields("", arguments)
 		} else {
 			err = edit.Refuse(edit.Malformed, "the arguments must be an object")
+		}
+		if flaw, _ := ctx.Value(flawKey{}).(error); flaw != nil {
+			err = flaw
 		}
 		var r reply
 		if err == nil {

@@ -44,11 +44,24 @@ func (p *patcher) update(path string, op patchfmt.File) error {
 		return p.about(f.Path, err)
 	}
 	if res.Verbatim != nil && !bytes.Equal(res.Verbatim, f.Data) {
-		if err := cmp.Or(p.keepsEncoding(f.Data, res.Verbatim, op), p.put(path, res.Verbatim)); err != nil {
+		if err := p.put(path, res.Verbatim); err != nil {
 			return err
 		}
 	}
-	return errors.Join(p.report(path, res), p.chmod(path, op.Mode))
+	if err := p.report(path, res); err != nil {
+		return err
+	}
+	if f.Encoding == textfile.UTF8 && holdsRawBytes(op) {
+		after, err := p.d.Stat(path)
+		if err := cmp.Or(err, p.keepsEncoding(f.Data, after.Data, op)); err != nil {
+			return err
+		}
+	}
+	return p.chmod(path, op.Mode)
+}
+
+func holdsRawBytes(op patchfmt.File) bool {
+	return slices.ContainsFunc(op.Hunks, func(h patchfmt.Hunk) bool { return !utf8.ValidString(h.New()) })
 }
 
 // keepsEncoding refuses to put the bytes of a diff in a legacy encoding among

@@ -110,7 +110,9 @@ func decodeFields(data []byte, place string, into any) (map[string]json.RawMessa
 				return nil, err
 			}
 		case field.Type() != reflect.TypeFor[[]edit.Edit]():
-			if err := json.Unmarshal(given[name], field.Addr().Interface()); err != nil {
+			if err := json.Unmarshal(given[name], field.Addr().Interface()); place == "" && refuse.Has(err, edit.Malformed) {
+				return nil, err // it quotes the value, which is place enough
+			} else if err != nil {
 				return nil, malformed(strings.TrimPrefix(place+"."+name, "."), "%s", describeMismatch(err, field.Type()))
 			}
 		}
