@@ -165,6 +165,13 @@ func TestLSPRenameBuildsAndUndoes(t *testing.T) {
 	}
 }
 
+func TestLSPRenameNamesAnAliasThatItLeaves(t *testing.T) {
+	l := lspLanguages()["typescript"]
+	l.files["index.ts"] = "import { total } from \"./cart\";\nexport { total };\n"
+	p := newLSPProject(t, l.files)
+	p.shows(p.run(0, darnBin, "rename", "cart.total", "sum_up"), "the changed files keep the old name in index.ts:2 `export { sum_up as total };`")
+}
+
 func TestLSPRenameReachesEveryFileFromAColdStart(t *testing.T) {
 	const callers = 120
 	for name, l := range lspLanguages() {
@@ -250,7 +257,7 @@ func TestLSPEditReportsWhatItIntroduced(t *testing.T) {
 			var text string
 			for range 5 {
 				text = call("edit", map[string]any{"file_path": l.user, "old_string": "total(1, 2)", "new_string": "\ntotal(1, nothing)"})
-				if !strings.Contains(text, "no diagnostics within") {
+				if !strings.Contains(text, "not checked") {
 					break
 				}
 				p.write(l.user, l.files[l.user])

@@ -29,6 +29,7 @@ const (
 
 	LSPUnavailable Code = "lsp_unavailable" // no language server for the file
 	EmptyEdit      Code = "empty_edit"      // the language server proposed no change
+	Incomplete     Code = "incomplete"      // the language server's rename misses uses
 
 	ApprovalUnavailable Code = "approval_unavailable" // a person must approve, and none can be asked
 	ApprovalDeclined    Code = "approval_declined"    // the person said no

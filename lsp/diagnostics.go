@@ -56,6 +56,8 @@ type Report struct {
 	Checked []string
 	// Unchecked says, one line each, what lacks a verdict and why.
 	Unchecked []string
+	// Advice names known reasons why the diagnostics may be false, and their remedies.
+	Advice []string
 }
 
 // Diagnostics asks every server that serves a file. It fails if no file has one.
@@ -165,6 +167,9 @@ func (r *request) related(named []string, picks func(path, text string) bool) []
 }
 
 func (s session) check(ctx context.Context, docs []*document, report *Report) error {
+	if advice := s.advice(nil); advice != "" {
+		report.Advice = append(report.Advice, advice)
+	}
 	for batch := range slices.Chunk(docs, keptOpen) {
 		verdicts, err := s.verdicts(ctx, batch)
 		if err != nil {

@@ -1,6 +1,7 @@
 package lsp
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"slices"
@@ -23,9 +24,14 @@ type Renaming struct {
 	Steps []Step
 	// Untouched lists the source files that hold the old name as a word, and have no step.
 	Untouched []string
-	// Missed is a use in one of those that leads to a renamed declaration, if there is
-	// any: the server's search did not reach it, as in another module or build.
+	// Remaining is every place where the old name stands after the steps, those in changed files first.
+	Remaining []Location
+	// Misses are the uses, as they stand now, that lead to a renamed declaration and have no
+	// step: the server's search did not reach them. Missed is the first, if there is any.
+	Misses []Location
 	Missed *Location
+	// Advice, if not empty, names a known reason why the server may have overlooked uses, and its remedy.
+	Advice string
 	// NeedsCheck says that the server may have accepted a keyword, or a name that
 	// is taken, and that its diagnostics of the outcome are quick to get.
 	NeedsCheck bool
@@ -100,54 +106,12 @@ func (s session) rename(ctx context.Context, d site, newName string) (*Renaming,
 		return nil, p.misfit
 	}
 	if len(p.steps) == 0 {
-		return nil, s.refuse(edit.EmptyEdit, d.doc.path, "Check that the name is declared in this project, and that the file compiles.",
+		return nil, s.refuse(edit.EmptyEdit, d.doc.path,
+			cmp.Or(s.advice(nil), "Check that the name is declared in this project, and that the file compiles."),
 			"%s proposed no change for %s", s.Name, d.name)
 	}
 	renaming := &Renaming{Steps: p.steps, NeedsCheck: !s.synchronous && (s.relaysToTSServer() || s.offersPull())}
-	untouched := slices.DeleteFunc(s.mentioning(p.oldName), func(doc *document) bool {
-		return slices.ContainsFunc(p.steps, func(step Step) bool { return step.Path == doc.path })
-	})
-	for _, doc := range untouched {
-		renaming.Untouched = append(renaming.Untouched, s.shown(doc.path))
-	}
-	renaming.Missed, err = p.missed(ctx, untouched)
-	return renaming, err
-}
-
-// missed returns a use in the untouched documents whose definition the steps rename.
-func (p *proposal) missed(ctx context.Context, untouched []*document) (*Location, error) {
-	for _, step := range p.steps {
-		// With an alias, as in "export { new as old }", the old name stays valid.
-		if slices.ContainsFunc(step.Splices, func(s edit.Splice) bool { return strings.HasSuffix(s.Text, " as "+p.oldName) }) {
-			return nil, nil
-		}
-	}
-	uses := occurrences(Target{}, name{p.oldName}, untouched[:min(len(untouched), maxOutlined)])
-	for _, use := range uses[:min(len(uses), maxUses)] {
-		// A link in a Go comment, "[pkg.Name]", has a definition too, and breaks nothing.
-		if strings.HasPrefix(use.doc.text[use.offset+len(p.oldName):], "]") {
-			continue
-		}
-		definitions, err := p.definitions(ctx, use)
-		if err := tolerate(err); err != nil {
-			return nil, err
-		}
-		if slices.ContainsFunc(definitions, p.renames) {
-			return new(p.locationAt(use.doc, use.offset)), nil
-		}
-	}
-	return nil, nil
-}
-
-// renames reports whether a step replaces the name that starts at l.
-func (p *proposal) renames(l protocol.Location) bool {
-	path := pathOf(l.URI)
-	i := slices.IndexFunc(p.steps, func(step Step) bool { return step.Path == path })
-	if i < 0 || p.documents[path] == nil {
-		return false
-	}
-	offset, _ := p.documents[path].offset(l.Range.Start, p.encoding)
-	return slices.ContainsFunc(p.steps[i].Splices, func(s edit.Splice) bool { return s.Start == offset && s.Text == p.newName })
+	return renaming, p.remains(ctx, renaming)
 }
 
 // origin moves from a use to the declaration of that name in the project. At an
@@ -175,7 +139,7 @@ func (s session) propose(ctx context.Context, d site, newName string) (*proposal
 	var answer workspaceEdit
 	err := s.ask(ctx, "textDocument/rename", protocol.RenameParams{TextDocument: at.TextDocument, Position: at.Position, NewName: newName}, &answer)
 	if no, ok := errors.AsType[*rejection](err); ok && no.code != jsonrpc2.CodeMethodNotFound {
-		return nil, s.refuse(edit.EmptyEdit, d.doc.path, "", "%s will not rename %s: %s", s.Name, d.name, s.conceal(s.Server, no.reason, d.doc))
+		return nil, s.refuse(edit.EmptyEdit, d.doc.path, s.remedy(no.reason), "%s will not rename %s: %s", s.Name, d.name, s.conceal(s.Server, no.reason, d.doc))
 	}
 	if err != nil {
 		return nil, err

@@ -24,6 +24,36 @@ func documentChanges(changes ...string) string {
 	return `{"documentChanges": [` + strings.Join(changes, ",") + `]}`
 }
 
+func TestRenameSaysWhereTheOldNameRemains(t *testing.T) {
+	server := script{Rename: changes("ROOT/b.x", replacing(0, 0, 3, "new"))}.server(t)
+	server.Name = "rust-analyzer"
+	p := newProject(t, map[string]string{"a.x": "// old\n", "b.x": "old\nprintln!(\"{}\", old);\n"}, server)
+	renaming, err := p.Rename(t.Context(), Target{Name: "old", Path: "b.x", Line: 1}, "new")
+	must(t, err)
+	same(t, renaming.Remaining, []Location{{"b.x", 2, 16, `println!("{}", old);`}, {"a.x", 1, 4, "// old"}})
+	same(t, strings.Contains(renaming.Advice, "rust-src"), true)
+}
+
+func TestClangdWithoutACompilationDatabaseGetsAdvice(t *testing.T) {
+	server := script{Push: "versioned"}.server(t)
+	server.Name, server.projectFiles = "clangd", []string{"compile_commands.json"}
+	p := newProject(t, map[string]string{"a.x": "fine\n"}, server)
+	for _, advised := range []int{1, 0} {
+		report, err := p.Diagnostics(t.Context(), Check{})
+		must(t, err)
+		same(t, len(report.Advice), advised)
+		p.write("build/compile_commands.json", "[]")
+	}
+}
+
+func TestLanguageIDs(t *testing.T) {
+	for path, want := range map[string]string{
+		"a.pyi": "python", "a.mts": "typescript", "a.tsx": "typescriptreact", "a.jsx": "javascriptreact", "a.h": "cpp", "a.c": "c", "a.zig": "zig",
+	} {
+		same(t, Server{}.languageOf(&document{path: path}), want)
+	}
+}
+
 func TestRenameReadsTheServersEdit(t *testing.T) {
 	files := map[string]string{"a.x": "😀é old\r\n", "dir/b.x": "old old\n", "secret.x": "old\n"}
 	inA := replacing(0, 4, 7, "new")

@@ -9,6 +9,8 @@ import (
 	"slices"
 	"strings"
 	"time"
+
+	"github.com/darn/darn/internal/text/source"
 )
 
 // defaultTimeout lets a cold server load a large project, and still ends a
@@ -24,7 +26,7 @@ type Server struct {
 	Env []string
 	// Extensions are those of the files that it serves, each with its dot.
 	Extensions []string
-	// LanguageID names their language to the server. It defaults to the usual name for the extension.
+	// LanguageID names their language to the server. It defaults to the usual name for the file's language.
 	LanguageID string
 	// InitOptions are sent with the initialize request.
 	InitOptions map[string]any
@@ -141,30 +143,19 @@ func (s Server) watches(path string) bool { return s.Serves(path) || s.shapedBy(
 
 func (s Server) timeout() time.Duration { return cmp.Or(s.Timeout, defaultTimeout) }
 
-func (s Server) languageOf(path string) string {
-	if s.LanguageID != "" {
-		return s.LanguageID
+// languageIDs are the protocol's names for the languages that it does not name as darn does, in lower case.
+var languageIDs = map[string]string{
+	"TSX": "typescriptreact", "C++": "cpp", "C or C++": "cpp", "C#": "csharp", "shell": "shellscript",
+	"Make": "makefile", "JSON with comments": "jsonc", "Protocol Buffers": "proto", "text": "plaintext",
+}
+
+func (s Server) languageOf(doc *document) string {
+	ext := strings.TrimPrefix(filepath.Ext(doc.path), ".")
+	if ext == "jsx" { // JavaScript to darn, but a server parses the tags only under this name
+		return cmp.Or(s.LanguageID, "javascriptreact")
 	}
-	switch ext := strings.TrimPrefix(filepath.Ext(path), "."); ext {
-	case "py", "pyi":
-		return "python"
-	case "ts", "mts", "cts":
-		return "typescript"
-	case "tsx":
-		return "typescriptreact"
-	case "js", "mjs", "cjs":
-		return "javascript"
-	case "jsx":
-		return "javascriptreact"
-	case "rs":
-		return "rust"
-	case "rb":
-		return "ruby"
-	case "h", "cc", "cxx", "hh", "hpp", "hxx":
-		return "cpp"
-	default:
-		return ext
-	}
+	name := source.Detect(doc.path, doc.text).Name
+	return cmp.Or(s.LanguageID, languageIDs[name], strings.ToLower(name), ext)
 }
 
 // setting returns the part of the settings that a dotted section names.

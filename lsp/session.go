@@ -156,7 +156,7 @@ func (s session) open(docs ...*document) {
 		switch {
 		case was == nil:
 			s.notify("textDocument/didOpen", protocol.DidOpenTextDocumentParams{TextDocument: protocol.TextDocumentItem{
-				URI: uriOf(doc.path), LanguageID: s.languageOf(doc.path), Version: s.clock, Text: doc.wireText()}})
+				URI: uriOf(doc.path), LanguageID: s.languageOf(doc), Version: s.clock, Text: doc.wireText()}})
 		case was.text != doc.text:
 			s.notify("textDocument/didChange", map[string]any{
 				"textDocument":   protocol.VersionedTextDocumentIdentifier{TextDocumentIdentifier: identify(doc.path), Version: s.clock},

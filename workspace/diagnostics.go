@@ -6,6 +6,7 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"time"
 
 	"github.com/darn/darn/edit"
 	"github.com/darn/darn/internal/road/gate"
@@ -41,6 +42,7 @@ func (w *Workspace) Diag(ctx context.Context, req DiagRequest) (*DiagResult, err
 	if req.Path != "" {
 		check.Paths = []string{req.Path}
 	}
+	start := time.Now()
 	report, err := pool.Diagnostics(ctx, check)
 	if err != nil {
 		return nil, w.explainUntrusted(err)
@@ -48,7 +50,10 @@ func (w *Workspace) Diag(ctx context.Context, req DiagRequest) (*DiagResult, err
 	if len(report.Checked) == 0 {
 		return nil, noVerdict(report)
 	}
-	res := &DiagResult{Status: StatusOK, Checked: len(report.Checked), Warnings: []string{}}
+	if time.Since(start) < introducedWait {
+		w.slow.recovered(stagesOf(changedFiles, report.Checked))
+	}
+	res := &DiagResult{Status: StatusOK, Checked: len(report.Checked), Warnings: append([]string{}, report.Advice...)}
 	res.Diagnostics, res.Omitted = listed(w.presentable(report.Diagnostics), req.Limit)
 	for _, reason := range report.Unchecked {
 		res.Warnings = append(res.Warnings, "not checked: "+reason)
@@ -57,7 +62,7 @@ func (w *Workspace) Diag(ctx context.Context, req DiagRequest) (*DiagResult, err
 }
 
 func noVerdict(report *lsp.Report) error {
-	reasons, _ := listed(report.Unchecked, 3)
+	reasons, _ := listed(report.Unchecked, maxReasons)
 	return edit.Refuse(edit.LSPFailed, "not checked: %s", strings.Join(reasons, "; "))
 }
 

@@ -3,7 +3,7 @@ package workspace
 import (
 	"cmp"
 	"context"
-	"fmt"
+	"errors"
 	"slices"
 	"strings"
 	"time"
@@ -21,13 +21,17 @@ const (
 	introducedWait = 3 * time.Second
 	// maxIntroduced diagnostics are listed; the rest mostly follow from those.
 	maxIntroduced = 10
+	// maxReasons for a missing verdict are given; the rest are mostly the same.
+	maxReasons = 3
 )
 
 // Introduced returns the errors and warnings that an applied write brought about:
 // in the files that it changed and, as far as three seconds allow, in those that
 // name a symbol that it changed. It asks only servers that are running, and
 // returns at once if there is none. It cannot fail, since the write has
-// succeeded: a warning says if the changed files could not be checked.
+// succeeded: a warning says what could not be checked, and Checked counts the
+// files that were. After a server has run out of time, the next writes
+// do not wait for it.
 func (w *Workspace) Introduced(ctx context.Context, written *Result) *DiagResult {
 	ctx, cancel := context.WithTimeout(ctx, introducedWait)
 	defer cancel()
@@ -42,28 +46,53 @@ func (w *Workspace) introduced(ctx context.Context, written *Result) *DiagResult
 	if written.Status != StatusApplied || written.IdempotentReplay || len(files) == 0 {
 		return res
 	}
-	var found []lsp.Diagnostic
 	changes, err := w.textChanges(ctx, files)
+	var report *lsp.Report
 	if err == nil {
-		found, err = w.introducedBy(ctx, changes, func(string, string) bool { return false })
+		report, err = w.unlessSlow(ctx, changedFiles, changes, nil)
 	}
-	switch {
-	case err != nil && ctx.Err() != nil:
-		res.Warnings = append(res.Warnings, fmt.Sprintf("the language server gave no diagnostics within %v; ask for them", introducedWait))
-	case err != nil:
-		res.Warnings = append(res.Warnings, "no diagnostics: "+Failure(err).Message)
-	default:
-		if names := changedNames(changes); len(names) > 0 {
-			wider, err := w.introducedBy(ctx, changes, func(_, text string) bool {
-				return slices.ContainsFunc(names, func(name string) bool { return strings.Contains(text, name) })
-			})
-			if err == nil {
-				found = wider
-			}
+	if err != nil {
+		res.Warnings = []string{"not checked for errors: " + Failure(err).Message}
+		return res
+	}
+	if names := changedNames(changes); len(names) > 0 {
+		if wider, err := w.unlessSlow(ctx, theirUsers, changes, names); err == nil {
+			report = wider
+		} else {
+			res.Warnings = []string{"only the changed files were checked for errors: " + Failure(err).Message}
 		}
 	}
-	res.Diagnostics, res.Omitted = listed(w.presentable(found), maxIntroduced)
+	reasons, _ := listed(report.Unchecked, maxReasons)
+	for _, reason := range reasons {
+		res.Warnings = append(res.Warnings, "not checked: "+reason)
+	}
+	if res.Checked = len(report.Checked); len(report.Diagnostics) > 0 {
+		res.Warnings = append(res.Warnings, report.Advice...)
+	}
+	res.Diagnostics, res.Omitted = listed(w.presentable(report.Diagnostics), maxIntroduced)
 	return res
+}
+
+// unlessSlow checks the changed files and those that hold one of the names, unless that has lately taken too long.
+func (w *Workspace) unlessSlow(ctx context.Context, reach reach, changes []gate.Change, names []string) (*lsp.Report, error) {
+	var paths []string
+	for _, c := range changes {
+		paths = append(paths, c.Path)
+	}
+	stages := stagesOf(reach, paths)
+	if !w.slow.paused(stages, time.Now()) {
+		report, err := w.introducedBy(ctx, changes, func(_, text string) bool {
+			return slices.ContainsFunc(names, func(name string) bool { return strings.Contains(text, name) })
+		})
+		if err == nil {
+			w.slow.recovered(stages)
+		}
+		if err == nil || !errors.Is(ctx.Err(), context.DeadlineExceeded) {
+			return report, err
+		}
+		w.slow.timedOut(stages, time.Now())
+	}
+	return nil, edit.Refuse(edit.LSPFailed, "the language server needs more than %v; ask for diagnostics", introducedWait)
 }
 
 // textChanges returns each file's text before and after a write, of which the
@@ -98,7 +127,7 @@ func (w *Workspace) textChanges(ctx context.Context, files []FileResult) ([]gate
 // introducedBy asks for the diagnostics after the changes and, only if there are
 // any, shows the servers the texts from before to learn which are new. So the
 // write itself never waits for a server.
-func (w *Workspace) introducedBy(ctx context.Context, changes []gate.Change, related func(path, text string) bool) ([]lsp.Diagnostic, error) {
+func (w *Workspace) introducedBy(ctx context.Context, changes []gate.Change, related func(path, text string) bool) (*lsp.Report, error) {
 	now, then := lsp.Check{Related: related, WarmOnly: true}, lsp.Check{Overlay: map[string]string{}, WarmOnly: true}
 	var created []string
 	var compared []gate.Change
@@ -116,28 +145,25 @@ func (w *Workspace) introducedBy(ctx context.Context, changes []gate.Change, rel
 	if err != nil {
 		return nil, err
 	}
-	if len(after.Checked) == 0 && len(after.Unchecked) > 0 {
-		return nil, noVerdict(after)
-	}
 	found := slices.DeleteFunc(after.Diagnostics, func(d lsp.Diagnostic) bool { return d.Severity == lsp.SeverityInfo })
 	for _, d := range found {
 		if !slices.Contains(created, d.Path) && !slices.Contains(then.Paths, d.Path) {
 			then.Paths = append(then.Paths, d.Path)
 		}
 	}
-	if len(then.Paths) == 0 {
-		return found, nil
+	if after.Diagnostics = found; len(then.Paths) == 0 {
+		return after, nil
 	}
 	before, err := w.pool().Diagnostics(ctx, then)
 	if err != nil {
 		return nil, err
 	}
 	indexes, _ := gate.Compare(findingsOf(before.Diagnostics), findingsOf(found), compared)
-	var introduced []lsp.Diagnostic
+	after.Diagnostics = nil
 	for _, i := range indexes {
-		introduced = append(introduced, found[i])
+		after.Diagnostics = append(after.Diagnostics, found[i])
 	}
-	return introduced, nil
+	return after, nil
 }
 
 // changedNames returns the names of the declarations that the changes touched.

@@ -1,10 +1,13 @@
 package workspace
 
 import (
+	"context"
 	"fmt"
 	"os"
 	"path/filepath"
+	"strings"
 	"testing"
+	"time"
 
 	"github.com/google/go-cmp/cmp"
 
@@ -39,6 +42,19 @@ func openGoModule(t *testing.T) *Workspace {
 	}
 	t.Cleanup(func() { _ = w.Close() })
 	return w
+}
+
+func TestThePauseForASlowServerDoubles(t *testing.T) {
+	var b backoff
+	now, python := time.Now(), stagesOf(changedFiles, []string{"a.py"})
+	for _, pause := range []time.Duration{firstPause, 2 * firstPause, 4 * firstPause} {
+		if b.timedOut(python, now); !b.paused(python, now.Add(pause-time.Second)) || b.paused(python, now.Add(pause)) {
+			t.Errorf("the pause is not %v", pause)
+		}
+	}
+	if b.paused(stagesOf(changedFiles, []string{"a.go"}), now) || b.paused(stagesOf(theirUsers, []string{"a.py"}), now) {
+		t.Error("another check is paused too")
+	}
 }
 
 func TestIntroducedDiagnostics(t *testing.T) {
@@ -76,6 +92,23 @@ func TestIntroducedDiagnostics(t *testing.T) {
 	introduces(edit.Op{Kind: edit.OpCreate, Path: "a/new.go", Content: "package a\n\nvar _ = missing\n"}, "a/new.go:3 UndeclaredName")
 	introduces(edit.Op{Kind: edit.OpMove, Path: "a/a.go", To: "a/moved.go"})
 	introduces(edit.Op{Kind: edit.OpDelete, Path: "a/moved.go"}, "b/use.go:5 UndeclaredImportedName")
+
+	// A check that runs out of time says so, and the next write does not wait for the server until it has been quick again.
+	written, err := w.Apply(t.Context(), ApplyRequest{Files: []edit.Op{{Kind: edit.OpCreate, Path: "b/late.go", Content: "package b\n"}}})
+	if err != nil {
+		t.Fatal(err)
+	}
+	late, cancel := context.WithTimeout(t.Context(), 0)
+	defer cancel()
+	for _, ctx := range []context.Context{late, t.Context()} {
+		if res := w.introduced(ctx, written); res.Checked != 0 || len(res.Warnings) != 1 || !strings.HasPrefix(res.Warnings[0], "not checked") {
+			t.Errorf("got %+v", res)
+		}
+	}
+	w.slow.recovered(stagesOf(changedFiles, []string{"any.go"}))
+	if res := w.introduced(t.Context(), written); res.Checked != 1 || len(res.Warnings) > 0 {
+		t.Errorf("got %+v", res)
+	}
 
 	// The texts from before, which the server was shown, leave no trace.
 	res, err := w.Diag(t.Context(), DiagRequest{Path: "b"})

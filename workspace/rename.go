@@ -3,6 +3,7 @@ package workspace
 import (
 	"context"
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/darn/darn/edit"
@@ -13,8 +14,8 @@ import (
 )
 
 const (
-	// maxUntouched files are named in the warning that the old name remains.
-	maxUntouched = 5
+	// maxPlaces at which the old name remains are quoted; for more, a search serves better.
+	maxPlaces = 8
 	// maxRenameChecked files are checked for errors that the rename would bring; each takes a server up to a second.
 	maxRenameChecked = 32
 )
@@ -42,10 +43,8 @@ func (w *Workspace) Rename(ctx context.Context, req RenameRequest) (*Result, err
 		if err != nil {
 			return w.explainUntrusted(err)
 		}
-		if use := renaming.Missed; use != nil && !req.Force {
-			return &edit.Refusal{Code: edit.BreaksSyntax, Path: use.Path, Line: use.Line,
-				Message: fmt.Sprintf("the server's rename misses the use on line %d, which is in another module or build", use.Line),
-				Next:    "Use force, and change the remaining uses with edit."}
+		if len(renaming.Misses) > 0 && !req.Force {
+			return incomplete(renaming.Misses, renaming.Advice)
 		}
 		for _, step := range renaming.Steps {
 			if err := renameStep(d, step, req.Force); err != nil {
@@ -53,19 +52,51 @@ func (w *Workspace) Rename(ctx context.Context, req RenameRequest) (*Result, err
 			}
 		}
 		if renaming.NeedsCheck && !req.Force {
-			if err := w.checkRename(ctx, d, renaming.Steps); err != nil {
+			if err := w.checkRename(ctx, d, renaming); err != nil {
 				return err
 			}
 		}
-		if files, more := listed(renaming.Untouched, maxUntouched); len(files) > 0 {
-			if more > 0 {
-				files = append(files, "…")
-			}
-			d.Warn("the old name also stands in %s, which the server left alone: another symbol, a string, a comment, or code outside this build",
-				strings.Join(files, ", "))
-		}
+		warnOfOldName(d, renaming)
 		return nil
 	})
+}
+
+func warnOfOldName(d *draft.Draft, renaming *lsp.Renaming) {
+	all := renaming.Remaining
+	changed := slices.IndexFunc(all, func(l lsp.Location) bool { return slices.Contains(renaming.Untouched, l.Path) })
+	if changed < 0 {
+		changed = len(all)
+	}
+	const reasons = "another symbol, a string, a comment, or a use that the server cannot see"
+	if changed > 0 {
+		d.Warn("the changed files keep the old name in %s: an alias, %s", places(all[:changed]), reasons)
+	}
+	if changed < len(all) {
+		d.Warn("the old name also stands in %s: %s", places(all[changed:]), reasons)
+	}
+	if len(all) > 0 && renaming.Advice != "" {
+		d.Warn("%s", renaming.Advice)
+	}
+}
+
+func incomplete(missed []lsp.Location, advice string) error {
+	return &edit.Refusal{Code: edit.Incomplete, Path: missed[0].Path, Line: missed[0].Line,
+		Message: "the server's rename misses uses of the old name: " + places(missed),
+		Next:    strings.TrimSpace(advice + " Use force, and change the remaining uses with edit.")}
+}
+
+// places lists the first lines that hold the locations, with their text, and counts the others.
+func places(locations []lsp.Location) string {
+	locations = slices.CompactFunc(slices.Clone(locations), func(a, b lsp.Location) bool { return a.Path == b.Path && a.Line == b.Line })
+	shown, more := listed(locations, maxPlaces)
+	var parts []string
+	for _, l := range shown {
+		parts = append(parts, fmt.Sprintf("%s:%d `%.80s`", l.Path, l.Line, strings.TrimSpace(l.Text)))
+	}
+	if more > 0 {
+		parts = append(parts, fmt.Sprintf("and %d more", more))
+	}
+	return strings.Join(parts, ", ")
 }
 
 func renameStep(d *draft.Draft, step lsp.Step, force bool) error {
@@ -93,10 +124,10 @@ func renameStep(d *draft.Draft, step lsp.Step, force bool) error {
 // checkRename shows the server the drafted texts, and refuses if it finds an
 // error in them that was not there before. A rename that moves files cannot be
 // shown in this way, and passes.
-func (w *Workspace) checkRename(ctx context.Context, d *draft.Draft, steps []lsp.Step) error {
+func (w *Workspace) checkRename(ctx context.Context, d *draft.Draft, renaming *lsp.Renaming) error {
 	check := lsp.Check{Overlay: map[string]string{}, WarmOnly: true}
 	var changes []gate.Change
-	for _, step := range steps {
+	for _, step := range renaming.Steps {
 		if step.Kind != edit.OpEdit {
 			return nil
 		}
@@ -109,32 +140,44 @@ func (w *Workspace) checkRename(ctx context.Context, d *draft.Draft, steps []lsp
 			check.Paths = append(check.Paths, step.Path)
 		}
 	}
-	after, errorsAfter, err := w.errorsByCode(ctx, check)
-	if err != nil || len(after) == 0 {
+	report, err := w.pool().Diagnostics(ctx, check)
+	if err != nil {
 		return err
 	}
+	if unchecked := len(check.Overlay) - len(report.Checked); unchecked > 0 {
+		d.Warn("not checked for new errors: %d of the %d changed files", unchecked, len(check.Overlay))
+	}
+	after := onlyErrors(report.Diagnostics)
+	if len(after) == 0 {
+		return nil
+	}
 	check.Overlay = nil
-	_, errorsBefore, err := w.errorsByCode(ctx, check)
-	introduced, _ := gate.Compare(errorsBefore, errorsAfter, changes)
-	if err != nil || len(introduced) == 0 {
+	if report, err = w.pool().Diagnostics(ctx, check); err != nil {
 		return err
+	}
+	introduced, _ := gate.Compare(byCode(onlyErrors(report.Diagnostics)), byCode(after), changes)
+	if len(introduced) == 0 {
+		return nil
+	}
+	// A new error at the old name is a use that the server missed.
+	missed := slices.DeleteFunc(slices.Clone(renaming.Remaining), func(l lsp.Location) bool {
+		return !slices.ContainsFunc(introduced, func(i int) bool {
+			return after[i].Path == l.Path && after[i].Line == l.Line && after[i].Column == l.Column
+		})
+	})
+	if len(missed) > 0 {
+		return incomplete(missed, renaming.Advice)
 	}
 	first := w.presentable(after)[introduced[0]]
 	return &edit.Refusal{Code: edit.BreaksSyntax, Path: first.Path, Line: first.Line, Next: "Choose another name, or use force.",
 		Message: fmt.Sprintf("after the rename %s would find a new error on line %d: %s", first.Server, first.Line, first.Message)}
 }
 
-// errorsByCode also returns the errors as findings that bear their codes, since
-// the message of an old error may hold the name that changes.
-func (w *Workspace) errorsByCode(ctx context.Context, check lsp.Check) ([]lsp.Diagnostic, []gate.Finding, error) {
-	report, err := w.pool().Diagnostics(ctx, check)
-	if err != nil {
-		return nil, nil, err
-	}
-	found := onlyErrors(report.Diagnostics)
+// byCode returns findings that bear the errors' codes, since the message of an old error may hold the name that changes.
+func byCode(found []lsp.Diagnostic) []gate.Finding {
 	findings := findingsOf(found)
 	for i, d := range found {
 		findings[i].Message = d.Server + " " + d.Code
 	}
-	return found, findings, nil
+	return findings
 }

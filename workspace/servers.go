@@ -21,6 +21,7 @@ type serverState struct {
 	serverPool    *lsp.Pool    // nil until a verb needs a server
 	pooledServers []lsp.Server // what it was made for
 	serversClosed bool
+	slow          backoff
 }
 
 // Servers returns the language servers that the workspace may start, preferred

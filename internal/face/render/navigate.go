@@ -49,11 +49,13 @@ func Diag(res *workspace.DiagResult) string {
 	return text
 }
 
-// Introduced shows what follows the result of a write, which is nothing if it introduced nothing.
+// Introduced shows what follows the result of a write, which is nothing if no server was asked.
 func Introduced(res *workspace.DiagResult) string {
 	var text string
 	if n := len(res.Diagnostics) + res.Omitted; n > 0 {
 		text = "This change introduced " + counted(n, "diagnostic") + ":\n" + diagnostics(res.Diagnostics) + beyondLimit(res.Omitted)
+	} else if res.Checked > 0 && len(res.Warnings) == 0 {
+		text = "no new diagnostics\n"
 	}
 	for _, warning := range res.Warnings {
 		text += "warning: " + oneLine(warning) + "\n"
