@@ -45,7 +45,7 @@ func TestOnlyWhatAChangeIntroducesCounts(t *testing.T) {
 
 	s.ends("applied", s.apply(edit.Op{Kind: edit.OpMove, Path: "a.txt", To: "b.txt"}))
 	s.judged(s.ends("applied", s.apply(replacing("b.txt", "bad old", "good"))),
-		GateResult{Name: "check", Status: GatePassed, Resolved: []GateError{{"b.txt", 3, "bad old"}}})
+		GateResult{Name: "check", Status: GatePassed, Resolved: []GateError{{Path: "b.txt", Line: 3, Message: "bad old"}}})
 	s.judged(s.ends("applied", s.apply(creating("uncovered", "bad"))))
 }
 

@@ -4,6 +4,11 @@ package workspace
 
 import (
 	"fmt"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"slices"
+	"strings"
 	"testing"
 
 	"github.com/google/go-cmp/cmp"
@@ -58,4 +63,33 @@ func TestHistoryOfAFile(t *testing.T) {
 		}
 		return nil
 	}))
+}
+
+// BenchmarkWholeHistory is the most that history adds to an edit: every version and write of a 2,000-line file.
+func BenchmarkWholeHistory(b *testing.B) {
+	root := b.TempDir()
+	benchMust(b, os.WriteFile(filepath.Join(root, "a"), []byte(strings.Repeat("a line of ordinary length, more or less\n", 2000)+"end\n"), 0o644))
+	commit := exec.Command("sh", "-c", "git init -q && git add . && git -c user.name=t -c user.email=t@example.com commit -qm all")
+	commit.Dir = root
+	benchMust(b, commit.Run())
+	w, err := Open(root, WithoutConfig(), WithStateDir(""))
+	benchMust(b, err)
+	defer func() { benchMust(b, w.Close()) }()
+	for i := range 30 {
+		_, err := w.Apply(b.Context(), ApplyRequest{Files: []edit.Op{replacing("a", "end\n", fmt.Sprint(i, "\nend\n"))}})
+		benchMust(b, err)
+	}
+	f, err := w.quietDraft().Read("a", "")
+	benchMust(b, err)
+	for name, book := range map[string]func() *history.Book{
+		"first": func() *history.Book { return history.New(w.journal, w.root) },
+		"again": func() *history.Book { return w.history },
+	} {
+		b.Run(name, func(b *testing.B) {
+			for b.Loop() {
+				h := book().At(b.Context()).Of(f, "")
+				_, _ = slices.Collect(h.Versions()), slices.Collect(h.Writes())
+			}
+		})
+	}
 }

@@ -77,7 +77,8 @@ func (w *Workspace) Outline(ctx context.Context, req OutlineRequest) (_ *Outline
 		Symbols: []OutlineSymbol{}, Warnings: d.Warnings(),
 	}
 	for _, s := range symbols {
-		if within.Start <= s.Start && s.End <= within.End && s.StartLine >= req.Offset && (req.Depth == 0 || s.Depth-within.Depth < req.Depth) {
+		inside, shallow := within.Start <= s.Start && s.End <= within.End, req.Depth == 0 || s.Depth-within.Depth < req.Depth
+		if inside && shallow && s.StartLine >= req.Offset {
 			res.Symbols = append(res.Symbols, OutlineSymbol{s.Name, s.Label, s.Kind, s.StartLine, s.EndLine, s.Depth})
 		}
 	}

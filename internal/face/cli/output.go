@@ -15,7 +15,7 @@ import (
 // show writes the verb's one result: as JSON under --json, else as text. On a
 // terminal the text is made inert and its diffs are colored.
 func (a *app) show(result any, text string) error {
-	return a.showRaw(result, dress(a.stdout, text))
+	return a.showRaw(result, forStream(a.stdout, text))
 }
 
 func (a *app) showRaw(result any, text string) (err error) {
@@ -38,13 +38,13 @@ func (a *app) showRaw(result any, text string) (err error) {
 func (a *app) fail(err error) int {
 	failure := workspace.Failure(err)
 	if !a.json || a.shown || a.showRaw(failure, "") != nil {
-		fmt.Fprint(a.stderr, dress(a.stderr, render.Failure(failure)))
+		fmt.Fprint(a.stderr, forStream(a.stderr, render.Failure(failure)))
 	}
 	return failure.Code.ExitStatus()
 }
 
-// dress leaves text that goes to a pipe or a file as it is.
-func dress(to io.Writer, text string) string {
+// forStream leaves text that goes to a pipe or a file as it is.
+func forStream(to io.Writer, text string) string {
 	if !isTerminal(to) {
 		return text
 	}

@@ -78,7 +78,7 @@ func (a *app) healPatch(cmd *cobra.Command, args []string, flags *editFlags) err
 	}
 	req.Encoding = flags.Encoding
 	return runVerb(a, cmd, (*workspace.Workspace).HealPatch, req, func(res *workspace.HealPatchResult) string {
-		fmt.Fprint(a.stderr, dress(a.stderr, render.HealPatchNotes(res)))
+		fmt.Fprint(a.stderr, forStream(a.stderr, render.HealPatchNotes(res)))
 		return res.Patch
 	})
 }
@@ -114,7 +114,7 @@ func (a *app) standIn(cmd *cobra.Command, patch string) error {
 	}
 	req := workspace.PatchRequest{PatchInput: workspace.PatchInput{Patch: patch, Dir: dir}}
 	return runVerb(a, cmd, (*workspace.Workspace).Patch, req, func(res *workspace.Result) string {
-		fmt.Fprint(a.stderr, dress(a.stderr, render.Warnings(res)))
+		fmt.Fprint(a.stderr, forStream(a.stderr, render.Warnings(res)))
 		return render.PatchSummary(res, func(path string) string {
 			abs := filepath.Join(a.opened.Root(), path)
 			if rel, err := filepath.Rel(dir, abs); err == nil && !strings.Contains(patch, ": "+abs) {

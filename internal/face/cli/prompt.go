@@ -45,7 +45,7 @@ func (a *app) prompt(ctx context.Context, q workspace.Question) (bool, error) {
 	if q.Config != nil {
 		question = "Trust this file?"
 	}
-	if _, err := fmt.Fprintf(out, "%s\n%s [y/N] ", dress(out, render.Question(q)), question); err != nil {
+	if _, err := fmt.Fprintf(out, "%s\n%s [y/N] ", forStream(out, render.Question(q)), question); err != nil {
 		return false, fmt.Errorf("the question could not be shown: %w", err)
 	}
 

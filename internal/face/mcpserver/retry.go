@@ -52,8 +52,8 @@ func misquoted(r *edit.Refusal) bool {
 type editArgs struct {
 	FilePath string `json:"file_path"`
 	workspace.EditRequest
-	Retry string `json:"retry"`
-	Candidate int `json:"candidate"`
+	Retry     string `json:"retry"`
+	Candidate int    `json:"candidate"`
 }
 
 func (s *Server) edit(ctx context.Context, request mcp.CallToolRequest) (reply, error) {

@@ -135,7 +135,9 @@ func Files(changes []tree.Change) []journal.File {
 func (s Store) decode(e *journal.Entry, mine home) (*record, error) {
 	r := &record{entry: e}
 	err := json.Unmarshal(e.Work, &r.work)
-	if err != nil || len(r.work.Files) != len(e.Files) || strings.ContainsFunc(r.work.Tag, func(c rune) bool { return (c < 'A' || c > 'Z') && (c < '2' || c > '7') }) {
+	// The tag becomes part of a file's name.
+	oddTag := strings.Trim(r.work.Tag, "ABCDEFGHIJKLMNOPQRSTUVWXYZ234567") != ""
+	if err != nil || oddTag || len(r.work.Files) != len(e.Files) {
 		return nil, edit.Refuse(edit.StateDamaged, "the record of transaction %d is damaged: move or delete %s to start afresh", e.ID, mine.State)
 	}
 	modeBits := fs.ModePerm

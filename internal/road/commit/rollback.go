@@ -131,11 +131,12 @@ func (b *batch) invert(c tree.Change) (undo tree.Change, clean bool, err error) 
 	holds := func(image tree.Image) bool {
 		return found.Exists == image.Exists() && (found.Mode == tree.LinkMode) == (image.Mode == tree.LinkMode) && bytes.Equal(found.Data, image.Data)
 	}
+	halfWritten := c.InPlace && found.Exists && isTorn(found.Data, c.Before.Data, c.After.Data)
 	modeChanged := c.Before.Mode != c.After.Mode && found.Mode == c.After.Mode && c.After.Exists()
 	switch {
 	case err != nil || (holds(c.Before) && !modeChanged):
 		return undo, true, err
-	case !holds(c.After) && !holds(c.Before) && (!c.InPlace || !found.Exists || !isTorn(found.Data, c.Before.Data, c.After.Data)):
+	case !holds(c.After) && !holds(c.Before) && !halfWritten:
 		return undo, false, nil
 	}
 	undo.Before, undo.After, undo.InPlace = found.Image(), c.Before, c.InPlace && found.Exists && c.Before.Exists()

@@ -43,12 +43,25 @@ func (d *Draft) ApplyAll(ops []edit.Op) error {
 			"Split it into several transactions.")
 	case size > edit.MaxRequestBytes:
 		return edit.Refuse(edit.TooLarge, "the request holds %d bytes of text; the limit is %d MiB", size, edit.MaxRequestBytes>>20)
+	case len(ops) > maxHeldBytes/edit.MaxFileBytes && d.sizeOf(ops) > maxHeldBytes:
+		return tooMuchHeld("")
 	}
 	errs := make([]error, len(ops))
 	for i, op := range ops {
-		if errs[i] = d.Apply(op); d.held > maxHeldBytes && errs[i] != nil {
-			break // the rest would only say the same
-		}
+		errs[i] = d.Apply(op)
 	}
 	return errors.Join(errs...)
+}
+
+// sizeOf adds up the files that the operations name, without reading them.
+func (d *Draft) sizeOf(ops []edit.Op) (size int64) {
+	counted := map[string]bool{}
+	for _, op := range ops {
+		abs := d.Abs(op.Path)
+		if root, _ := d.Find(abs); root >= 0 && !counted[abs] {
+			found, _ := d.source.Peek(abs)
+			size, counted[abs] = size+min(found.Size, edit.MaxFileBytes), true
+		}
+	}
+	return size
 }

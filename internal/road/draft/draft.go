@@ -119,13 +119,17 @@ func (d *Draft) Warnings() []string { return append([]string{}, d.warnings...) }
 // maxHeldBytes bounds the files that a draft reads. It holds each in memory, and its changed version beside it.
 const maxHeldBytes = 256 << 20
 
+func tooMuchHeld(path string) error {
+	return refuse.Next(refuse.File(edit.TooLarge, path, "the files of one request may hold %d MiB together", maxHeldBytes>>20), "Split it into several transactions.")
+}
+
 // open returns the entry of a path that a request names.
 func (d *Draft) open(path string, access tree.Access, follow bool) (e *entry, err error) {
 	if d.held <= maxHeldBytes {
 		e, err = d.openExactly(d.respell(path), access, follow)
 	}
 	if d.held > maxHeldBytes {
-		return nil, refuse.Next(refuse.File(edit.TooLarge, path, "the files of one request may hold %d MiB together", maxHeldBytes>>20), "Split it into several transactions.")
+		return nil, tooMuchHeld(path)
 	}
 	return e, err
 }

@@ -34,7 +34,7 @@ func (d *Draft) respell(path string) string {
 		return err == nil && (found.Exists || found.Folder)
 	}
 	dir, name := filepath.Split(path)
-	if parent := strings.TrimRight(dir, "/"+string(filepath.Separator)); parent != "" {
+	if parent := strings.TrimRight(filepath.ToSlash(dir), "/"); parent != "" {
 		dir = d.respell(parent) + dir[len(parent):]
 	}
 	folder, err := d.walk(dir, true)

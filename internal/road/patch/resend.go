@@ -53,8 +53,9 @@ func (p *patcher) skipAll(entry *journal.Entry) error {
 func (p *patcher) isAsLeftBy(entry *journal.Entry) bool {
 	written := map[string]bool{}
 	for _, f := range entry.Files {
-		now, err := p.d.Stat(f.Path)
-		if written[f.Path] = true; (err != nil && f.After != "") || now.SHA256 != f.After || (now.Exists() && now.Mode != f.AfterMode) {
+		now, _ := p.d.Stat(f.Path) // what cannot be read is no file
+		sameMode := !now.Exists() || now.Mode == f.AfterMode
+		if written[f.Path] = true; now.SHA256 != f.After || !sameMode {
 			return false
 		}
 	}

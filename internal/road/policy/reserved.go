@@ -34,7 +34,7 @@ func (p *Policy) findReserved() (files []ruledFile) {
 					files = append(files, ruledFile{path, info})
 				}
 			}
-			return nil
+			return nil //nolint:nilerr // what cannot be listed is skipped
 		})
 	}
 	return files

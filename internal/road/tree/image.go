@@ -45,6 +45,8 @@ type Inode struct{ Device, Number uint64 }
 type Sighting struct {
 	Exists, Folder bool
 	Data           []byte
+	// Size is set by [Tree.Peek], in place of Data.
+	Size int64
 	// SHA256 is set only if it was known without hashing.
 	SHA256 edit.Digest
 	Mode   fs.FileMode

@@ -116,7 +116,7 @@ func (*Tree) Peek(abs string) (Sighting, error) {
 		target, err := os.Readlink(abs)
 		return Sighting{Exists: true, Data: []byte(target), Mode: LinkMode}, err
 	}
-	return Sighting{Exists: !info.IsDir(), Folder: info.IsDir(), Mode: info.Mode() & Permissions}, nil
+	return Sighting{Exists: !info.IsDir(), Folder: info.IsDir(), Size: info.Size(), Mode: info.Mode() & Permissions}, nil
 }
 
 // List returns the names in a folder.
