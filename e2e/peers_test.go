@@ -21,45 +21,79 @@ import (
 // These benchmarks run darn and its peers in turn, on the same edit of the same
 // text, and report each one's median. `just bench` runs them.
 
-// benchSource returns about so many lines of Go, with one value that edits count up.
-func benchSource(lines, value int) string {
-	var out strings.Builder
-	out.WriteString("package bench\n\n")
-	for i := range lines / 10 {
-		limit := fmt.Sprintf("limit%d := 1", i)
-		if i == lines/20 {
-			limit = fmt.Sprintf("ceiling := %d", value)
-		}
-		fmt.Fprintf(&out, "// Sum%[1]d adds up the weights of group %[1]d.\nfunc Sum%[1]d(items []Item) (total int) {\n\t%[2]s\n"+
-			"\tfor _, item := range items {\n\t\ttotal += weigh(item, %[1]d)\n\t}\n\treport(\"group %[1]d\", total)\n\treturn total\n}\n\n", i, limit)
-	}
-	return out.String()
+// A benchLanguage spells the file that is edited.
+type benchLanguage struct {
+	name, file, header string
+	// function has ten lines. Its operands are its number, and its first statement.
+	function string
+	// value is the statement that edits count up, and next the line after it.
+	value, next string
+	// indent is the file's, and misquoted that of the edits, which therefore need healing.
+	indent, misquoted string
 }
 
-// benchEdit quotes the value's line and the next with spaces for the file's tab, so that it needs healing.
-func benchEdit(value int) string {
-	return fmt.Sprintf("    ceiling := %d\n    for _, item := range items {", value)
+var (
+	benchGo = benchLanguage{"Go", "bench.go", "package bench\n\n",
+		"// Sum%[1]d adds up the weights of group %[1]d.\nfunc Sum%[1]d(items []Item) (total int) {\n\t%[2]s\n" +
+			"\tfor _, item := range items {\n\t\ttotal += weigh(item, %[1]d)\n\t}\n\treport(\"group %[1]d\", total)\n\treturn total\n}\n\n",
+		"%s := %d", "for _, item := range items {", "\t", "    "}
+	benchTypeScript = benchLanguage{"TypeScript", "bench.ts", "let total = 0;\n\n",
+		"// Adds up the weights of group %[1]d.\nexport function sum%[1]d(items: Item[]): number {\n  %[2]s\n" +
+			"  for (const item of items) {\n    total += weigh(item, %[1]d);\n  }\n  report(\"group %[1]d\", total);\n  return total;\n}\n\n",
+		"const %s = %d;", "for (const item of items) {", "  ", "\t"}
+	benchPython = benchLanguage{"Python", "bench.py", "import os\n\n",
+		"def sum%[1]d(items, total=0):\n    \"\"\"Add up the weights of group %[1]d.\"\"\"\n    %[2]s\n" +
+			"    for item in items:\n        total += weigh(item, %[1]d)\n\n    report(\"group %[1]d\", total)\n    return total\n\n\n",
+		"%s = %d", "for item in items:", "    ", "\t"}
+)
+
+// A benchFile is a source file in a git work tree of its own.
+type benchFile struct {
+	benchLanguage
+	root, path string
 }
 
-// benchRoot returns a git work tree that holds the source, and the source's path.
-func benchRoot(b *testing.B, lines int) (root, file string) {
+// write returns a file of about so many lines, with the value 0 in the middle.
+func (l benchLanguage) write(b *testing.B, lines int) benchFile {
 	b.Helper()
-	root = b.TempDir()
+	root := b.TempDir()
 	b.Setenv("HOME", b.TempDir())
 	if out, err := exec.Command("git", "init", "-q", root).CombinedOutput(); err != nil {
 		b.Fatalf("%v: %s", err, out)
 	}
-	file = filepath.Join(root, "bench.go")
-	if err := os.WriteFile(file, []byte(benchSource(lines, 0)), 0o644); err != nil {
+	text := []byte(l.header)
+	for i := range lines / 10 {
+		statement := fmt.Sprintf(l.value, fmt.Sprint("limit", i), 1)
+		if i == lines/20 {
+			statement = l.ceiling(0)
+		}
+		text = fmt.Appendf(text, l.function, i, statement)
+	}
+	f := benchFile{l, root, filepath.Join(root, l.file)}
+	if err := os.WriteFile(f.path, text, 0o644); err != nil {
 		b.Fatal(err)
 	}
-	return root, file
+	return f
 }
 
-func wantValue(b *testing.B, file string, value int) {
+func (l benchLanguage) ceiling(value int) string { return fmt.Sprintf(l.value, "ceiling", value) }
+
+func (l benchLanguage) quote(value int) string {
+	return l.misquoted + l.ceiling(value) + "\n" + l.misquoted + l.next
+}
+
+func (l benchLanguage) hunk(value int) string {
+	return fmt.Sprintf("-%[1]s%[2]s\n+%[1]s%[3]s\n %[1]s%[4]s\n", l.indent, l.ceiling(value), l.ceiling(value+1), l.next)
+}
+
+func (l benchLanguage) v4a(value int) string {
+	return "*** Begin Patch\n*** Update File: " + l.file + "\n@@\n" + l.hunk(value) + "*** End Patch\n"
+}
+
+func (f benchFile) want(b *testing.B, value int) {
 	b.Helper()
-	if data, err := os.ReadFile(file); err != nil || !bytes.Contains(data, fmt.Appendf(nil, "ceiling := %d\n", value)) {
-		b.Fatalf("%s does not hold edit %d: %v", file, value, err)
+	if data, err := os.ReadFile(f.path); err != nil || !bytes.Contains(data, []byte(f.ceiling(value)+"\n")) {
+		b.Fatalf("%s does not hold edit %d: %v", f.path, value, err)
 	}
 }
 
@@ -101,10 +135,10 @@ func (s *benchServer) request(b *testing.B, method string, params map[string]any
 	}
 }
 
-func (s *benchServer) heal(b *testing.B, file string, value int) {
+func (s *benchServer) heal(b *testing.B, file benchFile, value int) {
 	b.Helper()
 	s.request(b, "tools/call", map[string]any{"name": "edit", "arguments": map[string]any{
-		"file_path": file, "old_string": benchEdit(value), "new_string": benchEdit(value + 1),
+		"file_path": file.path, "old_string": file.quote(value), "new_string": file.quote(value + 1),
 	}})
 }
 
@@ -129,6 +163,7 @@ type contender struct {
 }
 
 // interleave times the contenders in turn, each round starting with another, and returns the rounds run.
+// Beside each median it reports the first one's as a multiple of the second's.
 func interleave(b *testing.B, contenders ...contender) int {
 	b.Helper()
 	times, round := make([][]time.Duration, len(contenders)), 0
@@ -144,27 +179,41 @@ func interleave(b *testing.B, contenders ...contender) int {
 		slices.Sort(times[i])
 		b.ReportMetric(times[i][round/2].Seconds()*1000, c.name+"-ms")
 	}
+	b.ReportMetric(float64(times[0][round/2])/float64(times[1][round/2]), "×"+contenders[1].name)
 	return round
 }
 
 func BenchmarkPeersOverMCP(b *testing.B) {
 	for _, lines := range []int{2_000, 20_000} {
-		b.Run(fmt.Sprint(lines, "-lines"), func(b *testing.B) {
-			ourRoot, ours := benchRoot(b, lines)
-			theirRoot, theirs := benchRoot(b, lines)
-			darn := startBenchServer(b, darnBin, "--root", ourRoot, "mcp")
-			filesystem := startBenchServer(b, filepath.Join(npmBin, "mcp-server-filesystem"), theirRoot)
-			rounds := interleave(b,
-				contender{"darn", func(value int) { darn.heal(b, ours, value) }},
-				contender{"filesystem", func(value int) {
-					filesystem.request(b, "tools/call", map[string]any{"name": "edit_file", "arguments": map[string]any{
-						"path": theirs, "edits": []map[string]string{{"oldText": benchEdit(value), "newText": benchEdit(value + 1)}},
+		for _, language := range []benchLanguage{benchGo, benchTypeScript, benchPython} {
+			b.Run(fmt.Sprint(lines, "-lines/", language.name), func(b *testing.B) {
+				ours, theirs := language.write(b, lines), language.write(b, lines)
+				darn := startBenchServer(b, darnBin, "--root", ours.root, "mcp")
+				filesystem := startBenchServer(b, filepath.Join(npmBin, "mcp-server-filesystem"), theirs.root)
+				rounds := interleave(b,
+					contender{"darn", func(value int) { darn.heal(b, ours, value) }},
+					contender{"filesystem", func(value int) {
+						filesystem.request(b, "tools/call", map[string]any{"name": "edit_file", "arguments": map[string]any{
+							"path": theirs.path, "edits": []map[string]string{{"oldText": theirs.quote(value), "newText": theirs.quote(value + 1)}},
+						}})
 					}})
-				}})
-			wantValue(b, ours, rounds)
-			wantValue(b, theirs, rounds)
-		})
+				ours.want(b, rounds)
+				theirs.want(b, rounds)
+			})
+		}
 	}
+}
+
+// run runs a program in the file's root, and returns what it prints.
+func (f benchFile) run(b *testing.B, stdin string, argv ...string) string {
+	b.Helper()
+	cmd := exec.Command(argv[0], argv[1:]...)
+	cmd.Dir, cmd.Stdin = f.root, strings.NewReader(stdin)
+	out, err := cmd.CombinedOutput()
+	if err != nil {
+		b.Fatalf("%s: %v: %s", argv[0], err, out)
+	}
+	return string(out)
 }
 
 func BenchmarkPeersAsProcesses(b *testing.B) {
@@ -172,49 +221,46 @@ func BenchmarkPeersAsProcesses(b *testing.B) {
 	if len(native) != 1 {
 		b.Fatalf("want one native codex binary, found %q", native)
 	}
-	hunk := func(value int) string {
-		return fmt.Sprintf("-\tceiling := %d\n+\tceiling := %d\n \tfor _, item := range items {\n", value, value+1)
+	codex := func(b *testing.B, f benchFile) contender {
+		return contender{"codex", func(value int) { f.run(b, "", native[0], "--codex-run-as-apply-patch", f.v4a(value)) }}
 	}
-	v4a := func(value int) string {
-		return "*** Begin Patch\n*** Update File: bench.go\n@@\n" + hunk(value) + "*** End Patch\n"
-	}
-	var files []string
-	process := func(name string, command func(value int) (stdin string, argv []string)) contender {
-		root, file := benchRoot(b, 2_000)
-		files = append(files, file)
-		return contender{name, func(value int) {
-			stdin, argv := command(value)
-			cmd := exec.Command(argv[0], argv[1:]...)
-			cmd.Dir, cmd.Stdin = root, strings.NewReader(stdin)
-			if out, err := cmd.CombinedOutput(); err != nil {
-				b.Fatalf("%s: %v: %s", name, err, out)
-			}
-		}}
-	}
-	codex := func(program string) func(int) (string, []string) {
-		return func(value int) (string, []string) {
-			return "", []string{program, "--codex-run-as-apply-patch", v4a(value)}
+	b.Run("patch", func(b *testing.B) {
+		ours, theirs, gits := benchGo.write(b, 2_000), benchGo.write(b, 2_000), benchGo.write(b, 2_000)
+		rounds := interleave(b,
+			contender{"darn", func(value int) { ours.run(b, ours.v4a(value), darnBin, "patch") }},
+			codex(b, theirs),
+			contender{"git", func(value int) {
+				gits.run(b, "--- a/bench.go\n+++ b/bench.go\n@@ -1005,2 +1005,2 @@\n"+gits.hunk(value), "git", "apply")
+			}})
+		for _, f := range []benchFile{ours, theirs, gits} {
+			f.want(b, rounds)
 		}
-	}
-	rounds := interleave(b,
-		process("darn", func(value int) (string, []string) { return v4a(value), []string{darnBin, "patch"} }),
-		process("codex", codex(native[0])),
-		process("codex-through-npm", codex(filepath.Join(npmBin, "codex"))),
-		process("git", func(value int) (string, []string) {
-			return "--- a/bench.go\n+++ b/bench.go\n@@ -1005,2 +1005,2 @@\n" + hunk(value), []string{"git", "apply"}
-		}))
-	for _, file := range files {
-		wantValue(b, file, rounds)
-	}
+	})
+	// The hook writes no file, so each round corrects the same patch.
+	b.Run("codex-hook", func(b *testing.B) {
+		ours := benchGo.write(b, 2_000)
+		payload := jsonText(object{"hook_event_name": "PreToolUse", "tool_name": "apply_patch", "cwd": ours.root, "tool_input": object{
+			"command": strings.ReplaceAll(ours.v4a(0), " := ", ":="),
+		}})
+		interleave(b, contender{"darn", func(int) {
+			if out := ours.run(b, payload, darnBin, "hook", "codex"); !strings.Contains(out, "updatedInput") {
+				b.Fatalf("the hook did not correct the patch: %s", out)
+			}
+		}}, codex(b, benchGo.write(b, 2_000)))
+	})
+	b.Run("start-up", func(b *testing.B) {
+		f := benchGo.write(b, 2_000)
+		interleave(b, contender{"darn", func(int) { f.run(b, "", darnBin, "--version") }}, codex(b, f))
+	})
 }
 
 func BenchmarkServerMemory(b *testing.B) {
 	b.Run("20000-calls", func(b *testing.B) {
-		root, file := benchRoot(b, 2_000)
-		darn := startBenchServer(b, darnBin, "--root", root, "mcp")
+		file := benchGo.write(b, 2_000)
+		darn := startBenchServer(b, darnBin, "--root", file.root, "mcp")
 		for value := range 10_000 {
 			darn.heal(b, file, value)
-			darn.request(b, "tools/call", map[string]any{"name": "read", "arguments": map[string]any{"file_path": file, "limit": 50}})
+			darn.request(b, "tools/call", map[string]any{"name": "read", "arguments": map[string]any{"file_path": file.path, "limit": 50}})
 			if calls := 2 * (value + 1); calls == 2_000 || calls%10_000 == 0 {
 				b.ReportMetric(darn.megabytes(b, "VmRSS"), fmt.Sprint("MB-after-", calls))
 			}
@@ -222,14 +268,14 @@ func BenchmarkServerMemory(b *testing.B) {
 		b.ReportMetric(0, "ns/op")
 	})
 	b.Run("50MB-file", func(b *testing.B) {
-		root, file := benchRoot(b, 2_250_000)
-		info, err := os.Stat(file)
+		file := benchGo.write(b, 2_250_000)
+		info, err := os.Stat(file.path)
 		if err != nil {
 			b.Fatal(err)
 		}
-		darn := startBenchServer(b, darnBin, "--root", root, "mcp")
+		darn := startBenchServer(b, darnBin, "--root", file.root, "mcp")
 		darn.heal(b, file, 0)
-		wantValue(b, file, 1)
+		file.want(b, 1)
 		b.ReportMetric(0, "ns/op")
 		b.ReportMetric(float64(info.Size())/1e6, "file-MB")
 		b.ReportMetric(darn.megabytes(b, "VmHWM"), "peak-MB")
