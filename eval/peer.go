@@ -9,7 +9,6 @@ import (
 	"io"
 	"os"
 	"os/exec"
-	"runtime"
 	"slices"
 	"time"
 
@@ -63,10 +62,7 @@ func (p *peer) try(ctx context.Context, f folder, c *corpus.Case) (*attempt, err
 }
 
 func (p *peer) start() (err error) {
-	process := exec.Command("sh", "-c", p.command)
-	if runtime.GOOS == "windows" {
-		process = exec.Command("cmd", "/C", p.command)
-	}
+	process := inShell(p.command)
 	process.Stderr = os.Stderr
 	if p.input, err = process.StdinPipe(); err != nil {
 		return err

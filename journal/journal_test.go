@@ -9,6 +9,7 @@ import (
 	"math/rand/v2"
 	"os"
 	"path/filepath"
+	"runtime"
 	"strings"
 	"sync"
 	"testing"
@@ -19,7 +20,11 @@ import (
 
 func newJournal(t *testing.T) *Journal {
 	t.Helper()
-	j := At(filepath.Join(t.TempDir(), "odd ?#% name", ".darn"))
+	odd := "odd ?#% name"
+	if runtime.GOOS == "windows" {
+		odd = "odd #% name"
+	}
+	j := At(filepath.Join(t.TempDir(), odd, ".darn"))
 	t.Cleanup(func() { _ = j.Close() })
 	return j
 }

@@ -24,7 +24,9 @@ func TestScripts(t *testing.T) {
 		Cmds: map[string]func(*testscript.TestScript, bool, []string){"status": statusCommand, "unescape": unescapeCommand},
 		Setup: func(env *testscript.Env) error {
 			home := t.TempDir()
-			env.Setenv("HOME", home)
+			for _, name := range []string{"HOME", "USERPROFILE", "APPDATA", "LOCALAPPDATA"} {
+				env.Setenv(name, home)
+			}
 			for _, kind := range []string{"CONFIG", "STATE", "DATA", "CACHE"} {
 				env.Setenv("XDG_"+kind+"_HOME", filepath.Join(home, kind))
 			}

@@ -9,6 +9,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/darn/darn/internal/road/policy"
+	"github.com/darn/darn/internal/road/tree"
 	"github.com/darn/darn/workspace"
 )
 
@@ -58,7 +59,7 @@ func currentDir() (string, error) {
 // fromHere makes a path of the command line absolute, since the workspace would
 // start a relative one at the root. The empty path stays empty.
 func fromHere(path string) string {
-	if path == "" || filepath.IsAbs(path) {
+	if path == "" || tree.IsRooted(path) {
 		return path
 	}
 	dir, err := currentDir()

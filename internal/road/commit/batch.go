@@ -171,11 +171,11 @@ func outrun(path string) error {
 }
 
 func (b *batch) rename(i int, target tree.Place) error {
-	return b.do("rename", func() error { return target.Root.Rename(b.temp(i).Name, target.Name) })
+	return b.do("rename", onceClosed(func() error { return target.Root.Rename(b.temp(i).Name, target.Name) }))
 }
 
 func (b *batch) remove(_ int, target tree.Place) error {
-	return b.do("remove", func() error { return target.Root.Remove(target.Name) })
+	return b.do("remove", onceClosed(func() error { return target.Root.Remove(target.Name) }))
 }
 
 func (b *batch) overwrite(i int, target tree.Place) error {

@@ -41,3 +41,5 @@ func syncFolder(p tree.Place) error {
 	}
 	return errors.Join(err, f.Close())
 }
+
+func onceClosed(step func() error) func() error { return step }

@@ -1,6 +1,7 @@
 package draft
 
 import (
+	"cmp"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -81,9 +82,9 @@ func (d *Draft) locate(path string, access tree.Access, follow bool) (string, er
 func (d *Draft) walk(path string, follow bool) (string, error) {
 	here, rest := d.Main(), filepath.FromSlash(path)
 	for links := 0; rest != ""; {
-		if filepath.IsAbs(rest) {
+		if tree.IsRooted(rest) {
 			volume := filepath.VolumeName(rest)
-			here, rest = volume+string(filepath.Separator), rest[len(volume):]
+			here, rest = cmp.Or(volume, filepath.VolumeName(here))+string(filepath.Separator), rest[len(volume):]
 		}
 		name, tail, more := strings.Cut(strings.TrimLeft(rest, string(filepath.Separator)), string(filepath.Separator))
 		next := filepath.Join(here, name)

@@ -15,6 +15,7 @@ import (
 	"github.com/darn/darn/internal/road/draft"
 	"github.com/darn/darn/internal/road/history"
 	"github.com/darn/darn/internal/road/refuse"
+	"github.com/darn/darn/internal/road/tree"
 	"github.com/darn/darn/patchfmt"
 )
 
@@ -73,7 +74,7 @@ type patcher struct {
 }
 
 func (p *patcher) inDir(path string) string {
-	if p.dir == "" || path == "" || filepath.IsAbs(path) {
+	if p.dir == "" || path == "" || tree.IsRooted(path) {
 		return path
 	}
 	return p.dir + string(filepath.Separator) + path // not Join, which would drop "link/.." unseen

@@ -29,7 +29,7 @@ type Glob struct {
 // ParseGlob reads a pattern.
 func ParseGlob(text string) (Glob, error) {
 	g := Glob{text: text}
-	pattern, negated := strings.CutPrefix(text, "!")
+	pattern, negated := strings.CutPrefix(filepath.ToSlash(text), "!") // on Windows a backslash escapes nothing
 	if rest, ok := strings.CutPrefix(pattern, "~/"); ok {
 		home, err := os.UserHomeDir()
 		if err != nil {

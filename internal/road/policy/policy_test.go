@@ -19,6 +19,7 @@ func newSite(t *testing.T, files map[string]string) site {
 	top := realPath(t.TempDir())
 	s := site{t, filepath.Join(top, "root"), filepath.Join(top, "home")}
 	t.Setenv("HOME", s.home)
+	t.Setenv("USERPROFILE", s.home)
 	t.Setenv("XDG_CONFIG_HOME", filepath.Join(s.home, "config"))
 	t.Setenv("XDG_STATE_HOME", filepath.Join(s.home, "state"))
 	s.must(os.MkdirAll(s.root, 0o755))

@@ -1,6 +1,7 @@
 package tree
 
 import (
+	"os"
 	"path/filepath"
 	"strings"
 )
@@ -13,10 +14,19 @@ func (r Roots) Main() string { return r[0] }
 
 // Abs returns the absolute form of a path that is absolute or relative to the main root.
 func (r Roots) Abs(path string) string {
-	if filepath.IsAbs(path) {
-		return filepath.Clean(path)
+	switch {
+	case !IsRooted(path):
+		return filepath.Join(r[0], path)
+	case filepath.VolumeName(path) == "":
+		return filepath.Clean(filepath.VolumeName(r[0]) + path)
 	}
-	return filepath.Join(r[0], path)
+	return filepath.Clean(path)
+}
+
+// IsRooted reports whether path must not be joined to a folder. On Windows that
+// is more than [filepath.IsAbs]: "/etc" starts at the top of the drive.
+func IsRooted(path string) bool {
+	return filepath.VolumeName(path) != "" || path != "" && os.IsPathSeparator(path[0])
 }
 
 // Rel spells an absolute path as results do: with slashes, and relative to the

@@ -1,6 +1,7 @@
 package tree
 
 import (
+	"fmt"
 	"path/filepath"
 	"strings"
 
@@ -56,6 +57,9 @@ func (r Rules) reserved(roots Roots, abs string, access Access) string {
 	}
 	_, path := roots.Find(abs)
 	for name := range strings.SplitSeq(path, string(filepath.Separator)) {
+		if mayBeAlias(name) {
+			return fmt.Sprintf("on Windows %q can stand for another file; use that file's full name", name)
+		}
 		switch name = strings.ToLower(strings.TrimRight(name, ". ")); {
 		case name == ".darn":
 			return state

@@ -23,3 +23,5 @@ func MayWrite(abs string) bool { return unix.Access(abs, unix.W_OK) == nil }
 
 // Storable returns mode as the system will report it.
 func Storable(mode fs.FileMode) fs.FileMode { return mode & Permissions }
+
+func mayBeAlias(string) bool { return false }

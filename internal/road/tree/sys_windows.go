@@ -3,6 +3,7 @@ package tree
 import (
 	"io/fs"
 	"os"
+	"regexp"
 
 	"golang.org/x/sys/windows"
 )
@@ -27,3 +28,9 @@ func Storable(mode fs.FileMode) fs.FileMode {
 	}
 	return 0o666
 }
+
+var aliases = regexp.MustCompile(`:|[^.]\.+$| $|^[^.]{1,6}~\d+(\.[^.]{1,3})?$`)
+
+// mayBeAlias reports whether a name could reach a file past the rules about its
+// real one: as a stream (".env::$DATA"), with a dot or space at its end, or as a short name ("GIT~1").
+func mayBeAlias(name string) bool { return aliases.MatchString(name) }
