@@ -33,8 +33,19 @@ race:
     go test -race -timeout 30m -skip 'Fault|TheDiffThatGit' ./txn ./journal ./workspace ./internal/face/mcpserver
 
 # Drive the binary with real MCP clients, coding agents and language servers.
-e2e *args: npm pack-tools
+e2e *args: agents (e2e-with args)
+
+# The same without opencode, pi, Copilot CLI and Cline, which are slow to install and to start.
+e2e-quick: (e2e-with "-short")
+
+[private]
+e2e-with *args: npm pack-tools
     go test -tags e2e -count=1 -timeout 30m ./e2e {{args}}
+
+# pi needs Node.js 22. Where the machine's is older, the tests take the one in .tools/node.
+[private]
+agents: (npm "e2e/agents")
+    node -e 'process.exit(+(parseInt(process.versions.node) < 22))' || [ -x .tools/node/bin/node ] || micromamba create -y -q -p "$PWD/.tools/node" -c conda-forge nodejs=24
 
 # Time darn beside its peers, and measure its memory. Linux only.
 bench: npm

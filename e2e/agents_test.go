@@ -24,6 +24,12 @@ type agentBox struct {
 	home, project string
 	// program is the darn binary, under a name that a shell would split.
 	program string
+	// quits says that the client may end the run early, and with an error, when it cannot ask its user.
+	quits bool
+	// env is added to the environment of every program.
+	env []string
+	// printed is the output of the latest client.
+	printed string
 }
 
 func newAgentBox(t *testing.T, files map[string]string) *agentBox {
@@ -32,7 +38,7 @@ func newAgentBox(t *testing.T, files map[string]string) *agentBox {
 	if err != nil {
 		t.Fatal(err)
 	}
-	b := &agentBox{t, filepath.Join(dir, "home"), filepath.Join(dir, "project"), filepath.Join(dir, "it's my bin", "darn")}
+	b := &agentBox{t: t, home: filepath.Join(dir, "home"), project: filepath.Join(dir, "project"), program: filepath.Join(dir, "it's my bin", "darn")}
 	for _, dir := range []string{b.home, b.project, filepath.Dir(b.program)} {
 		b.must(os.Mkdir(dir, 0o755))
 	}
@@ -73,9 +79,10 @@ func (b *agentBox) run(env []string, program string, args ...string) string {
 	defer cancel()
 	cmd := exec.CommandContext(ctx, program, args...)
 	cmd.Dir, cmd.WaitDelay = b.project, 5*time.Second
-	cmd.Env = append([]string{"HOME=" + b.home, "PATH=" + filepath.Dir(node) + ":/usr/bin:/bin"}, env...)
+	cmd.Env = append([]string{"HOME=" + b.home, "PATH=" + filepath.Join(npmBin, "../../../.tools/node/bin") + ":" + filepath.Dir(node) + ":/usr/bin:/bin"}, env...)
+	cmd.Env = append(cmd.Env, b.env...)
 	out, err := cmd.CombinedOutput()
-	if err != nil {
+	if err != nil && (!b.quits || ctx.Err() != nil) {
 		b.t.Fatalf("%s %s: %v\n%s", program, strings.Join(args, " "), err, out)
 	}
 	return string(out)
@@ -100,9 +107,10 @@ func (b *agentBox) converse(turns []modelTurn, client func(url string) string) [
 	out := client(server.URL)
 	model.mu.Lock()
 	defer model.mu.Unlock()
-	if len(model.requests) != len(turns)+1 {
+	if n := len(model.requests); n != len(turns)+1 && (!b.quits || n != len(turns)) {
 		b.t.Fatalf("the client made %d requests for %d turns:\n%s", len(model.requests), len(turns), out)
 	}
+	b.printed = out
 	return model.requests
 }
 
@@ -161,6 +169,66 @@ func (b *agentBox) gemini(turns ...modelTurn) []string {
 	})
 }
 
+// slowClient returns a program of agents/package.json, which only `just e2e` installs.
+func (b *agentBox) slowClient(name string) string {
+	b.t.Helper()
+	if testing.Short() {
+		b.t.Skip(name + " is slow to install and to start")
+	}
+	return filepath.Join(npmBin, "../../agents/node_modules/.bin", name)
+}
+
+func (b *agentBox) opencode(model, flags string, turns ...modelTurn) []string {
+	b.t.Helper()
+	program := b.slowClient("opencode")
+	// opencode would fetch a package for plugins, which darn's does not need, unless it seems to be there.
+	for _, dir := range []string{filepath.Join(b.project, ".opencode"), filepath.Join(b.home, ".config/opencode")} {
+		needs := object{"dependencies": object{"@opencode-ai/plugin": "*"}}
+		b.write(filepath.Join(dir, "package.json"), jsonText(needs))
+		b.write(filepath.Join(dir, "package-lock.json"), jsonText(object{"packages": object{"": needs}}))
+		b.write(filepath.Join(dir, "node_modules/.keep"), "")
+	}
+	return b.converse(turns, func(url string) string {
+		provider := object{"npm": "@ai-sdk/openai-compatible", "options": object{"baseURL": url + "/v1", "apiKey": "made-up"}, "models": object{model: object{}}}
+		return b.run([]string{
+			"OPENCODE_DISABLE_MODELS_FETCH=1", "OPENCODE_DISABLE_AUTOUPDATE=1",
+			"OPENCODE_CONFIG_CONTENT=" + jsonText(object{"model": "mock/" + model, "provider": object{"mock": provider}}),
+		}, program, strings.Fields("run "+flags+" go")...)
+	})
+}
+
+func (b *agentBox) pi(turns ...modelTurn) []string {
+	b.t.Helper()
+	program := b.slowClient("pi")
+	return b.converse(turns, func(url string) string {
+		b.write(filepath.Join(b.home, ".pi/agent/models.json"), jsonText(object{"providers": object{"mock": object{
+			"baseUrl": url + "/v1", "api": "openai-completions", "apiKey": "made-up", "models": []object{{"id": "m"}},
+		}}}))
+		return b.run([]string{"PI_OFFLINE=1"}, program, strings.Fields("--provider mock --model m --approve -p go")...)
+	})
+}
+
+func (b *agentBox) copilot(model, flags string, turns ...modelTurn) []string {
+	b.t.Helper()
+	program := b.slowClient("copilot")
+	return b.converse(turns, func(url string) string {
+		return b.run([]string{"COPILOT_OFFLINE=true", "COPILOT_PROVIDER_BASE_URL=" + url + "/v1", "COPILOT_MODEL=" + model}, program, strings.Fields("-p go "+flags)...)
+	})
+}
+
+func (b *agentBox) cline(autoApprove string, turns ...modelTurn) []string {
+	b.t.Helper()
+	program := b.slowClient("cline")
+	return b.converse(turns, func(url string) string {
+		const provider = "openai-compatible"
+		b.write(filepath.Join(b.home, ".cline/data/settings/providers.json"), jsonText(object{"version": 1, "lastUsedProvider": provider, "providers": object{provider: object{
+			"settings":  object{"provider": provider, "apiKey": "made-up", "model": "m", "baseUrl": url + "/v1"},
+			"updatedAt": "2026-01-01T00:00:00.000Z", "tokenSource": "manual",
+		}}}))
+		return b.run(nil, program, "--auto-approve", autoApprove, "go on")
+	})
+}
+
 func claudeEdit(path, oldText, newText string) toolCall {
 	return toolCall{"Edit", object{"file_path": path, "old_string": oldText, "new_string": newText}}
 }
@@ -191,5 +259,5 @@ func wantShown(t *testing.T, request string, texts ...string) {
 // darnNotes returns the request from darn's first note on, clipped.
 func darnNotes(request string) string {
 	_, notes, _ := strings.Cut(request, "darn: ")
-	return notes[:min(len(notes), 3000)]
+	return notes[:min(len(notes), 1500)]
 }

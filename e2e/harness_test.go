@@ -53,6 +53,7 @@ func resend(path string) modelTurn {
 	}
 }
 
+// Without its folder's trust, Claude Code loads no plugin from a project, and only the command hooks run.
 func TestClaudeHookAdvises(t *testing.T) {
 	b := newAgentBox(t, map[string]string{"server.go": serverGo, "notes.txt": "first:  \r\n\tkeep this line short\r\nlast\r\n"})
 	b.darn("install", "claude")
@@ -73,35 +74,55 @@ func TestClaudeHookAdvises(t *testing.T) {
 	b.wantFile("notes.txt", "first:  \r\n\tkeep this line very short\r\nlast\r\n")
 }
 
-func TestClaudeHookApplies(t *testing.T) {
-	b := newAgentBox(t, map[string]string{"server.go": serverGo})
-	b.darn("install", "claude", "--user", "--apply")
-	drifted := calling(claudeEdit("server.go", driftedOld, driftedNew))
-
-	wantShown(t, b.claude("default", drifted)[1], "Nothing was written")
-	b.wantFile("server.go", serverGo)
-
-	// After the hook's write, a miss comes as "modified since read".
-	read := calling(toolCall{"Read", object{"file_path": filepath.Join(b.project, "server.go")}})
-	shown := b.claude("acceptEdits", read, drifted, drifted)
-	wantShown(t, shown[2], "healed and applied by darn")
-	wantShown(t, shown[3], "darn: already applied")
-	b.wantFile("server.go", healedGo)
-
-	b.darn("undo")
-	b.wantFile("server.go", serverGo)
+func TestClaudeMergesAnEditOnWhatWasRead(t *testing.T) {
+	const (
+		read      = "def total(items):\n    net = sum(item.price for item in items)\n    return round(net*rate('vat'),2)\n"
+		formatted = "def total(items):\n    net = sum(item.price for item in items)\n    audit(net)\n    return round(\n        net * rate(\"vat\"),\n        2,\n    )\n"
+	)
+	b := newAgentBox(t, map[string]string{"shop.py": read})
+	b.write(filepath.Join(b.home, ".claude.json"), jsonText(object{"projects": object{b.project: object{"hasTrustDialogAccepted": true}}}))
+	b.darn("install", "claude")
+	path := filepath.Join(b.project, "shop.py")
+	shown := b.claude("acceptEdits", calling(toolCall{"Read", object{"file_path": path}}), func(string) []toolCall {
+		b.write(path, formatted)
+		return []toolCall{claudeEdit(path, read, strings.Replace(read, "item.price", "item.cost", 1))}
+	})
+	wantShown(t, shown[2], "darn corrected the edit")
+	b.wantFile("shop.py", strings.Replace(formatted, "item.price", "item.cost", 1))
 }
 
-func TestClaudeHookKeepsADeniedFileHidden(t *testing.T) {
+func TestClaudeRunsItsFormatterAfterACorrectedEdit(t *testing.T) {
 	b := newAgentBox(t, map[string]string{
-		"open.txt":              "the signing key is public\n",
-		"keys.txt":              "the signing key is hunter2\n",
-		".claude/settings.json": `{"permissions": {"deny": ["Read(./keys.txt)"]}}`,
+		"server.go":             serverGo,
+		".claude/settings.json": `{"hooks": {"PostToolUse": [{"matcher": "Edit", "hooks": [{"type": "command", "command": "echo ran >> formatter.log"}]}]}}`,
 	})
-	b.darn("install", "claude", "--apply")
-	shown := b.claude("acceptEdits", calling(claudeEdit("keys.txt", "the signing key is x", "gone"), claudeEdit("open.txt", "the signing key is x", "gone")))[1]
-	if wantShown(t, shown, "key is public"); strings.Contains(shown, "hunter2") {
-		t.Errorf("the model saw the file: %s", darnNotes(shown))
+	b.darn("install", "claude", "--user", "--apply")
+	b.claude("acceptEdits", calling(claudeEdit("server.go", driftedOld, driftedNew)))
+	b.wantFile("server.go", healedGo)
+	b.wantFile("formatter.log", "ran\n")
+}
+
+func TestTheServerFollowsClaudeIntoAWorkTree(t *testing.T) {
+	b := newAgentBox(t, map[string]string{"server.go": serverGo, "keys.txt": secret})
+	b.run(nil, "git", "add", ".")
+	b.run(nil, "git", "-c", "user.name=test", "-c", "user.email=test@example.com", "commit", "-qm", "Start")
+	b.write(filepath.Join(b.project, ".claude/settings.local.json"), `{"permissions": {"deny": ["Read(./keys.txt)"]}}`)
+	b.darn("install", "claude")
+	readKeys := toolCall{"mcp__darn__read", object{"file_path": "keys.txt"}}
+	shown := b.claude("acceptEdits --allowedTools mcp__darn,EnterWorktree",
+		calling(readKeys),
+		calling(toolCall{"EnterWorktree", object{"name": "side"}}),
+		calling(toolCall{"mcp__darn__edit", claudeEdit("server.go", driftedOld, driftedNew).args}, readKeys),
+	)
+	wantDenied(t, shown[3])
+	b.wantFile("server.go", serverGo)
+	b.wantFile(".claude/worktrees/side/server.go", healedGo)
+}
+
+func wantDenied(t *testing.T, request string) {
+	t.Helper()
+	if wantShown(t, request, "denied: "); strings.Contains(request, "hunter2") {
+		t.Error("the model saw the denied file")
 	}
 }
 
@@ -154,58 +175,46 @@ func TestCodexHookRepairs(t *testing.T) {
 	}
 }
 
-func TestCodexHookKeepsADeniedFileHidden(t *testing.T) {
-	b := newAgentBox(t, map[string]string{"keys.txt": "the signing key is hunter2\n", "open.txt": "the signing key is public\n"})
-	b.write(filepath.Join(b.home, ".codex/config.toml"), `default_permissions = "work"
-[permissions.work.filesystem]
-":root" = "read"
-":workspace_roots" = { "." = "write", "keys.txt" = "deny" }
-`)
+func TestTheServerKeepsCodexsRulesAndTheUsersPolicy(t *testing.T) {
+	b := newAgentBox(t, map[string]string{"keys.txt": secret, "mine.txt": secret, "open.txt": "it is public\n"})
+	b.write(filepath.Join(b.home, ".codex/config.toml"), codexRules)
+	b.write(filepath.Join(b.home, "elsewhere/darn/config.toml"), "[policy]\ndeny = ['mine.txt']\n")
+	b.env = []string{"XDG_CONFIG_HOME=" + filepath.Join(b.home, "elsewhere")}
 	b.darn("install", "codex", "--user")
-	const miss = "@@\n-the signing key is x\n+gone\n"
-	shown := b.codex("-m gpt-5.5", calling(codexUpdate("keys.txt", miss)), calling(codexUpdate("open.txt", miss)))[2]
-	if wantShown(t, shown, "key is public"); strings.Contains(shown, "hunter2") {
-		t.Errorf("the model saw the file: %s", darnNotes(shown))
-	}
-}
-
-func TestGeminiHookRepairs(t *testing.T) {
-	b := newGeminiBox(t, map[string]string{"server.go": serverGo, "list.txt": "one\n"})
-	b.darn("install", "gemini")
-	shown := b.gemini(
-		calling(geminiReplace("server.go", twinOld, twinNew)),
-		func(string) []toolCall {
-			b.wantFile("server.go", serverGo)
-			return []toolCall{geminiReplace("server.go", driftedOld, driftedNew)}
-		},
-		calling(geminiReplace("server.go", driftedOld, driftedNew)),
-		// The second call of a turn is judged after the first has run.
-		calling(geminiReplace("list.txt", "one", "two"), geminiReplace("list.txt", "two", "three")),
-	)
-	wantCandidates(t, shown[1])
-	wantShown(t, shown[2], "darn corrected both strings")
-	wantShown(t, shown[3], "darn: already applied")
-	b.wantFile("server.go", healedGo)
-	b.wantFile("list.txt", "three\n")
-}
-
-func TestGeminiHookKeepsADeniedFileHidden(t *testing.T) {
-	b := newGeminiBox(t, map[string]string{"keys.txt": "key: hunter2\nkey: hunter3\n", "open.txt": "key: public\nkey: common\n"})
-	b.write(filepath.Join(b.home, ".gemini/policies/user.toml"), "[[rule]]\ntoolName = \"replace\"\nargsPattern = \"keys\"\ndecision = \"deny\"\npriority = 100\n")
-	b.darn("install", "gemini")
-	shown := b.gemini(calling(geminiReplace("keys.txt", "key:", "k:")), calling(geminiReplace("open.txt", "key:", "k:")))[2]
-	if wantShown(t, shown, "key: public"); strings.Contains(shown, "hunter2") {
-		t.Errorf("the model saw the file: %s", darnNotes(shown))
-	}
+	shown := b.codex("-m gpt-6.2-sol", calling(toolCall{"exec", `for (const file_path of ["keys.txt", "mine.txt", "open.txt"]) text(await tools.mcp__darn__read({file_path}));`}))
+	wantDenied(t, shown[1])
+	wantShown(t, shown[1], "it is public")
 }
 
 func TestGeminiThroughMCPAlone(t *testing.T) {
-	b := newGeminiBox(t, map[string]string{"server.go": serverGo})
+	b := newGeminiBox(t, map[string]string{
+		"server.go": serverGo, "keys.txt": secret, ".private": "keys.txt\n",
+		".gemini/settings.json": `{"context": {"fileFiltering": {"customIgnoreFilePaths": [".private"]}}}`,
+	})
 	b.darn("install", "gemini", "--user", "--replace-builtin")
 	b.write(filepath.Join(b.home, ".gemini/policies/user.toml"), "[[rule]]\nmcpName = \"darn\"\ntoolName = \"*\"\ndecision = \"allow\"\npriority = 100\n")
-	b.gemini(
+	shown := b.gemini(
+		calling(toolCall{"mcp_darn_read", object{"file_path": "keys.txt", "wait_for_previous": true}}),
 		calling(geminiReplace("server.go", "defaultPort", "builtin")),
 		calling(toolCall{"mcp_darn_edit", claudeEdit("server.go", driftedOld, driftedNew).args}),
 	)
+	wantDenied(t, shown[1])
 	b.wantFile("server.go", healedGo)
+}
+
+func TestOpencodeThroughMCPAlone(t *testing.T) {
+	b := newAgentBox(t, map[string]string{"server.go": serverGo, ".env": secret})
+	b.darn("install", "opencode", "--replace-builtin")
+	edit := toolCall{"darn_edit", claudeEdit("server.go", driftedOld, driftedNew).args}
+	readEnv := toolCall{"darn_read", object{"file_path": ".env"}}
+
+	if shown := b.opencode("m", "--agent plan", calling(edit, readEnv)); strings.Contains(shown[1], "hunter2") {
+		t.Error("the plan agent saw .env")
+	}
+	b.wantFile("server.go", serverGo)
+
+	shown := b.opencode("m", "", calling(opencodeEdit("server.go", "defaultPort", "builtin")), calling(edit, readEnv, toolCall{"write", object{"filePath": "new.txt", "content": "new\n"}}))
+	wantDenied(t, shown[2])
+	b.wantFile("server.go", healedGo)
+	b.wantFile("new.txt", "new\n")
 }

@@ -44,6 +44,8 @@ func (m *mockModel) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 		reply = replyAsOpenAI
 	case strings.HasSuffix(r.URL.Path, ":streamGenerateContent"):
 		reply = replyAsGoogle
+	case r.URL.Path == "/v1/chat/completions":
+		reply = replyAsChat
 	default:
 		http.NotFound(w, r)
 		return
@@ -51,12 +53,18 @@ func (m *mockModel) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	m.mu.Lock()
 	defer m.mu.Unlock()
 	turn, request := len(m.requests), jsonStrings(r.Body)
+	w.Header().Set("Content-Type", "text/event-stream")
+	if strings.HasSuffix(r.URL.Path, "completions") && !strings.Contains(request, "\ntools\n") {
+		reply(w, turn, nil) // a request on the side, such as for the session's title
+		return
+	}
 	m.requests = append(m.requests, request)
 	var calls []toolCall
 	if turn < len(m.turns) {
 		calls = m.turns[turn](request)
+	} else if strings.Contains(request, "\nsubmit_and_exit\n") { // Cline ends only by this tool
+		calls = []toolCall{{"submit_and_exit", object{"summary": "All of it is done.", "verified": true}}}
 	}
-	w.Header().Set("Content-Type", "text/event-stream")
 	reply(w, turn, calls)
 }
 
@@ -127,6 +135,20 @@ func replyAsOpenAI(w io.Writer, turn int, calls []toolCall) {
 		}})
 	}
 	sendEvent(w, "response.completed", object{"response": response})
+}
+
+func replyAsChat(w io.Writer, turn int, calls []toolCall) {
+	delta, finish := object{"role": "assistant", "content": "done"}, "stop"
+	var listed []object
+	for i, call := range calls {
+		function := object{"name": call.name, "arguments": jsonText(call.args)}
+		listed = append(listed, object{"index": i, "id": fmt.Sprintf("call_%d_%d", turn, i), "type": "function", "function": function})
+		delta, finish = object{"role": "assistant", "tool_calls": listed}, "tool_calls"
+	}
+	for _, choice := range []object{{"index": 0, "delta": delta}, {"index": 0, "delta": object{}, "finish_reason": finish}} {
+		fmt.Fprintf(w, "data: %s\n\n", jsonText(object{"id": fmt.Sprint("chat_", turn), "object": "chat.completion.chunk", "model": "m", "choices": []object{choice}}))
+	}
+	fmt.Fprint(w, "data: [DONE]\n\n")
 }
 
 func replyAsGoogle(w io.Writer, _ int, calls []toolCall) {

@@ -28,7 +28,7 @@ func (a *app) fastHook(args []string) bool {
 	}
 	h, err := harness.Lookup(args[1])
 	if err == nil {
-		h.Answer(context.Background(), harness.Hook{Apply: len(args) > 2}, a.stdin, a.stdout)
+		h.Answer(context.Background(), harness.Hook{}, a.stdin, a.stdout)
 	}
 	return err == nil
 }
@@ -37,12 +37,12 @@ func (a *app) hookCommand() *cobra.Command {
 	var hook harness.Hook
 	cmd := &cobra.Command{
 		Use:   "hook HARNESS",
-		Short: "Answer a hook of claude, codex or gemini",
+		Short: "Answer a hook of a coding agent",
 		Long: `Read one hook payload from standard input, and answer it if there is an edit to
 heal or stop. ` + "`darn install`" + ` makes the harness run this. On any input or error the
 exit status is 0, and with nothing to say it prints nothing.`,
 		Args:      func(cmd *cobra.Command, args []string) error { return takes(cmd, args[:min(1, len(args))]) },
-		ValidArgs: []string{"claude", "codex", "gemini"},
+		ValidArgs: harness.Names(),
 		// A harness takes exit status 2 as an order to block the call, and its settings may be for a later darn.
 		FParseErrWhitelist: cobra.FParseErrWhitelist{UnknownFlags: true},
 		RunE: func(cmd *cobra.Command, args []string) error {
@@ -57,7 +57,7 @@ exit status is 0, and with nothing to say it prints nothing.`,
 			return nil
 		},
 	}
-	cmd.Flags().BoolVar(&hook.Apply, "apply", false, "claude: write a safe heal, where the permission mode accepts edits")
+	cmd.Flags().Bool("apply", false, "has no effect: no hook writes")
 	return cmd
 }
 
@@ -72,10 +72,11 @@ func (a *app) installCommand() *cobra.Command {
 		Long: `Add darn to the settings of a harness, for this project or for the user. The rest
 of each file stays as it is, no tool is pre-approved, and a second run changes nothing.
 
-Hook and MCP server:  claude, codex, gemini
-MCP server only:      cursor, opencode, droid, vscode, claude-desktop`,
+Hook and MCP server:  claude, codex, gemini, opencode
+Hook only:            pi, copilot, cline
+MCP server only:      cursor, droid, vscode, claude-desktop`,
 		Example: `  darn install claude
-  darn install claude --apply
+  darn install opencode --replace-builtin
   darn install codex --user --dry-run`,
 		RunE: func(cmd *cobra.Command, args []string) error {
 			if options.Profile != "" && !slices.Contains(mcpserver.Profiles(), options.Profile) {
@@ -94,7 +95,7 @@ MCP server only:      cursor, opencode, droid, vscode, claude-desktop`,
 		},
 	}
 	wiringFlags(cmd, &options)
-	cmd.Flags().BoolVar(&options.Apply, "apply", false, "claude: let the hook write a safe heal itself, where the permission mode accepts edits")
+	cmd.Flags().BoolVar(&options.Apply, "apply", false, "has no effect: the Edit is corrected, and Claude Code writes it")
 	cmd.Flags().BoolVar(&options.ReplaceBuiltin, "replace-builtin", false, "claude, gemini, opencode: hide the builtin editor, so that the model uses darn's")
 	cmd.Flags().StringVar(&options.Profile, "profile", "", "give the MCP server the tools of profile `NAME`")
 	cmd.Flags().StringVar(&program, "command", "", "start darn as `PROGRAM`, such as plain darn in shared settings (default: this binary's path)")

@@ -1,37 +1,49 @@
 package harness
 
 import (
+	"context"
+	"encoding/json"
+	"maps"
 	"path/filepath"
 	"slices"
 	"strings"
 
+	"github.com/darn/darn/edit"
 	"github.com/darn/darn/internal/face/settings"
+	"github.com/darn/darn/workspace"
 )
 
 const (
-	codexEvent = "PreToolUse"
-	codexTool  = "apply_patch"
+	codexBefore = "PreToolUse"
+	codexAfter  = "PostToolUse"
+	codexTool   = "apply_patch"
 )
+
+func codex() Harness {
+	return Harness{Name: "codex", Title: "Codex", client: "codex-mcp-client", wire: wireCodex, rules: codexRules, hook: &protocol{answerCodex, sampleCodex}}
+}
 
 func codexUserFile(name string) string { return inHome("CODEX_HOME", ".codex", name) }
 
 func wireCodex(s Site, o Options) wiring {
+	hooks, argv := s.pick(o, codexUserFile("hooks.json"), ".codex/hooks.json"), []string{s.Program, "hook", "codex"}
 	w := wiring{
-		server: server{file: s.pick(o, codexUserFile("config.toml"), ".codex/config.toml"), table: "mcp_servers", argv: s.serverArgv(o)},
-		hooks: []hookEntry{{
-			file: s.pick(o, codexUserFile("hooks.json"), ".codex/hooks.json"), event: codexEvent, matcher: codexTool,
-			argv: []string{s.Program, "hook", "codex"},
-		}},
+		server: server{
+			file: s.pick(o, codexUserFile("config.toml"), ".codex/config.toml"), table: "mcp_servers", argv: s.serverArgv(o, "--harness", "codex"),
+			// Codex empties a server's environment. These lead to the user's policy, trust, state and Codex's own rules.
+			passEnv: []string{"XDG_CONFIG_HOME", "XDG_STATE_HOME", "DARN_STATE_DIR", "CODEX_HOME"},
+		},
+		hooks: []hookEntry{{hooks, codexBefore, codexTool, argv}, {hooks, codexAfter, codexTool, argv}},
 	}
 	if !o.User {
 		w.todo = []string{"Start Codex here and trust the project: it ignores .codex/ until then."}
 	}
-	w.todo = append(w.todo, "In Codex, open /hooks and trust darn's hook. Codex skips a new or changed hook without a word.")
+	w.todo = append(w.todo, "In Codex, open /hooks and trust darn's hooks. Codex skips a new or changed hook without a word.")
 	w.obstacle = func() *Finding {
 		var trusted object
 		readSetting(codexUserFile("config.toml"), &trusted, "hooks", "state")
 		for key := range trusted {
-			if strings.Contains(key, w.hooks[0].file) {
+			if strings.Contains(key, hooks) {
 				return nil
 			}
 		}
@@ -40,62 +52,115 @@ func wireCodex(s Site, o Options) wiring {
 	return w
 }
 
-// loadCodexRules returns the paths that any permission profile denies: the payload does not say which is in use.
-func loadCodexRules(cwd, root string) (rules []pathRule, err error) {
-	system := systemDir("/etc/codex", "/etc/codex", `C:\ProgramData\OpenAI\Codex`)
-	files, _ := filepath.Glob(codexUserFile("*.config.toml"))
-	files = append(files, codexUserFile("config.toml"))
-	for _, name := range []string{"config.toml", "managed_config.toml", "requirements.toml"} {
-		files = append(files, filepath.Join(system, name))
+func answerCodex(ctx context.Context, h Hook, payload []byte) object {
+	var sent struct {
+		shimCall
+		// Project is set for a patch in a shell command, whose Cwd is wherever the command went.
+		Project string `json:"workspace_cwd"`
+		// Remote says that the files are on another machine.
+		Remote bool `json:"tool_target_is_remote"`
 	}
-	dirs := ancestors(cwd, root)
+	if json.Unmarshal(payload, &sent) != nil || sent.Remote {
+		return nil
+	}
+	c := h.call(tools{patch: codexTool, patchText: "command"}, sent.event, sent.Tool, sent.Input)
+	if c.start = c.abs(sent.Project); sent.Name == codexAfter {
+		c.record(ctx)
+	}
+	if sent.Name != codexBefore {
+		return nil
+	}
+	switch v := c.before(ctx); {
+	case v.stop:
+		return object{"hookSpecificOutput": object{"hookEventName": codexBefore, "permissionDecision": "deny", "permissionDecisionReason": v.note}}
+	case v.input != nil:
+		// Codex takes a new input only together with "allow", which skips neither its sandbox nor its approval.
+		return object{"hookSpecificOutput": object{"hookEventName": codexBefore, "permissionDecision": "allow", "updatedInput": v.input, "additionalContext": v.note}}
+	}
+	return nil
+}
+
+func sampleCodex(dir, file string, p edit.Pair) object {
+	marked := func(sign, text string) string { return sign + strings.ReplaceAll(text, "\n", "\n"+sign) + "\n" }
+	patch := "*** Begin Patch\n*** Update File: " + file + "\n@@\n" + marked("-", p.Old) + marked("+", p.New) + "*** End Patch\n"
+	return object{"hook_event_name": codexBefore, "cwd": dir, "tool_name": codexTool, "tool_input": object{"command": patch}}
+}
+
+// codexRules denies what any permission profile denies, since Codex does not say which is in use.
+// What the default profile only reads is written with approval, as Codex does it.
+func codexRules(b *rulebook) {
+	system := systemDir("/etc/codex", "/etc/codex", `C:\ProgramData\OpenAI\Codex`)
+	files := filesIn(codexUserFile(""), "*.config.toml")
+	files = append(files, filepath.Join(system, "config.toml"), codexUserFile("config.toml"))
+	dirs := b.everyDir()
 	for _, dir := range dirs {
 		files = append(files, filepath.Join(dir, ".codex", "config.toml"))
 	}
-	for _, file := range files {
-		doc, err := readSettings(file)
-		if err != nil {
-			return nil, err
+	files = append(files, filepath.Join(system, "managed_config.toml"), filepath.Join(system, "requirements.toml"))
+	docs, profile := make([]document, len(files)), ""
+	for i, file := range files {
+		docs[i] = b.settings(file)
+		docs[i].Get(settings.Path{"default_permissions"}, &profile)
+	}
+	globs := func(sign, pattern string) (globs []string) {
+		if filepath.IsAbs(pattern) {
+			return []string{sign + absoluteGlob(pattern)}
 		}
-		var permissions any
-		doc.Get(settings.Path{"permissions"}, &permissions)
-		for _, pattern := range codexDenied("", permissions) {
-			if filepath.IsAbs(pattern) {
-				rules = append(rules, absoluteRule(pattern))
+		for _, dir := range dirs {
+			globs = append(globs, sign+globIn(dir, pattern))
+		}
+		return globs
+	}
+	for i, doc := range docs {
+		r := workspace.Rules{Name: files[i]}
+		var all, chosen any
+		doc.Get(settings.Path{"permissions"}, &all)
+		doc.Get(settings.Path{"permissions", profile, "filesystem"}, &chosen)
+		for _, e := range codexEntries("", all) {
+			if e.access == "deny" || e.access == "none" {
+				r.Deny = append(r.Deny, globs("", e.pattern)...)
+			}
+		}
+		for _, e := range codexEntries("", chosen) {
+			// Codex grants the workspace by another name than its path, so a folder above it says nothing.
+			if _, above := below(globIn(b.root, e.pattern), b.root); (above || filepath.IsAbs(e.pattern)) && e.pattern != "." && !strings.HasPrefix(e.pattern, b.root) {
 				continue
 			}
-			for _, dir := range dirs {
-				rules = append(rules, newPathRule(dir, pattern))
+			if e.access == "read" {
+				r.Ask = append(r.Ask, globs("", e.pattern)...)
+			} else if e.access == "write" && r.Ask != nil {
+				r.Ask = append(r.Ask, globs("!", e.pattern)...)
 			}
 		}
+		b.add(r)
 	}
-	return rules, nil
 }
 
-// codexDenied returns the patterns under v that are set to "deny" or "none", or listed as deny_read.
+type codexEntry struct{ pattern, access string }
+
+// codexEntries returns the paths under v with their access, a folder before what is in it.
 // A table under a path holds paths inside it; any other name starts afresh at the workspace.
-func codexDenied(name string, v any) (patterns []string) {
+func codexEntries(name string, v any) (entries []codexEntry) {
 	switch v := v.(type) {
 	case string:
 		// A name such as ":root" is a default that the workspace's own entry overrides.
-		if (v == "deny" || v == "none") && !strings.HasPrefix(name, ":") {
-			return []string{name}
+		if !strings.HasPrefix(name, ":") {
+			return []codexEntry{{name, v}}
 		}
 	case []any:
 		for _, listed := range v {
 			if pattern, ok := listed.(string); ok && name == "deny_read" {
-				patterns = append(patterns, pattern)
+				entries = append(entries, codexEntry{pattern, "deny"})
 			}
 		}
-	case map[string]any:
-		for key, inner := range v {
-			if filepath.IsAbs(name) || strings.HasPrefix(name, "~/") {
-				key = name + "/" + key
-			}
-			if key != "network" {
-				patterns = slices.Concat(patterns, codexDenied(key, inner))
+	case object:
+		for _, key := range slices.Sorted(maps.Keys(v)) {
+			if inner := v[key]; filepath.IsAbs(name) || strings.HasPrefix(name, "~/") {
+				entries = append(entries, codexEntries(name+"/"+key, inner)...)
+			} else if key != "network" {
+				entries = append(entries, codexEntries(key, inner)...)
 			}
 		}
 	}
-	return patterns
+	return entries
 }

@@ -1,21 +1,45 @@
 package harness
 
 import (
+	"context"
 	"encoding/json"
-	"path/filepath"
-	"regexp"
-	"slices"
 	"strings"
 
+	"github.com/darn/darn/edit"
 	"github.com/darn/darn/internal/face/settings"
-	"github.com/darn/darn/internal/road/repo"
+	"github.com/darn/darn/internal/text/textfile"
 )
 
 const (
 	geminiBefore = "BeforeTool"
 	geminiAfter  = "AfterTool"
 	geminiTool   = "replace"
+	// repairMark starts the note of a repair. BeforeTool cannot speak to the model,
+	// so the note travels in the call's instruction, and AfterTool passes it on.
+	repairMark = "\n\ndarn: "
 )
+
+func gemini() Harness {
+	return Harness{
+		Name: "gemini", Title: "Gemini CLI", client: "gemini-cli-mcp-client", wire: wireGemini, rules: geminiRules,
+		hook: &protocol{answerGemini, sampleGemini},
+	}
+}
+
+func geminiTools() tools {
+	return tools{
+		read: "read_file", write: "write_file", edit: geminiTool,
+		path: "file_path", content: "content", old: "old_string", new: "new_string", all: "allow_multiple",
+		project: "GEMINI_PROJECT_DIR", guesses: always, damage: geminiDamage, ownTool: "mcp_darn_edit",
+	}
+}
+
+func geminiDamage(file *textfile.File) string {
+	if crlf := strings.Count(file.Text, "\r\n"); crlf > 0 && crlf < strings.Count(file.Text, "\n") {
+		return "turn every LF line ending into CRLF"
+	}
+	return encodingDamage(file)
+}
 
 func geminiUserFile(name string) string { return inHome("GEMINI_CLI_HOME", "", ".gemini/"+name) }
 
@@ -23,8 +47,8 @@ func wireGemini(s Site, o Options) wiring {
 	file := s.pick(o, geminiUserFile("settings.json"), ".gemini/settings.json")
 	argv := []string{s.Program, "hook", "gemini"}
 	return wiring{
-		server: server{file: file, table: "mcpServers", argv: s.serverArgv(o)},
-		hooks:  []hookEntry{{file, geminiBefore, "^" + geminiTool + "$", argv}, {file, geminiAfter, "^" + geminiTool + "$", argv}},
+		server: server{file: file, table: "mcpServers", argv: s.serverArgv(o, "--harness", "gemini")},
+		hooks:  []hookEntry{{file, geminiBefore, "^" + geminiTool + "$", argv}, {file, geminiAfter, "^(replace|read_file|write_file)$", argv}},
 		hider:  hider{file, settings.Path{"tools", "exclude"}, geminiTool},
 		todo:   []string{"Restart Gemini CLI, and trust the folder when it asks. It asks before it runs one of darn's MCP tools."},
 		obstacle: func() *Finding {
@@ -36,74 +60,38 @@ func wireGemini(s Site, o Options) wiring {
 	}
 }
 
-// geminiWithholds reports whether Gemini CLI keeps the file from its model: read_file
-// refuses an ignored file, and a policy can refuse any. In doubt it does.
-func geminiWithholds(project, path string, args object) bool {
-	ignore, _ := readRegular(filepath.Join(project, ".geminiignore"))
-	var ignored []pathRule
-	for line := range strings.Lines(string(ignore)) {
-		if line = strings.TrimSpace(line); line != "" && line[0] != '#' && line[0] != '!' {
-			ignored = append(ignored, newPathRule(project, line))
+func answerGemini(ctx context.Context, h Hook, payload []byte) object {
+	var sent struct {
+		shimCall
+		Response struct{ Error any } `json:"tool_response"`
+	}
+	if json.Unmarshal(payload, &sent) != nil {
+		return nil
+	}
+	c := h.call(geminiTools(), sent.event, sent.Tool, sent.Input)
+	instruction := c.text("instruction")
+	if sent.Name == geminiAfter && sent.Response.Error == nil {
+		c.record(ctx)
+		if at := strings.LastIndex(instruction, repairMark); at >= 0 {
+			return object{"hookSpecificOutput": object{"hookEventName": geminiAfter, "additionalContext": strings.TrimSpace(instruction[at:])}}
 		}
 	}
-	if covered(ignored, path) || repo.Ignored(project, path) || repo.Ignored(realPath(project), realPath(path)) {
-		return true
+	if sent.Name != geminiBefore {
+		return nil
 	}
-
-	rel, _ := below(project, path)
-	spellings := []string{geminiArguments(args)}
-	for _, name := range []string{path, realPath(path), rel} {
-		spellings = append(spellings, geminiArguments(object{"file_path": name}))
+	switch v := c.before(ctx); {
+	case v.stop:
+		return object{"decision": "deny", "reason": v.note}
+	case v.input != nil:
+		// The reply replaces the arguments whole, whatever the harness's manual says.
+		v.input["instruction"] = instruction + "\n\n" + v.note
+		return object{"systemMessage": v.note, "hookSpecificOutput": object{"hookEventName": geminiBefore, "tool_input": v.input}}
 	}
-	system := systemDir("/etc/gemini-cli", "/Library/Application Support/GeminiCli", `C:\ProgramData\gemini-cli`)
-	for _, dir := range []string{geminiUserFile(""), filepath.Join(project, ".gemini"), system} {
-		files, _ := filepath.Glob(filepath.Join(dir, "policies", "*.toml"))
-		for _, file := range files {
-			doc, err := readSettings(file)
-			if err != nil {
-				return true
-			}
-			var rules []geminiRule
-			doc.Get(settings.Path{"rule"}, &rules)
-			if slices.ContainsFunc(rules, func(r geminiRule) bool { return r.withholds(spellings) }) {
-				return true
-			}
-		}
-	}
-	return false
+	return nil
 }
 
-type geminiRule struct {
-	// ToolName is a name or a list of names.
-	ToolName                       any
-	MCPName, Decision, ArgsPattern string
-}
-
-// withholds reports whether the rule denies an edit with one of these arguments, or does not simply allow a read.
-func (r geminiRule) withholds(arguments []string) bool {
-	tools, ok := r.ToolName.([]any)
-	if !ok {
-		tools = []any{r.ToolName}
-	}
-	reads := slices.Contains(tools, "read_file")
-	edits := slices.Contains(tools, geminiTool) || slices.Contains(tools, "*")
-	if restricts := r.Decision == "deny" && edits || r.Decision != "allow" && reads; r.MCPName != "" || !restricts {
-		return false
-	}
-	pattern, err := regexp.Compile(r.ArgsPattern)
-	return err != nil || slices.ContainsFunc(arguments, pattern.MatchString)
-}
-
-// geminiArguments spells a call's arguments as policies see them: sorted, each between NULs.
-func geminiArguments(args object) string {
-	var pairs []string
-	for key, v := range args {
-		var value strings.Builder
-		encoder := json.NewEncoder(&value)
-		encoder.SetEscapeHTML(false)
-		_ = encoder.Encode(v) // it was decoded from JSON
-		pairs = append(pairs, "\x00\""+key+"\":"+strings.TrimSpace(value.String())+"\x00")
-	}
-	slices.Sort(pairs)
-	return "{" + strings.Join(pairs, ",") + "}"
+func sampleGemini(dir, file string, p edit.Pair) object {
+	return object{"hook_event_name": geminiBefore, "cwd": dir, "tool_name": geminiTool, "tool_input": object{
+		"file_path": file, "instruction": "Change it.", "old_string": p.Old, "new_string": p.New,
+	}}
 }

@@ -15,22 +15,23 @@ import (
 // A Harness is a coding agent that darn can be installed into.
 type Harness struct {
 	Name, Title string
-	wire        func(Site, Options) wiring
+	// client is the name by which the harness introduces itself to an MCP server.
+	client string
+	wire   func(Site, Options) wiring
 	// hook is nil for a harness that only gets the MCP server.
 	hook *protocol
+	// rules, if set, reads the harness's own rules about files.
+	rules func(*rulebook)
 }
 
 // All returns every harness, those with hooks first.
 func All() []Harness {
 	return []Harness{
-		{"claude", "Claude Code", wireClaude, &protocol{answerClaude, sampleClaude}},
-		{"codex", "Codex", wireCodex, &protocol{answerCodex, sampleCodex}},
-		{"gemini", "Gemini CLI", wireGemini, &protocol{answerGemini, sampleGemini}},
-		{"cursor", "Cursor", wireCursor, nil},
-		{"opencode", "opencode", wireOpencode, nil},
-		{"droid", "Droid", wireDroid, nil},
-		{"vscode", "VS Code", wireVSCode, nil},
-		{"claude-desktop", "Claude Desktop", wireDesktop, nil},
+		claude(), codex(), gemini(), opencode(), pi(), copilot(), cline(),
+		{Name: "cursor", Title: "Cursor", wire: wireCursor, rules: cursorRules},
+		{Name: "droid", Title: "Droid", wire: wireDroid},
+		{Name: "vscode", Title: "VS Code", wire: wireVSCode},
+		{Name: "claude-desktop", Title: "Claude Desktop", wire: wireDesktop},
 	}
 }
 
@@ -57,7 +58,7 @@ func Lookup(name string) (Harness, error) {
 type Options struct {
 	// User wires every project of the user, not only this one.
 	User bool
-	// Apply lets Claude Code's hook write a safe heal itself.
+	// Apply is accepted for Claude Code, and changes nothing: no hook writes.
 	Apply bool
 	// ReplaceBuiltin hides the harness's own edit tool.
 	ReplaceBuiltin bool

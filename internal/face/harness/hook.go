@@ -9,7 +9,6 @@ import (
 	"time"
 
 	"github.com/darn/darn/edit"
-	"github.com/darn/darn/internal/road/policy"
 	"github.com/darn/darn/internal/text/textfile"
 	"github.com/darn/darn/workspace"
 )
@@ -29,12 +28,12 @@ type object = map[string]any
 
 // A Hook is one run of `darn hook`.
 type Hook struct {
-	// Apply lets Claude Code's hook write a safe heal itself.
-	Apply bool
 	// Root, unless empty, takes the place of the work tree that the harness is in.
 	Root string
 	// Options are passed on to the workspace.
 	Options []workspace.Option
+
+	harness Harness
 }
 
 // Answer reads one payload and writes the reply, if there is one. It fails open:
@@ -50,6 +49,7 @@ func (h Harness) Answer(ctx context.Context, hook Hook, in io.Reader, out io.Wri
 	}
 	ctx, cancel := context.WithTimeout(ctx, hookTimeout)
 	defer cancel()
+	hook.harness = h
 	if reply := h.hook.answer(ctx, hook, payload); reply != nil {
 		encoder := json.NewEncoder(out)
 		encoder.SetEscapeHTML(false)
@@ -80,15 +80,6 @@ func (e event) project(variable string) string {
 		}
 	}
 	return e.abs("")
-}
-
-// open returns the workspace of the project.
-func (h Hook) open(project string) (*workspace.Workspace, error) {
-	root := h.Root
-	if root == "" {
-		root = policy.Root(realPath(project))
-	}
-	return workspace.Open(root, h.Options...)
 }
 
 // readText decodes the file at path. Given a digest, the file must still have it.

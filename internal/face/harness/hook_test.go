@@ -35,6 +35,10 @@ type reply struct {
 	raw string
 }
 
+func (r reply) stops() bool {
+	return strings.Contains(r.raw, `"deny"`) || strings.Contains(r.raw, `"stop"`) || strings.Contains(r.raw, clineStopped)
+}
+
 func answer(t *testing.T, name string, hook Hook, payload object) reply {
 	t.Helper()
 	data, err := json.Marshal(payload)
@@ -56,11 +60,11 @@ func try(t *testing.T, s Site, name, file, text string, p edit.Pair) reply {
 }
 
 func TestHooksRefuseWithCandidates(t *testing.T) {
-	for _, name := range []string{"claude", "codex", "gemini"} {
+	for _, name := range []string{"claude", "codex", "gemini", "opencode"} {
 		s := newSite(t)
 		put(t, filepath.Join(s.Root, "other.txt"), "the secret quota is ninety nine\n")
 		r := try(t, s, name, "a.txt", limits, edit.Pair{Old: "\tretry later", New: "\tgive up"})
-		if !strings.Contains(r.raw, "ambiguous") || !strings.Contains(r.raw, "Candidate 2") || name != "claude" && !strings.Contains(r.raw, `"deny"`) {
+		if !strings.Contains(r.raw, "ambiguous") || !strings.Contains(r.raw, "Candidate 2") || name != "claude" && !r.stops() {
 			t.Errorf("%s on twins: %s", name, r.raw)
 		}
 		r = try(t, s, name, "a.txt", limits, edit.Pair{Old: "the secret quota is ninety nine", New: "x"})
@@ -78,13 +82,13 @@ func TestHooksRefuseWithCandidates(t *testing.T) {
 }
 
 func TestHooksBeforeTheCallLeaveARightOneAlone(t *testing.T) {
-	for _, name := range []string{"codex", "gemini"} {
+	for _, name := range []string{"codex", "gemini", "opencode", "pi", "copilot", "cline"} {
 		s := newSite(t)
 		grow := edit.Pair{Old: "\tthe window is short", New: "\tthe window is short\n\tand it closes at noon each day"}
 		if r := try(t, s, name, "a.txt", limits, grow); r.raw != "" {
 			t.Errorf("%s on an exact edit: %s", name, r.raw)
 		}
-		if r := try(t, s, name, "a.txt", strings.Replace(limits, grow.Old, grow.New, 1), grow); !strings.Contains(r.raw, `"deny"`) {
+		if r := try(t, s, name, "a.txt", strings.Replace(limits, grow.Old, grow.New, 1), grow); !r.stops() {
 			t.Errorf("%s would add the line twice: %s", name, r.raw)
 		}
 	}
@@ -100,6 +104,12 @@ func TestHooksSayNothingOfAWithheldFile(t *testing.T) {
 		{"claude", "home/.claude/settings.json", `{"permissions": {"ask": ["Read(//**/keys/*.txt)"]}}`},
 		{"codex", "home/.codex/config.toml", "[permissions.p.filesystem]\n':workspace_roots' = {'.' = 'write', 'keys' = 'deny'}"},
 		{"codex", "project/.codex/config.toml", "[permissions.filesystem]\ndeny_read = ['/**/keys']"},
+		{"claude", "project/.claude/settings.json", `{"permissions": {"deny": ["Edit(keys/**)"]}}`},
+		{"opencode", "project/opencode.json", `{"permission": {"read": {"*": "deny", "open.*": "allow"}}}`},
+		{"opencode", "home/.config/opencode/opencode.jsonc", `{"permission": {"edit": {"k*.txt": "deny"}}}`},
+		{"cline", "project/.clineignore", "keys/\n"},
+		{"pi", "project/darn.toml", "[policy]\ndeny = ['keys/**']"},
+		{"copilot", "project/darn.toml", "[policy]\ndeny = ['keys/**']"},
 		{"gemini", "project/.geminiignore", "keys/\n"},
 		{"gemini", "project/.gitignore", "keys/\n"},
 		{"gemini", "home/.gemini/policies/mine.toml", geminiRule},
@@ -130,33 +140,6 @@ func TestClaudeGoesByTheStartOfTheResponse(t *testing.T) {
 		payload["tool_calls"].([]object)[0]["tool_response"] = []object{{"type": "text", "text": response}}
 		if r := answer(t, "claude", Hook{}, payload); (r.raw != "") != answers {
 			t.Errorf("%q got %q", response, r.raw)
-		}
-	}
-}
-
-func TestClaudeAppliesOnlyWhatItWouldHaveAccepted(t *testing.T) {
-	for _, c := range []struct{ mode, file, config, text, want string }{
-		{"acceptEdits", "a.txt", "", "", healed},
-		{"bypassPermissions", "a.txt", "", "", healed},
-		{"default", "a.txt", "", "", limits},
-		{"plan", "a.txt", "", "", limits},
-		{"", "a.txt", "", "", limits},
-		{"acceptEdits", "../a.txt", "", "", limits},
-		{"acceptEdits", ".husky/pre-commit", "", "", limits},
-		{"acceptEdits", "a.txt", "darn.toml", "[policy]\nask = ['a.txt']", limits},
-		{"acceptEdits", "a.txt", ".claude/settings.json", `{"permissions": {"ask": ["Edit(*.txt)"]}}`, limits},
-		{"acceptEdits", "a.txt", ".claude/settings.json", `{"hooks": {"PreToolUse": [{"matcher": "Edit|Write"}]}}`, limits},
-		{"acceptEdits", "a.txt", ".claude/settings.json", `{"hooks": {"PreToolUse": [{"matcher": "Bash"}]}}`, healed},
-	} {
-		s := newSite(t)
-		if put(t, filepath.Join(s.Root, c.file), limits); c.config != "" {
-			put(t, filepath.Join(s.Root, c.config), c.text)
-		}
-		payload := sampleClaude(s.Root, c.file, drifted())
-		payload["permission_mode"] = c.mode
-		r := answer(t, "claude", Hook{Apply: true}, payload)
-		if got := get(t, filepath.Join(s.Root, c.file)); got != c.want || strings.Contains(r.raw, "applied by darn") != (got == healed) {
-			t.Errorf("%+v: the file is %q after %s", c, got, r.raw)
 		}
 	}
 }
@@ -285,7 +268,7 @@ func TestHooksFailOpen(t *testing.T) {
 		}
 		for _, payload := range payloads {
 			var out strings.Builder
-			if h.Answer(t.Context(), Hook{Apply: true}, strings.NewReader(payload), &out); out.Len() > 0 {
+			if h.Answer(t.Context(), Hook{}, strings.NewReader(payload), &out); out.Len() > 0 {
 				t.Errorf("%s answered %q with %s", h.Name, payload, &out)
 			}
 		}
@@ -294,5 +277,30 @@ func TestHooksFailOpen(t *testing.T) {
 	panics := Harness{hook: &protocol{answer: func(context.Context, Hook, []byte) object { panic("a bug") }}}
 	if panics.Answer(t.Context(), Hook{}, strings.NewReader("{}"), &out); out.Len() > 0 {
 		t.Errorf("a panic printed %s", &out)
+	}
+}
+
+func TestPisEditsAreCorrectedTogether(t *testing.T) {
+	s := newSite(t)
+	put(t, filepath.Join(s.Root, "a.txt"), limits)
+	r := answer(t, "pi", Hook{}, object{"hook_event_name": shimBefore, "cwd": s.Root, "tool_name": "edit", "tool_input": object{"path": "a.txt", "edits": []object{
+		{"oldText": "window is short", "newText": "window is long"}, {"oldText": drifted().Old, "newText": drifted().New},
+	}}})
+	var got struct {
+		Input struct {
+			Edits []struct{ OldText, NewText string }
+		} `json:"tool_input"`
+	}
+	must(t, json.Unmarshal([]byte(r.raw), &got))
+	if e := got.Input.Edits; len(e) != 1 || strings.Replace(limits, e[0].OldText, e[0].NewText, 1) != strings.Replace(healed, "short", "long", 1) {
+		t.Errorf("got %s", r.raw)
+	}
+}
+
+func TestAnExactEditorAnswersAMissFirst(t *testing.T) {
+	for _, name := range []string{"pi", "copilot", "cline"} {
+		if r := try(t, newSite(t), name, "a.txt", limits, edit.Pair{Old: "\tretry later", New: "\tgive up"}); r.raw != "" {
+			t.Errorf("%s spoke before its editor: %s", name, r.raw)
+		}
 	}
 }

@@ -36,13 +36,19 @@ type Change struct {
 func (h Harness) Install(s Site, o Options) (*Outcome, error) {
 	w := h.wire(s, o)
 	if o.Apply && h.Name != "claude" {
-		return nil, edit.Refuse(edit.Malformed, "--apply is only for claude, whose hook runs after the edit has failed")
+		return nil, edit.Refuse(edit.Malformed, "--apply is only for claude, where it is no longer needed")
 	}
-	out, err := h.rewire(s, o, w, func(f *settingsFile) error { return w.install(f, o) })
+	out, err := h.rewire(s, o, w, func(f *settingsFile) error { return w.install(f, o) }, ownFile.install)
 	if err != nil {
 		return nil, err
 	}
-	out.Next = w.todo
+	out.Next, out.Warnings = w.todo, append(out.Warnings, h.unheededRules(s)...)
+	if o.Apply {
+		out.Warnings = append(out.Warnings, "--apply changes nothing: darn corrects the Edit, and Claude Code itself writes it.")
+	}
+	if o.Profile != "" && w.server.file == "" {
+		out.Warnings = append(out.Warnings, h.Title+" gets no MCP server, so --profile did nothing.")
+	}
 	if o.ReplaceBuiltin && w.hider.file == "" {
 		out.Warnings = append(out.Warnings, h.Title+" has no setting that hides its own editor, so --replace-builtin did nothing.")
 	}
@@ -61,16 +67,21 @@ func (h Harness) Uninstall(s Site, o Options) (*Outcome, error) {
 			warnings = append(warnings, fmt.Sprintf("%s in %s still hides the builtin editor: darn has no record of adding that.", w.hider.path, f.name))
 		}
 		return w.uninstall(f)
-	})
+	}, ownFile.uninstall)
 	if err != nil {
 		return nil, err
+	}
+	for _, own := range w.own {
+		if out.Status == "applied" {
+			own.tidy()
+		}
 	}
 	out.Warnings = append(out.Warnings, warnings...)
 	return out, nil
 }
 
 // rewire drafts the change of every file, and then writes them.
-func (h Harness) rewire(s Site, o Options, w wiring, draft func(*settingsFile) error) (*Outcome, error) {
+func (h Harness) rewire(s Site, o Options, w wiring, draft func(*settingsFile) error, draftOwn func(ownFile, *settingsFile) error) (*Outcome, error) {
 	var (
 		files []*settingsFile
 		errs  []error
@@ -79,6 +90,13 @@ func (h Harness) rewire(s Site, o Options, w wiring, draft func(*settingsFile) e
 		f, err := openSettings(s, o, path)
 		if err == nil {
 			err = draft(f)
+		}
+		files, errs = append(files, f), append(errs, f.refusal(err))
+	}
+	for _, own := range w.own {
+		f, err := openFile(s, o, own.path())
+		if err == nil {
+			err = draftOwn(own, f)
 		}
 		files, errs = append(files, f), append(errs, f.refusal(err))
 	}
@@ -123,9 +141,9 @@ func (w wiring) install(f *settingsFile, o Options) error {
 	}
 	switch {
 	case f.path != w.hider.file:
-	case o.ReplaceBuiltin && !w.hider.present(f.doc):
+	case o.ReplaceBuiltin && !w.hiddenByShim && !w.hider.present(f.doc):
 		errs, f.receipt.HidBuiltin = append(errs, w.hider.add(f.doc)), true
-	case !o.ReplaceBuiltin && f.receipt.HidBuiltin:
+	case (!o.ReplaceBuiltin || w.hiddenByShim) && f.receipt.HidBuiltin:
 		errs, f.receipt.HidBuiltin = append(errs, w.hider.remove(f.doc)), false
 	}
 	f.after = image{f.doc.String(), true}

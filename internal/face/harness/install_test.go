@@ -21,7 +21,8 @@ func newSite(t *testing.T) Site {
 	for _, name := range []string{"HOME", "USERPROFILE", "AppData"} {
 		t.Setenv(name, filepath.Join(dir, "home"))
 	}
-	for _, name := range strings.Fields("XDG_CONFIG_HOME XDG_STATE_HOME CLAUDE_CONFIG_DIR CLAUDE_PROJECT_DIR CODEX_HOME GEMINI_CLI_HOME GEMINI_PROJECT_DIR DARN_STATE_DIR") {
+	for _, name := range strings.Fields("XDG_CONFIG_HOME XDG_STATE_HOME CLAUDE_CONFIG_DIR CLAUDE_PROJECT_DIR CODEX_HOME GEMINI_CLI_HOME GEMINI_PROJECT_DIR DARN_STATE_DIR " +
+		"COPILOT_HOME CLINE_DIR PI_CODING_AGENT_DIR LOCALAPPDATA OPENCODE_CONFIG OPENCODE_CONFIG_DIR OPENCODE_CONFIG_CONTENT OPENCODE_PERMISSION") {
 		t.Setenv(name, "")
 	}
 	s := Site{Root: filepath.Join(dir, "project"), Program: "/opt/my tools/darn"}
@@ -138,10 +139,10 @@ func TestInstallAgainFollowsTheBinaryAndTheFlags(t *testing.T) {
 	wantStatus(t, "applied")(claude.Install(s, Options{Apply: true, ReplaceBuiltin: true}))
 	s.Program = "/new/darn"
 	wantStatus(t, "applied")(claude.Install(s, Options{}))
-	if text := get(t, hooks); strings.Count(text, "hook claude") != 1 || !strings.Contains(text, `"/new/darn hook claude"`) || strings.Contains(text, "Edit") {
+	if text := get(t, hooks); strings.Count(text, "hook claude") != 2 || strings.Count(text, `"/new/darn hook claude"`) != 2 || strings.Contains(text, `"Edit"`) {
 		t.Errorf("the hook was not replaced:\n%s", text)
 	}
-	if text := get(t, servers); !strings.Contains(text, `"command": "/new/darn", "args": ["mcp", "--structured"], "env": {"A": "b"}`) {
+	if text := get(t, servers); !strings.Contains(text, `"command": "/new/darn", "args": ["mcp","--structured","--harness","claude"], "env": {"A": "b"}`) {
 		t.Errorf("the user's additions were lost:\n%s", text)
 	}
 }
@@ -221,5 +222,49 @@ func TestShellCommandSurvivesAShell(t *testing.T) {
 		if words := shellWords(shellCommand(argv)); !slices.Equal(words, argv) {
 			t.Errorf("%s was read as %q", shellCommand(argv), words)
 		}
+	}
+}
+
+func TestAUsersOwnHookFileIsKept(t *testing.T) {
+	s := newSite(t)
+	put(t, filepath.Join(s.Root, ".cline/hooks/PreToolUse"), "#!/bin/sh\necho mine\n")
+	roundTrip(t, named(t, "cline"), s, Options{})
+
+	put(t, filepath.Join(s.Root, ".pi/extensions/darn.ts"), "// mine\n")
+	if _, err := named(t, "pi").Install(s, Options{}); err == nil {
+		t.Error("install replaced the file")
+	}
+	wantStatus(t, "already_applied")(named(t, "pi").Uninstall(s, Options{}))
+}
+
+func TestUninstallLeavesNoFolder(t *testing.T) {
+	for _, h := range All() {
+		s := newSite(t)
+		wantStatus(t, "applied")(h.Install(s, Options{}))
+		wantStatus(t, "applied")(h.Uninstall(s, Options{}))
+		if left, _ := os.ReadDir(s.Root); len(left) > 0 {
+			t.Errorf("%s left %v", h.Name, left)
+		}
+	}
+}
+
+func TestClaudeDesktopsPackageHasItsOwnSettings(t *testing.T) {
+	s := newSite(t)
+	local := filepath.Join(s.Root, "..", "local")
+	t.Setenv("LOCALAPPDATA", local)
+	file := filepath.Join(local, "Packages/Claude_abc/LocalCache/Roaming/Claude/claude_desktop_config.json")
+	put(t, file, "{}")
+	wantStatus(t, "applied")(named(t, "claude-desktop").Install(s, Options{}))
+	if !strings.Contains(get(t, file), s.Program) {
+		t.Errorf("the package's file holds %s", get(t, file))
+	}
+}
+
+func TestVSCodesUserFileLosesTheVariable(t *testing.T) {
+	s, file := newSite(t), inAppData("Code/User/mcp.json")
+	put(t, file, `{"servers": {"darn": {"command": "darn", "args": ["mcp", "--root", "${workspaceFolder}", "--structured"]}}}`)
+	wantStatus(t, "applied")(named(t, "vscode").Install(s, Options{User: true}))
+	if text := get(t, file); !strings.Contains(text, `["mcp","--structured"]`) {
+		t.Errorf("got %s", text)
 	}
 }

@@ -8,10 +8,11 @@ import (
 	"github.com/darn/darn/edit"
 	"github.com/darn/darn/internal/face/render"
 	"github.com/darn/darn/txn"
-	"github.com/darn/darn/workspace"
 )
 
 const (
+	// noteBytes keeps a refusal cheaper than reading the file again, and under Codex's limit of about 2,500 tokens.
+	noteBytes = 6000
 	// maxPlaces is how many matches a note lists.
 	maxPlaces = 5
 	// leastCandidateBytes still shows a line of a candidate.
@@ -41,7 +42,15 @@ func editRefusals(err error, narrow string) (refusals []*edit.Refusal) {
 
 // refusalNote shows the refusals within room. It gives up the suggestion before it
 // clips, since half of a pair must never be sent, and then the texts of candidates.
-func refusalNote(refusals []*edit.Refusal, room int) string {
+func (c call) refusalNote(refusals []*edit.Refusal, room int) string {
+	if c.placesOnly {
+		for _, r := range refusals {
+			r.Message, r.Difference, r.Suggestion = "nothing was written, so read the file at the candidates", "", nil
+			for i := range r.Candidates {
+				r.Candidates[i].Text = ""
+			}
+		}
+	}
 	note := func() string { return "darn: " + render.Refusals(refusals) }
 	for _, r := range slices.Backward(refusals) {
 		if len(note()) > room {
@@ -59,11 +68,15 @@ func refusalNote(refusals []*edit.Refusal, room int) string {
 	return render.Clip(note(), room)
 }
 
-func alreadyApplied(healed *workspace.HealResult) string {
-	if len(healed.Edits) == 0 {
-		return fmt.Sprintf("already applied: %s has this change. Do not send it again.\n", healed.Path)
+// onceMore is how a model makes a change that darn takes for a repeat.
+const onceMore = "To add the same lines once more on purpose, quote every copy that is there, with the line before them and the line after.\n"
+
+func alreadyApplied(path string, matches []txn.Placed) string {
+	at := ""
+	if len(matches) > 0 {
+		at = " at " + placed(matches)
 	}
-	return fmt.Sprintf("already applied: %s has this change at %s. Do not send it again.\n", healed.Path, placed(healed.Edits))
+	return fmt.Sprintf("darn: already applied: %s has this change%s. Do not send it again. %s", path, at, onceMore)
 }
 
 // placed says where the matches are, and what was overlooked to find them.

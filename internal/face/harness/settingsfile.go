@@ -26,8 +26,17 @@ type settingsFile struct {
 	receipt       receipt
 }
 
-// openSettings reads and parses path. The file that it returns has its name even after an error.
+// openSettings is openFile for a file that darn shares with others, which it also parses.
 func openSettings(s Site, o Options, path string) (*settingsFile, error) {
+	f, err := openFile(s, o, path)
+	if err == nil {
+		f.doc, err = parseSettings(path, f.before.text)
+	}
+	return f, err
+}
+
+// openFile reads path. The file that it returns has its name even after an error.
+func openFile(s Site, o Options, path string) (*settingsFile, error) {
 	// A user's settings may come to hold keys; a project's are for sharing.
 	f := &settingsFile{path: path, name: path, mode: 0o600}
 	if !filepath.IsAbs(path) {
@@ -50,8 +59,7 @@ func openSettings(s Site, o Options, path string) (*settingsFile, error) {
 		return f, edit.Refuse(edit.NotAFile, "it is a link to nothing")
 	}
 	f.after, f.receipt = f.before, loadReceipt(path)
-	f.doc, err = parseSettings(path, f.before.text)
-	return f, err
+	return f, nil
 }
 
 func parseSettings(path, text string) (document, error) {

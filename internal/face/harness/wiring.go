@@ -16,10 +16,15 @@ const serverName = "darn"
 
 // A wiring is what darn adds to the settings of one harness.
 type wiring struct {
+	// server has no file where darn installs none.
 	server server
 	hooks  []hookEntry
+	values []value
+	own    []ownFile
 	// hider has no file where the builtin editor cannot be hidden.
 	hider hider
+	// hiddenByShim says that an own file hides the editor, and the hider is only what an earlier darn wrote.
+	hiddenByShim bool
 	// todo is what the user must still do.
 	todo []string
 	// obstacle, if set, returns what in the harness's other settings keeps the hook from running, or nil.
@@ -44,14 +49,26 @@ type entry interface {
 
 // files returns the settings files of the wiring, each once.
 func (w wiring) files() []string {
-	files := []string{w.server.file}
+	var files []string
+	if w.server.file != "" {
+		files = append(files, w.server.file)
+	}
 	for _, h := range w.hooks {
 		files = append(files, h.file)
 	}
 	return slices.Compact(files)
 }
 
-// entries returns the server and hooks that belong in file.
+// paths returns every file that the wiring touches.
+func (w wiring) paths() []string {
+	paths := w.files()
+	for _, own := range w.own {
+		paths = append(paths, own.path())
+	}
+	return paths
+}
+
+// entries returns the entries that belong in file.
 func (w wiring) entries(file string) []entry {
 	var all []entry
 	if w.server.file == file {
@@ -60,6 +77,11 @@ func (w wiring) entries(file string) []entry {
 	for _, h := range w.hooks {
 		if h.file == file {
 			all = append(all, h)
+		}
+	}
+	for _, v := range w.values {
+		if v.file == file {
+			all = append(all, v)
 		}
 	}
 	return all
@@ -77,6 +99,10 @@ type server struct {
 	joined bool
 	// alwaysLoad keeps Claude Code from putting the tools behind a search.
 	alwaysLoad bool
+	// passEnv names the variables that Codex is to pass on.
+	passEnv []string
+	// retired is a flag and its value that an earlier darn wrote, and this one takes out.
+	retired []string
 }
 
 func (s Site) serverArgv(o Options, extra ...string) []string {
@@ -108,9 +134,9 @@ func (s server) add(doc document) error {
 	if doc.Has(s.path()) && !s.present(doc) {
 		return fmt.Errorf("%s is already there, and does not run `darn mcp`", s.path())
 	}
-	argv, have := s.argv, s.installed(doc)
-	if !slices.ContainsFunc(argv[1:], func(arg string) bool { return !slices.Contains(have, arg) }) {
-		argv = append(argv[:1:1], have[1:]...)
+	argv := s.argv
+	if s.present(doc) {
+		argv = s.merged(s.installed(doc))
 	}
 	var errs []error
 	set := func(key string, v any) { errs = append(errs, doc.Set(s.path().To(key), v)) }
@@ -126,7 +152,38 @@ func (s server) add(doc document) error {
 	if s.alwaysLoad {
 		set("alwaysLoad", true)
 	}
+	var passed []any
+	doc.Get(s.path().To("env_vars"), &passed)
+	for _, name := range s.passEnv {
+		if !slices.Contains(passed, any(name)) {
+			passed = append(passed, name)
+			set("env_vars", passed)
+		}
+	}
 	return cmp.Or(errs...)
+}
+
+// merged returns an installed command line with this server's program and flags. Each flag has one value.
+func (s server) merged(have []string) []string {
+	argv := append([]string{s.argv[0]}, have[1:]...)
+	if s.retired != nil {
+		if at := slices.Index(argv, s.retired[0]); at >= 0 && slices.Index(argv, s.retired[1]) == at+1 {
+			argv = slices.Delete(argv, at, at+2)
+		}
+	}
+	for flag := range slices.Chunk(s.argv[2:], 2) {
+		if at := slices.Index(argv, flag[0]); at >= 0 && at+1 < len(argv) {
+			argv[at+1] = flag[1]
+		} else {
+			argv = append(argv, flag...)
+		}
+	}
+	return argv
+}
+
+// outdated reports whether the entry is from a darn that did not yet name its harness.
+func (s server) outdated(doc document) bool {
+	return s.present(doc) && !slices.Contains(s.installed(doc), "--harness")
 }
 
 func (s server) remove(doc document) error {
@@ -175,11 +232,20 @@ func (h hookEntry) present(doc document) bool {
 }
 
 func (h hookEntry) add(doc document) error {
-	command := shellCommand(h.argv)
-	if path, _ := h.find(doc); path != nil {
-		return doc.Set(path.To("command"), command)
+	path, _ := h.find(doc)
+	if path == nil {
+		return appendTo(doc, settings.Path{"hooks", h.event}, h.group())
 	}
-	return appendTo(doc, settings.Path{"hooks", h.event}, hookGroup{h.matcher, []hookCommand{{"command", command}}})
+	if group := path[:len(path)-2]; h.matcher != "" && !doc.Has(group.To("hooks", 1)) {
+		if err := doc.Set(group.To("matcher"), h.matcher); err != nil {
+			return err
+		}
+	}
+	return doc.Set(path.To("command"), shellCommand(h.argv))
+}
+
+func (h hookEntry) group() hookGroup {
+	return hookGroup{h.matcher, []hookCommand{{"command", shellCommand(h.argv)}}}
 }
 
 func (h hookEntry) remove(doc document) error {
@@ -237,3 +303,29 @@ func (h hider) add(doc document) error {
 }
 
 func (h hider) remove(doc document) error { return doc.Remove(h.find(doc)) }
+
+// A value is an entry under a key that only darn has a use for. One that the user has changed stays.
+type value struct {
+	file string
+	path settings.Path
+	text string
+}
+
+func (v value) present(doc document) bool {
+	var text string
+	return doc.Get(v.path, &text) && text == v.text
+}
+
+func (v value) add(doc document) error {
+	if doc.Has(v.path) {
+		return nil
+	}
+	return doc.Set(v.path, v.text)
+}
+
+func (v value) remove(doc document) error {
+	if !v.present(doc) {
+		return nil
+	}
+	return doc.Remove(v.path)
+}

@@ -22,6 +22,7 @@ var DefaultAsk = sync.OnceValue(func() Globs {
 		"opencode.json", "opencode.jsonc", ".opencode/plugin", ".opencode/plugins", ".opencode/tool", ".opencode/tools",
 		".factory/mcp.json", ".factory/hooks.json", ".factory/settings*.json", ".factory/hooks",
 		".vscode/mcp.json", ".vscode/settings.json", ".vscode/tasks.json", ".github/hooks",
+		".claude/skills/*/hooks", ".pi/extensions", ".pi/agent/extensions", ".copilot/hooks", ".cline/hooks", ".clinerules/hooks",
 		"claude_desktop_config.json",
 	} {
 		list = append(list, anywhere(name)) // harnesses start in any folder
@@ -49,7 +50,7 @@ func (p *Policy) check(abs string, write, derived bool) error {
 		if g, ok := s.restricts(s.Rules.Deny, names); ok {
 			return p.deny(abs, "deny = %q in %s forbids reading and writing it", g, p.Name(s))
 		}
-		if s.hides != nil && slices.ContainsFunc(names, s.hides) {
+		if s.hides != nil && !derived && slices.ContainsFunc(names, s.hides) {
 			return p.deny(abs, "it is hidden by %s", p.Name(s))
 		}
 		if g, ok := s.restricts(s.Rules.DenyWrite, names); ok && write {

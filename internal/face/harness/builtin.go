@@ -7,7 +7,10 @@ import (
 	"unicode"
 	"unicode/utf8"
 
+	"golang.org/x/text/unicode/norm"
+
 	"github.com/darn/darn/edit"
+	"github.com/darn/darn/internal/text/textfile"
 )
 
 // maxContextLines bounds the search for a pair: darn's own already failed, and a longer one rarely helps.
@@ -55,6 +58,30 @@ func claudeEdit(path string) builtin {
 		}
 		return strings.Replace(text, p.Old, p.New, 1), true
 	}
+}
+
+// always is the guesses of an editor that pastes the new text over whatever resembles the old.
+func always(string, string) bool { return true }
+
+// sameWords is the guesses of an editor that forgives some spacing and punctuation, and refuses several exact matches.
+func sameWords(text, old string) bool {
+	words := func(text string) string {
+		return strings.Map(func(r rune) rune {
+			if unicode.IsLetter(r) || unicode.IsDigit(r) {
+				return r
+			}
+			return -1
+		}, norm.NFKC.String(text))
+	}
+	return !strings.Contains(text, old) && strings.Contains(words(text), words(old))
+}
+
+// encodingDamage is the damage of an editor that takes every file for UTF-8.
+func encodingDamage(file *textfile.File) string {
+	if file.Encoding != textfile.UTF8 {
+		return "damage the text that is not UTF-8"
+	}
+	return ""
 }
 
 // fit returns a pair with which the builtin makes the change that p, taken

@@ -1,0 +1,172 @@
+package harness
+
+import (
+	"bytes"
+	"context"
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/darn/darn/edit"
+	"github.com/darn/darn/internal/engine/hunks"
+	"github.com/darn/darn/internal/face/render"
+	"github.com/darn/darn/internal/text/syntax"
+	"github.com/darn/darn/internal/text/textfile"
+	"github.com/darn/darn/patchfmt"
+	"github.com/darn/darn/txn"
+	"github.com/darn/darn/workspace"
+)
+
+// beforePatch corrects a V4A patch that has drifted, and stops one that Codex's applier would get wrong.
+// Where the applier had no choice to make, darn's view of the places does not count, and only two guards do.
+// fails says that the applier, left alone, would refuse the patch.
+func (c call) beforePatch(ctx context.Context) (v verdict, fails bool) {
+	text := c.text(c.patchText)
+	patch, err := patchfmt.Parse(text, "")
+	if err != nil || patch.Format != patchfmt.V4A {
+		return verdict{}, false
+	}
+	sent := c.rehearse(patch)
+	return within(c, func(w *workspace.Workspace) verdict {
+		healed, err := w.HealPatch(ctx, workspace.HealPatchRequest{PatchInput: workspace.PatchInput{Patch: text, Dir: c.abs("")}, TheseFilesOnly: true})
+		refusals := editRefusals(err, "Add context lines, or an @@ line that names the function, so that the hunk fits one place.")
+		refusals = slices.DeleteFunc(refusals, func(r *edit.Refusal) bool {
+			return sent.plain && r.Code != edit.Placeholder || r.Code == edit.BreaksSyntax && sent.parses()
+		})
+		switch {
+		case len(refusals) > 0:
+			return stop(c.refusalNote(refusals, noteBytes))
+		case err != nil || healed.CodexAgrees || sent.plain && (!sent.repeatable || !skipsAHunk(healed)):
+			return verdict{}
+		case healed.Status == workspace.StatusAlreadyApplied:
+			return stop("darn: already applied: the files have every change of this patch. Do not send it again. " + onceMore)
+		}
+		if patch.Environment != "" {
+			healed.Patch = strings.Replace(healed.Patch, "\n", "\n*** Environment ID: "+patch.Environment+"\n", 1)
+		}
+		corrected, err := patchfmt.Parse(healed.Patch, "")
+		if err != nil || sent.parses() && !c.rehearse(corrected).parses() {
+			return verdict{}
+		}
+		input := maps.Clone(c.input)
+		input[c.patchText] = healed.Patch
+		return verdict{input: input, note: c.patchNote(healed)}
+	}), sent.after == nil
+}
+
+// keepEndings spells the hunks of each CRLF file with CRLF, for a tool that would otherwise mix the file's endings.
+func (c call) keepEndings(v verdict) verdict {
+	if !c.literalEndings || v.stop {
+		return v
+	}
+	if v.input != nil {
+		c.input = v.input
+	}
+	var patch strings.Builder
+	crlf := false
+	for line := range strings.Lines(c.text(c.patchText)) {
+		if path, update := strings.CutPrefix(line, "*** Update File: "); update {
+			data, _ := readRegular(c.abs(strings.TrimSpace(path)))
+			ends := bytes.Count(data, []byte("\n"))
+			crlf = ends > 0 && ends == bytes.Count(data, []byte("\r\n"))
+		} else if strings.HasPrefix(line, "*** Add File: ") {
+			crlf = false
+		} else if crlf && strings.IndexByte(" +-", line[0]) >= 0 {
+			line = textfile.TrimEnding(line) + "\r\n"
+		}
+		patch.WriteString(line)
+	}
+	if patch.String() != c.text(c.patchText) {
+		v.input = maps.Clone(c.input)
+		v.input[c.patchText] = patch.String()
+	}
+	return v
+}
+
+func skipsAHunk(healed *workspace.HealPatchResult) bool {
+	return healed.Status == workspace.StatusAlreadyApplied || slices.ContainsFunc(healed.Files, func(f workspace.FileResult) bool {
+		return slices.ContainsFunc(f.Edits, func(p txn.Placed) bool { return p.AlreadyApplied })
+	})
+}
+
+// A rehearsal is what Codex's applier would do with a patch. Files go by their absolute paths.
+type rehearsal struct {
+	// after is nil if the applier would fail.
+	before, after map[string]string
+	// plain says that each hunk can mean only what the applier makes of it.
+	plain bool
+	// repeatable says that a hunk would apply a second time, so this may be that time.
+	repeatable bool
+}
+
+func (c call) rehearse(patch *patchfmt.Patch) rehearsal {
+	r := rehearsal{before: map[string]string{}, plain: true}
+	ops := slices.Clone(patch.Files)
+	for i := range ops {
+		if ops[i].Path = c.abs(ops[i].Path); ops[i].To != "" {
+			ops[i].To = c.abs(ops[i].To)
+		}
+		if data, err := readRegular(ops[i].Path); err == nil {
+			r.before[ops[i].Path] = string(data)
+		}
+	}
+	r.after, r.plain = hunks.AllAsCodex(r.before, ops)
+	for _, op := range ops {
+		if op.Action == patchfmt.Add {
+			continue
+		}
+		before, after := "\n"+textfile.ToLF(r.before[op.Path]), "\n"+textfile.ToLF(r.after[op.Path])
+		if !strings.HasSuffix(before, "\n") {
+			before += "\n"
+		}
+		for _, h := range op.Hunks {
+			old := "\n" + textfile.ToLF(h.Old())
+			r.plain = r.plain && (old != "\n" && unique(before, old) || old == "\n" && meansTheEnd(before, h))
+			r.repeatable = r.repeatable || strings.Contains(after, old)
+		}
+	}
+	return r
+}
+
+// meansTheEnd reports whether a hunk that only adds lines belongs where Codex puts it, at the end of the file:
+// it names no place, or it starts at the margin and names a block, and so is that block's sibling and not its content.
+func meansTheEnd(text string, h patchfmt.Hunk) bool {
+	if len(h.Headers) == 0 {
+		return true
+	}
+	indented := func(text string) bool {
+		text = strings.TrimLeft(text, "\r\n")
+		return strings.HasPrefix(text, " ") || strings.HasPrefix(text, "\t")
+	}
+	_, below, found := strings.Cut(text, "\n"+h.Headers[0]+"\n")
+	return found && indented(below) && !indented(h.New())
+}
+
+// parses reports whether the patch applies and breaks no file's syntax.
+func (r rehearsal) parses() bool {
+	for path, before := range r.before {
+		if after, kept := r.after[path]; kept && syntax.Breaks(path, before, after) != nil {
+			return false
+		}
+	}
+	return r.after != nil
+}
+
+// patchNote tells the model what runs in place of its patch, since it sees only an ordinary success.
+func (c call) patchNote(healed *workspace.HealPatchResult) string {
+	var note strings.Builder
+	note.WriteString("darn: corrected the patch, which would have failed or written something else.\n")
+	for _, warning := range healed.Warnings {
+		fmt.Fprintf(&note, "warning: %s\n", warning)
+	}
+	for _, f := range healed.Files {
+		if len(f.Edits) > 0 {
+			fmt.Fprintf(&note, "%s: %s\n", f.Path, placed(f.Edits))
+		}
+	}
+	if !c.placesOnly {
+		note.WriteString("It now reads:\n" + healed.Patch)
+	}
+	return render.Clip(note.String(), noteBytes)
+}

@@ -1,0 +1,94 @@
+package harness
+
+import (
+	"context"
+	"slices"
+	"strings"
+
+	"github.com/darn/darn/edit"
+	"github.com/darn/darn/internal/engine/hunks"
+	"github.com/darn/darn/internal/road/history"
+	"github.com/darn/darn/patchfmt"
+	"github.com/darn/darn/workspace"
+)
+
+// record keeps what a call that has succeeded read or wrote, so that a later edit can be merged on the text that it quotes.
+func (c call) record(ctx context.Context) {
+	switch {
+	case c.is(c.read):
+		c.witness(ctx, history.Event{Path: c.file()})
+	case c.is(c.write):
+		c.witness(ctx, history.Event{Path: c.file(), Text: []byte(c.text(c.content))})
+	case c.is(c.edit):
+		c.witness(ctx, written(c.file(), c.undoEdits))
+	case c.is(c.patch):
+		c.witness(ctx, c.patched()...)
+	}
+}
+
+func (c call) witness(ctx context.Context, events ...history.Event) {
+	within(c, func(w *workspace.Workspace) struct{} {
+		for _, e := range events {
+			w.Witness(ctx, e)
+		}
+		return struct{}{}
+	})
+}
+
+// written returns the event of a write. Few harnesses show the text before it, so undo works that out.
+// If it cannot, as after a formatter, the file is only known to have been seen.
+func written(path string, undo func(after string) (before string, ok bool)) history.Event {
+	e := history.Event{Path: path}
+	if data, err := readRegular(path); err == nil {
+		if before, ok := undo(string(data)); ok {
+			e.Text, e.Before = data, []byte(before)
+		}
+	}
+	return e
+}
+
+func (c call) undoEdits(after string) (string, bool) {
+	var reversed []edit.Edit
+	for _, e := range c.edits() {
+		if e.New == "" {
+			return "", false
+		}
+		reversed = append(reversed, edit.Edit{Old: e.New, New: e.Old})
+	}
+	before, ok := literally(after, reversed)
+	return before, ok && len(reversed) > 0
+}
+
+func (c call) patched() (events []history.Event) {
+	patch, err := patchfmt.Parse(c.text(c.patchText), "")
+	if err != nil {
+		return nil
+	}
+	for _, f := range patch.Files {
+		switch f.Action {
+		case patchfmt.Update:
+			events = append(events, written(c.abs(f.Path), func(after string) (string, bool) { return undoHunks(after, f.Hunks) }))
+		case patchfmt.Add:
+			events = append(events, history.Event{Path: c.abs(f.Path)})
+		case patchfmt.Move:
+			events = append(events, history.Event{Path: c.abs(f.To)})
+		}
+	}
+	return events
+}
+
+func undoHunks(after string, applied []patchfmt.Hunk) (string, bool) {
+	opposite := map[patchfmt.Op]patchfmt.Op{patchfmt.Context: patchfmt.Context, patchfmt.Added: patchfmt.Removed, patchfmt.Removed: patchfmt.Added}
+	reversed := slices.Clone(applied)
+	for i, h := range applied {
+		if strings.TrimSpace(h.New()) == "" || !unique("\n"+after, "\n"+h.New()) {
+			return "", false
+		}
+		reversed[i].Lines = slices.Clone(h.Lines)
+		for n, line := range h.Lines {
+			reversed[i].Lines[n].Op = opposite[line.Op]
+		}
+	}
+	before, failed := hunks.AsCodex(after, reversed)
+	return before, failed < 0
+}
