@@ -33,7 +33,7 @@ or the current directory. "darn install" registers the server with an agent.`,
 			}
 			// The harness's settings are where it was started, which may be below the root.
 			follows, start := a.root == "", fromHere(cmp.Or(a.root, os.Getenv("CLAUDE_PROJECT_DIR"), "."))
-			if follows {
+			if follows && os.Getenv("CLAUDE_PROJECT_DIR") != "" {
 				a.root = projectRoot(start)
 			}
 			root, err := a.rootDir()
