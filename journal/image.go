@@ -120,60 +120,54 @@ func unpack(payload, packed []byte) ([]byte, bool) {
 	return payload[:len(payload)+size], err == nil
 }
 
+// chainQuery selects an image and those that it is a delta on, the whole one first,
+// each with the number of its chunks and the first of them.
+const chainQuery = `WITH RECURSIVE chain (image, base, step) AS (
+	SELECT id, base, 0 FROM images WHERE digest = ?1
+	UNION ALL SELECT id, images.base, step + 1 FROM chain JOIN images ON id = chain.base WHERE step < ?2)
+SELECT image, (SELECT count(*) FROM chunks WHERE id >= image * 256 AND id < (image + 1) * 256), (SELECT data FROM chunks WHERE id = image * 256)
+FROM chain ORDER BY step DESC`
+
 // Image returns the content with the given digest, and false if it is not kept.
 func (tx *Tx) Image(digest edit.Digest) (data []byte, found bool, err error) {
-	row, found, err := tx.imageRow(digest)
-	if !found || err != nil {
-		return nil, false, err
-	}
 	broken := damage(fmt.Sprintf("the image %.12s does not match its hash", digest))
-	chain := []int64{row.id}
-	for base := row.base; base != 0; {
-		chain = append(chain, base)
-		if found, err = tx.one("SELECT base FROM images WHERE id = ?", []any{base}, &base); err != nil {
-			return nil, false, err
-		} else if !found || len(chain) > maxDepth+1 {
-			return nil, false, broken
-		}
-	}
 	var spare []byte
-	for i, id := range slices.Backward(chain) {
-		payload, err := tx.payload(id, broken)
-		if err != nil {
-			return nil, false, err
-		}
-		if i < len(chain)-1 {
-			if payload, found = applyDelta(spare[:0], data, payload); !found {
-				return nil, false, broken
+	err = tx.each(chainQuery, []any{string(digest), maxDepth}, func(rows *sql.Rows) error {
+		payload, err := tx.payload(rows, broken)
+		if ok := true; err == nil && found {
+			if payload, ok = applyDelta(spare[:0], data, payload); !ok {
+				return broken
 			}
 		}
-		data, spare = payload, data
+		data, spare, found = payload, data, true
+		return err
+	})
+	if err == nil && found && edit.Sum(data) != digest {
+		err = broken
 	}
-	if edit.Sum(data) != digest {
-		return nil, false, broken
+	if err != nil {
+		return nil, false, err
 	}
-	return data, true, nil
+	return data, found, nil
 }
 
-func (tx *Tx) payload(id int64, broken error) (payload []byte, err error) {
-	const chunks = "FROM chunks WHERE id >= ?1 * 256 AND id < (?1 + 1) * 256"
-	var count int
-	if _, err := tx.one("SELECT count(*) "+chunks, []any{id}, &count); err != nil {
-		return nil, err
+// payload unpacks the image in the present row of [chainQuery].
+func (tx *Tx) payload(rows *sql.Rows, broken error) (payload []byte, err error) {
+	var id, chunks int64
+	var packed []byte
+	err = scan(rows, &id, &chunks, &packed)
+	if chunks > 1 {
+		payload = make([]byte, 0, chunks*chunkBytes)
 	}
-	if count > 1 {
-		payload = make([]byte, 0, count*chunkBytes)
-	}
-	err = tx.each("SELECT data "+chunks+" ORDER BY id", []any{id}, func(rows *sql.Rows) error {
-		var packed sql.RawBytes
-		if err := scan(rows, &packed); err != nil {
-			return err
+	for i := int64(0); i < chunks && err == nil; i++ {
+		if i > 0 {
+			_, err = tx.one("SELECT data FROM chunks WHERE id = ?", []any{id*256 + i}, &packed)
 		}
 		var ok bool
 		if payload, ok = unpack(payload, packed); !ok {
-			return broken
+			return nil, broken
 		}
-		return nil
-	})
+	}
 	return payload, err
 }
+
