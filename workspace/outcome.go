@@ -17,7 +17,7 @@ func (run *writeRun) succeeded(ctx context.Context, res *Result) *Result {
 		entry.Status, entry.Files = journal.Status(res.Status), commit.Files(run.plan.Changes)
 		// The change may only be out of sight, as in a stash.
 		if res.Reverts != "" {
-			res.Warnings = append(res.Warnings, "the files do not hold transaction "+res.Reverts+" now, so nothing was taken back; it can be if they hold it again")
+			res.Warnings = append(res.Warnings, "the change of transaction "+res.Reverts+" is not in the files; if it returns, as from a stash, it can still be taken back")
 		}
 		err = run.w.note(ctx, &entry)
 	} else {

@@ -60,7 +60,7 @@ func result(res *workspace.Result, file func(workspace.FileResult) string) strin
 	case res.Txn != "":
 		out.WriteString(": transaction " + res.Txn)
 	}
-	if res.Reverts != "" {
+	if res.Reverts != "" && res.Status != workspace.StatusAlreadyApplied {
 		out.WriteString(", which reverts " + res.Reverts)
 	}
 	if res.IdempotentReplay {
