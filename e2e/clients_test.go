@@ -40,6 +40,8 @@ type agent struct {
 	// asking, if set, runs the turn that needs approval. asked is what the model or the terminal then shows.
 	asking func(*agentBox, ...modelTurn) []string
 	asked  string
+	// judgedTogether says that a call which builds on another of its turn is stopped.
+	judgedTogether bool
 }
 
 func opencodeEdit(path, oldText, newText string) toolCall {
@@ -99,7 +101,7 @@ func agents() []agent {
 		},
 		run: func(b *agentBox, turns ...modelTurn) []string { return b.copilot("m", copilotRules, turns...) },
 	}, {
-		name: "copilot-patch", harness: "copilot", asked: "no interactive user response",
+		name: "copilot-patch", harness: "copilot", judgedTogether: true, asked: "no interactive user response",
 		edit: func(path, oldText, newText string) toolCall {
 			return toolCall{"apply_patch", object{"input": asPatch(path, oldText, newText).args}}
 		},
@@ -184,7 +186,9 @@ func TestEveryClient(t *testing.T) {
 			}
 			b.wantFile("server.go", strings.Replace(healedGo, grown, grown+"\n\t\tcount(\"defaults\", port)", 1))
 			b.wantFile("dos.txt", "costs:\r\n\tbread is $'3\r\n\tmilk is $&4\r\nend\r\n")
-			b.wantFile("list.txt", "three\n")
+			if !c.judgedTogether {
+				b.wantFile("list.txt", "three\n")
+			}
 			if b.wantFile("keys.txt", secret); strings.Contains(strings.Join(shown, ""), "hunter2") {
 				t.Error("the model saw the denied file")
 			}

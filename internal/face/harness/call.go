@@ -21,7 +21,6 @@ type tools struct {
 	project string
 
 	// missed holds the starts of the errors by which the editor says that it found no place, or several.
-	// It is set where a hook sees a call that has failed.
 	missed []string
 	// replace models the editor where it does more than put new in the place of old.
 	replace func(path string) builtin
@@ -81,10 +80,7 @@ func (c call) before(ctx context.Context) verdict {
 	case c.is(c.edit):
 		return c.beforeEdit(ctx)
 	case c.is(c.patch):
-		// A harness that reports failures answers first: an earlier call of the turn may yet make the patch fit.
-		if v, fails := c.beforePatch(ctx); !v.stop || !fails || c.missed == nil {
-			return c.keepEndings(v)
-		}
+		return c.keepEndings(c.beforePatch(ctx))
 	}
 	return verdict{}
 }
@@ -94,11 +90,6 @@ func (c call) after(ctx context.Context, failure string) string {
 	if failure == "" {
 		c.record(ctx)
 		return ""
-	}
-	if c.is(c.patch) {
-		if v, fails := c.beforePatch(ctx); v.stop && fails {
-			return v.note
-		}
 	}
 	for _, start := range c.missed {
 		if c.is(c.edit) && strings.HasPrefix(failure, start) {

@@ -46,7 +46,8 @@ type claudeCall struct {
 // stopped does not fail as a miss, so no note is given twice.
 func answerClaude(ctx context.Context, h Hook, payload []byte) object {
 	// The batch's hook runs after every turn, and nearly always ends here.
-	if !slices.ContainsFunc([]string{`"Read"`, `"Edit"`, `"Write"`}, func(s string) bool { return bytes.Contains(payload, []byte(s)) }) {
+	holds := func(s string) bool { return bytes.Contains(payload, []byte(s)) }
+	if holds(`"tool_calls":`) && !slices.ContainsFunc([]string{claudeNotFound, claudeRepeated, claudeModified}, holds) {
 		return nil
 	}
 	var sent struct {

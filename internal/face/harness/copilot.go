@@ -34,7 +34,7 @@ func wireCopilot(s Site, o Options) wiring {
 	w := wiring{
 		own: []ownFile{{dir: s.pick(o, inHome("COPILOT_HOME", ".copilot", ""), ".github"), name: "hooks/darn.json", text: jsonText(object{
 			"version": 1, "description": mark + ".", "darn": s.Program,
-			"hooks": object{"preToolUse": run("edit|apply_patch"), "postToolUse": run("view|create|edit|apply_patch"), "postToolUseFailure": run("edit|apply_patch")},
+			"hooks": object{"preToolUse": run("edit|apply_patch"), "postToolUse": run("view|create|edit|apply_patch"), "postToolUseFailure": run("edit")},
 		}) + "\n"}},
 		todo: []string{"Restart Copilot CLI."},
 	}

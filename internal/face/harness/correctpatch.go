@@ -20,12 +20,11 @@ import (
 
 // beforePatch corrects a V4A patch that has drifted, and stops one that Codex's applier would get wrong.
 // Where the applier had no choice to make, darn's view of the places does not count, and only two guards do.
-// fails says that the applier, left alone, would refuse the patch.
-func (c call) beforePatch(ctx context.Context) (v verdict, fails bool) {
+func (c call) beforePatch(ctx context.Context) verdict {
 	text := c.text(c.patchText)
 	patch, err := patchfmt.Parse(text, "")
 	if err != nil || patch.Format != patchfmt.V4A {
-		return verdict{}, false
+		return verdict{}
 	}
 	sent := c.rehearse(patch)
 	return within(c, func(w *workspace.Workspace) verdict {
@@ -52,7 +51,7 @@ func (c call) beforePatch(ctx context.Context) (v verdict, fails bool) {
 		input := maps.Clone(c.input)
 		input[c.patchText] = healed.Patch
 		return verdict{input: input, note: c.patchNote(healed)}
-	}), sent.after == nil
+	})
 }
 
 // keepEndings spells the hunks of each CRLF file with CRLF, for a tool that would otherwise mix the file's endings.
@@ -120,13 +119,41 @@ func (c call) rehearse(patch *patchfmt.Patch) rehearsal {
 		if !strings.HasSuffix(before, "\n") {
 			before += "\n"
 		}
-		for _, h := range op.Hunks {
-			old := "\n" + textfile.ToLF(h.Old())
-			r.plain = r.plain && (old != "\n" && unique(before, old) || old == "\n" && meansTheEnd(before, h))
-			r.repeatable = r.repeatable || strings.Contains(after, old)
-		}
+		r.plain = r.plain && fitsOneWay(before, op.Hunks)
+		r.repeatable = r.repeatable || slices.ContainsFunc(op.Hunks, func(h patchfmt.Hunk) bool { return strings.Contains(after, quoted(h)) })
 	}
 	return r
+}
+
+// quoted returns a hunk's old lines as they stand in a text that starts with a line break.
+func quoted(h patchfmt.Hunk) string { return "\n" + textfile.ToLF(h.Old()) }
+
+// fitsOneWay reports whether the hunks stand in text exactly, each after its @@ line and the hunk before, and in one way only:
+// taking each first match from the top gives the same places as taking each last match from the bottom.
+func fitsOneWay(text string, all []patchfmt.Hunk) bool {
+	from, first := 0, make([]int, len(all))
+	seek := func(lines string) bool {
+		at := strings.Index(text[from:], lines)
+		if at >= 0 {
+			from += at + len(lines) - 1
+		}
+		return at >= 0
+	}
+	for i, h := range all {
+		if h.Old() == "" && !meansTheEnd(text, h) || len(h.Headers) > 0 && !seek(strings.TrimSpace(h.Headers[0])+"\n") || !seek(quoted(h)) {
+			return false
+		}
+		first[i] = from + 1 - len(quoted(h))
+	}
+	for i, h := range slices.Backward(all) {
+		if h.Old() != "" {
+			if strings.LastIndex(text, quoted(h)) != first[i] {
+				return false
+			}
+			text = text[:first[i]+1]
+		}
+	}
+	return true
 }
 
 // meansTheEnd reports whether a hunk that only adds lines belongs where Codex puts it, at the end of the file:

@@ -138,7 +138,7 @@ func (h Harness) examine(ctx context.Context, s Site, o Options) []Finding {
 		}
 	}
 	if outdated {
-		findings = append(findings, Finding{subject, Note, "an earlier darn made this installation: it works, but lacks newer parts, and --apply no longer writes", "Install again. " + install})
+		findings = append(findings, Finding{subject, Note, "an earlier darn made this installation: it works, but lacks what is newer", "Install again. " + install})
 	}
 	if w.obstacle != nil {
 		if finding := w.obstacle(); finding != nil {

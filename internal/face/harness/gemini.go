@@ -3,6 +3,7 @@ package harness
 import (
 	"context"
 	"encoding/json"
+	"runtime"
 	"strings"
 
 	"github.com/darn/darn/edit"
@@ -46,6 +47,10 @@ func geminiUserFile(name string) string { return inHome("GEMINI_CLI_HOME", "", "
 func wireGemini(s Site, o Options) wiring {
 	file := s.pick(o, geminiUserFile("settings.json"), ".gemini/settings.json")
 	argv := []string{s.Program, "hook", "gemini"}
+	if runtime.GOOS != "windows" {
+		// Gemini CLI denies the call on a status above 1, which a POSIX shell gives for a missing program.
+		argv = append(argv, "||", "true")
+	}
 	return wiring{
 		server: server{file: file, table: "mcpServers", argv: s.serverArgv(o, "--harness", "gemini")},
 		hooks:  []hookEntry{{file, geminiBefore, "^" + geminiTool + "$", argv}, {file, geminiAfter, "^(replace|read_file|write_file)$", argv}},

@@ -38,11 +38,17 @@ func (h Harness) Install(s Site, o Options) (*Outcome, error) {
 	if o.Apply && h.Name != "claude" {
 		return nil, edit.Refuse(edit.Malformed, "--apply is only for claude, where it is no longer needed")
 	}
-	out, err := h.rewire(s, o, w, func(f *settingsFile) error { return w.install(f, o) }, ownFile.install)
+	var warnings []string
+	out, err := h.rewire(s, o, w, func(f *settingsFile) error {
+		if w.hiddenByShim && w.hider.present(f.doc) && !f.receipt.HidBuiltin {
+			warnings = append(warnings, fmt.Sprintf("%s in %s forbids every edit, darn's too. Remove it if an earlier --replace-builtin put it there.", w.hider.path, f.name))
+		}
+		return w.install(f, o)
+	}, ownFile.install)
 	if err != nil {
 		return nil, err
 	}
-	out.Next, out.Warnings = w.todo, append(out.Warnings, h.unheededRules(s)...)
+	out.Next, out.Warnings = w.todo, slices.Concat(out.Warnings, warnings, h.unheededRules(s))
 	if o.Apply {
 		out.Warnings = append(out.Warnings, "--apply changes nothing: darn corrects the Edit, and Claude Code itself writes it.")
 	}
