@@ -82,6 +82,18 @@ func TestPackages(t *testing.T) {
 		command := `"$(python3 -c 'import json; print(json.load(open(".codex/hooks.json"))["hooks"]["PreToolUse"][0]["hooks"][0]["command"])')"`
 		n.types("printf %s '"+payload+"' | sh -c "+command, "updatedInput")
 	})
+	t.Run("plugin", func(t *testing.T) {
+		b := newAgentBox(t, map[string]string{"server.go": serverGo})
+		b.env = []string{"PATH=" + filepath.Dir(darnBin) + ":" + arrive(t).path + ":/usr/bin:/bin", "CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC=1"}
+		_, err := leaveNetwork()
+		b.must(err)
+		market := filepath.Join(dist, "marketplace")
+		for _, args := range [][]string{{"validate", market}, {"marketplace", "add", market}, {"install", "darn"}} {
+			b.run(nil, filepath.Join(npmBin, "claude"), append([]string{"plugin"}, args...)...)
+		}
+		b.claude("acceptEdits", calling(claudeEdit("server.go", driftedOld, driftedNew)))
+		b.wantFile("server.go", healedGo)
+	})
 	t.Run("wheel", func(t *testing.T) {
 		n := arrive(t)
 		n.types("python3 -m venv env && env/bin/pip install "+dist+"/wheels/*.whl", "Successfully installed")

@@ -72,7 +72,7 @@ func pack(args []string) (err error) {
 		return err
 	}
 	defer func() { _ = os.RemoveAll(r.stage) }()
-	return errors.Join(r.packNPM(), r.packWheels(), r.writeServerEntry())
+	return errors.Join(r.packNPM(), r.packWheels(), r.writePlugin(), r.writeServerEntry())
 }
 
 func (r *release) readArtifacts(path string) error {
