@@ -10,6 +10,8 @@ import (
 	"testing"
 
 	"github.com/google/go-cmp/cmp"
+
+	"github.com/darn/darn/edit"
 )
 
 // secret has twins, so a hook that may speak of it shows both lines.
@@ -107,7 +109,7 @@ func agents() []agent {
 		},
 		run: func(b *agentBox, turns ...modelTurn) []string { return b.copilot("gpt-5.5", copilotRules, turns...) },
 	}, {
-		name: "cline", harness: "cline", asked: "approval",
+		name: "cline", harness: "cline", asked: "requires approval",
 		edit: func(path, oldText, newText string) toolCall {
 			return toolCall{"editor", object{"path": path, "old_text": oldText, "new_text": newText}}
 		},
@@ -151,25 +153,25 @@ func TestEveryClient(t *testing.T) {
 				"server.go": serverGo, "asked.go": serverGo, "keys.txt": secret, ".clineignore": "keys.txt\n",
 				"dos.txt": "costs:\r\n\tbread is $'1\r\n\tmilk is $&2\r\nend\r\n", "list.txt": "one\n",
 			})
-			edit := func(name, oldText, newText string) toolCall {
+			change := func(name, oldText, newText string) toolCall {
 				return c.edit(filepath.Join(b.project, name), oldText, newText)
 			}
 			before := b.homeFiles(nil)
 			b.darn("install", c.harness, "--user")
 			installed := b.homeFiles(nil)
 
-			drifted, exact := calling(edit("server.go", driftedOld, driftedNew)), calling(edit("server.go", grown, grown+"\n\t\tcount(\"defaults\", port)"))
+			drifted, exact := calling(change("server.go", driftedOld, driftedNew)), calling(change("server.go", grown, grown+"\n\t\tcount(\"defaults\", port)"))
 			turns := []modelTurn{
-				calling(edit("server.go", twinOld, twinNew)),
+				calling(change("server.go", twinOld, twinNew)),
 				drifted,
 				drifted,
 				exact,
 				exact,
-				calling(edit("dos.txt", "    bread is $'1\n    milk is $&2", "    bread is $'3\n    milk is $&4")),
-				calling(edit("list.txt", "one", "two"), edit("list.txt", "two", "three")),
-				calling(edit("keys.txt", "\tshared", "\topen"), edit("keys.txt", "first:\n    key: x", "first:\n    key: y")),
+				calling(change("dos.txt", "    bread is $'1\n    milk is $&2", "    bread is $'3\n    milk is $&4")),
+				calling(change("list.txt", "one", "two"), change("list.txt", "two", "three")),
+				calling(change("keys.txt", "\tshared", "\topen"), change("keys.txt", "first:\n    key: x", "first:\n    key: y")),
 			}
-			asked := calling(edit("asked.go", driftedOld, driftedNew))
+			asked := calling(change("asked.go", driftedOld, driftedNew))
 			var shown []string
 			if b.quits = true; c.asking == nil {
 				shown = c.run(b, append(turns, asked)...)
@@ -221,6 +223,34 @@ func TestEveryClientWorksWithoutTheBinary(t *testing.T) {
 			b.must(os.Remove(b.program))
 			c.run(b, calling(c.edit(filepath.Join(b.project, "list.txt"), "one", "two")))
 			b.wantFile("list.txt", "two\n")
+		})
+	}
+}
+
+func TestEveryClientRecordsAReadFromAProjectsInstallation(t *testing.T) {
+	reads := map[string]func(path string) toolCall{
+		"gemini":   func(path string) toolCall { return toolCall{"read_file", object{"file_path": path}} },
+		"opencode": func(path string) toolCall { return toolCall{"read", object{"filePath": path}} },
+		"pi":       func(path string) toolCall { return toolCall{"read", object{"path": path}} },
+		"copilot":  func(path string) toolCall { return toolCall{"view", object{"path": path}} },
+		"cline":    func(path string) toolCall { return toolCall{"read_files", object{"files": []object{{"path": path}}}} },
+	}
+	for _, c := range agents() {
+		if reads[c.name] == nil {
+			continue
+		}
+		t.Run(c.name, func(t *testing.T) {
+			b := c.box(t, map[string]string{"server.go": serverGo})
+			b.write(filepath.Join(b.home, ".copilot/config.json"), jsonText(object{"trustedFolders": []string{b.project}}))
+			b.write(filepath.Join(b.project, ".cline/hooks/PreToolUse"), "#!/bin/sh\n") // the user's own, beside which darn's must run
+			b.darn("install", c.harness)
+			path := filepath.Join(b.project, "server.go")
+			c.run(b, calling(reads[c.name](path)), func(string) []toolCall {
+				b.write(path, serverGo+"\n") // so that the write cannot be what records the first text
+				return []toolCall{c.edit(path, driftedOld, driftedNew)}
+			})
+			b.wantFile("server.go", healedGo+"\n")
+			wantShown(t, b.darn("read", "server.go", "--since", string(edit.Sum([]byte(serverGo)))), "+\t\twarn(")
 		})
 	}
 }

@@ -14,7 +14,7 @@ func throughCodex(t *testing.T, s Site, name, text, head, body string) (reply, s
 	t.Helper()
 	put(t, filepath.Join(s.Root, name), text)
 	command := "*** Begin Patch\n" + head + "*** Update File: " + name + "\n" + body + "*** End Patch\n"
-	r := answer(t, "codex", Hook{}, object{"hook_event_name": codexBefore, "cwd": s.Root, "tool_name": codexTool, "tool_input": object{"command": command}})
+	r := answer(t, "codex", object{"hook_event_name": codexBefore, "cwd": s.Root, "tool_name": codexTool, "tool_input": object{"command": command}})
 	if r.HookSpecificOutput.PermissionDecision == "deny" {
 		return r, text
 	} else if r.raw != "" {

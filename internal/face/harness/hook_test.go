@@ -39,12 +39,12 @@ func (r reply) stops() bool {
 	return strings.Contains(r.raw, `"deny"`) || strings.Contains(r.raw, `"stop"`) || strings.Contains(r.raw, clineStopped)
 }
 
-func answer(t *testing.T, name string, hook Hook, payload object) reply {
+func answer(t *testing.T, name string, payload object) reply {
 	t.Helper()
 	data, err := json.Marshal(payload)
 	must(t, err)
 	var out strings.Builder
-	named(t, name).Answer(t.Context(), hook, bytes.NewReader(data), &out)
+	named(t, name).Answer(t.Context(), Hook{}, bytes.NewReader(data), &out)
 	r := reply{raw: out.String()}
 	if r.raw != "" {
 		must(t, json.Unmarshal([]byte(r.raw), &r))
@@ -56,7 +56,7 @@ func answer(t *testing.T, name string, hook Hook, payload object) reply {
 func try(t *testing.T, s Site, name, file, text string, p edit.Pair) reply {
 	t.Helper()
 	put(t, filepath.Join(s.Root, file), text)
-	return answer(t, name, Hook{}, named(t, name).hook.sample(s.Root, file, p))
+	return answer(t, name, named(t, name).hook.sample(s.Root, file, p))
 }
 
 func TestHooksRefuseWithCandidates(t *testing.T) {
@@ -138,7 +138,7 @@ func TestClaudeGoesByTheStartOfTheResponse(t *testing.T) {
 	} {
 		payload := sampleClaude(s.Root, "a.txt", drifted())
 		payload["tool_calls"].([]object)[0]["tool_response"] = []object{{"type": "text", "text": response}}
-		if r := answer(t, "claude", Hook{}, payload); (r.raw != "") != answers {
+		if r := answer(t, "claude", payload); (r.raw != "") != answers {
 			t.Errorf("%q got %q", response, r.raw)
 		}
 	}
@@ -172,7 +172,7 @@ func TestThePairsOfOneTurnApplyOneAfterAnother(t *testing.T) {
 	payload := sampleClaude(s.Root, "a.txt", edit.Pair{Old: "    low = 1", New: "    low = 2"})
 	second := sampleClaude(s.Root, "a.txt", edit.Pair{Old: "    high = 2", New: "    high = 3"})
 	payload["tool_calls"] = append(payload["tool_calls"].([]object), second["tool_calls"].([]object)...)
-	note := answer(t, "claude", Hook{}, payload).HookSpecificOutput.AdditionalContext
+	note := answer(t, "claude", payload).HookSpecificOutput.AdditionalContext
 	for _, m := range regexp.MustCompile(`<old_string>(.*)</old_string>\n<new_string>(.*)</new_string>`).FindAllStringSubmatch(note, -1) {
 		text, _ = claudeEdit("a.txt")(text, edit.Pair{Old: m[1], New: m[2]})
 	}
@@ -193,7 +193,7 @@ func TestClaudeContextStaysWithinTheCap(t *testing.T) {
 		for _, calls := range []int{1, 30} {
 			payload := sampleClaude(s.Root, "a.txt", p)
 			payload["tool_calls"] = slices.Repeat(payload["tool_calls"].([]object), calls)
-			note := answer(t, "claude", Hook{}, payload).HookSpecificOutput.AdditionalContext
+			note := answer(t, "claude", payload).HookSpecificOutput.AdditionalContext
 			if note == "" || len(note) > claudeContextBytes || strings.Count(note, "<old_string>") != strings.Count(note, "</new_string>") {
 				t.Errorf("%d calls got %d bytes: %.300s", calls, len(note), note)
 			}
@@ -207,7 +207,7 @@ func TestGeminiRepairReturnsEveryArgument(t *testing.T) {
 	if input["file_path"] != "a.txt" || strings.Replace(limits, fmt.Sprint(input["old_string"]), fmt.Sprint(input["new_string"]), 1) != healed {
 		t.Fatalf("got %v", input)
 	}
-	after := answer(t, "gemini", Hook{}, object{"hook_event_name": geminiAfter, "tool_name": geminiTool, "tool_input": input})
+	after := answer(t, "gemini", object{"hook_event_name": geminiAfter, "tool_name": geminiTool, "tool_input": input})
 	if note := after.HookSpecificOutput.AdditionalContext; !strings.Contains(note, "line 2") {
 		t.Errorf("the model is told %q", note)
 	}
@@ -240,7 +240,7 @@ func TestCodexCommandCannotLeaveTheProject(t *testing.T) {
 	put(t, filepath.Join(elsewhere, "a.txt"), limits)
 	payload := sampleCodex(elsewhere, "a.txt", drifted())
 	payload["workspace_cwd"] = s.Root
-	if r := answer(t, "codex", Hook{}, payload); r.raw != "" {
+	if r := answer(t, "codex", payload); r.raw != "" {
 		t.Errorf("got %s", r.raw)
 	}
 }
@@ -283,7 +283,7 @@ func TestHooksFailOpen(t *testing.T) {
 func TestPisEditsAreCorrectedTogether(t *testing.T) {
 	s := newSite(t)
 	put(t, filepath.Join(s.Root, "a.txt"), limits)
-	r := answer(t, "pi", Hook{}, object{"hook_event_name": shimBefore, "cwd": s.Root, "tool_name": "edit", "tool_input": object{"path": "a.txt", "edits": []object{
+	r := answer(t, "pi", object{"hook_event_name": shimBefore, "cwd": s.Root, "tool_name": "edit", "tool_input": object{"path": "a.txt", "edits": []object{
 		{"oldText": "window is short", "newText": "window is long"}, {"oldText": drifted().Old, "newText": drifted().New},
 	}}})
 	var got struct {

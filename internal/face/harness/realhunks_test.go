@@ -9,6 +9,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/darn/darn/edit"
 	"github.com/darn/darn/internal/engine/hunks"
 	"github.com/darn/darn/patchfmt"
 )
@@ -65,6 +66,12 @@ func TestTheHookChangesNoResultThatCodexGetsRight(t *testing.T) {
 					stopped++
 				} else if got != c.after {
 					t.Errorf("%s in %s, %+v:\n%.1500s\n%.700s", c.name, dir, style, c.body, r.raw)
+				}
+				// The same change as an exact edit must pass too.
+				if h := patch.Files[0].Hunks[0]; unique(c.before, h.Old()) {
+					if r := answer(t, "opencode", named(t, "opencode").hook.sample(s.Root, c.name, edit.Pair{Old: h.Old(), New: h.New()})); r.raw != "" {
+						t.Errorf("%s in %s as an edit:\n%.1500s\n%.700s", c.name, dir, c.body, r.raw)
+					}
 				}
 				patches, taken = patches+1, taken+len(patch.Files[0].Hunks)
 				return taken < *hunksEach

@@ -47,7 +47,7 @@ func TestHooksRecordReadsButNotOfIgnoredOrDeniedFiles(t *testing.T) {
 		for file, kept := range map[string]bool{"a.txt": true, "ignored.txt": false, "denied.txt": false} {
 			put(t, filepath.Join(s.Root, "darn.toml"), "[policy]\ndeny = ['denied.txt']")
 			put(t, filepath.Join(s.Root, file), limits+file)
-			r := answer(t, name, Hook{}, read(s.Root, file))
+			r := answer(t, name, read(s.Root, file))
 			if put(t, filepath.Join(s.Root, "darn.toml"), ""); r.raw != "" || knows(t, s, file, limits+file) != kept {
 				t.Errorf("%s, %s: kept should be %v; the hook said %q", name, file, kept, r.raw)
 			}
@@ -66,7 +66,7 @@ func TestHooksRecordBothSidesOfAWrite(t *testing.T) {
 			payload["tool_name"], payload["tool_input"] = "Edit", object{"file_path": "a.txt"}
 			payload["tool_response"] = object{"originalFile": limits, "oldString": p.Old, "newString": p.New}
 		}
-		if answer(t, name, Hook{}, payload); !knows(t, s, "a.txt", limits) || !knows(t, s, "a.txt", healed) {
+		if answer(t, name, payload); !knows(t, s, "a.txt", limits) || !knows(t, s, "a.txt", healed) {
 			t.Errorf("%s did not keep both texts", name)
 		}
 	}
