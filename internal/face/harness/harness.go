@@ -1,5 +1,5 @@
-// Package harness puts darn into coding agents: it wires their settings, and
-// answers their hooks. What is particular to an agent is in the file named for it.
+// Package harness puts darn into coding agents: it wires their settings, answers
+// their hooks, and reads their rules. What is particular to an agent is in the files named for it.
 package harness
 
 import (

@@ -37,23 +37,30 @@ type Hook struct {
 }
 
 // Answer reads one payload and writes the reply, if there is one. It fails open:
-// on bad input, an error or a panic it writes nothing, and the harness goes on as without darn.
+// on bad input, an error, a panic or a timeout it writes nothing, and the harness goes on as without darn.
 func (h Harness) Answer(ctx context.Context, hook Hook, in io.Reader, out io.Writer) {
-	defer func() { _ = recover() }()
 	if h.hook == nil {
-		return
-	}
-	payload, err := io.ReadAll(io.LimitReader(in, edit.MaxRequestBytes))
-	if err != nil {
 		return
 	}
 	ctx, cancel := context.WithTimeout(ctx, hookTimeout)
 	defer cancel()
 	hook.harness = h
-	if reply := h.hook.answer(ctx, hook, payload); reply != nil {
-		encoder := json.NewEncoder(out)
-		encoder.SetEscapeHTML(false)
-		_ = encoder.Encode(reply) // a harness that has gone needs no reply
+	replies := make(chan object, 1)
+	go func() {
+		defer close(replies)
+		defer func() { _ = recover() }()
+		if payload, err := io.ReadAll(io.LimitReader(in, edit.MaxRequestBytes)); err == nil {
+			replies <- h.hook.answer(ctx, hook, payload)
+		}
+	}()
+	select {
+	case <-ctx.Done():
+	case reply := <-replies:
+		if reply != nil {
+			encoder := json.NewEncoder(out)
+			encoder.SetEscapeHTML(false)
+			_ = encoder.Encode(reply) // a harness that has gone needs no reply
+		}
 	}
 }
 

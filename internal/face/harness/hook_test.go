@@ -304,3 +304,16 @@ func TestAnExactEditorAnswersAMissFirst(t *testing.T) {
 		}
 	}
 }
+
+func TestAHookThatRunsOutOfTimeSaysNothing(t *testing.T) {
+	ctx, cancel := context.WithCancel(t.Context())
+	stuck := Harness{hook: &protocol{answer: func(context.Context, Hook, []byte) object {
+		cancel()
+		<-t.Context().Done()
+		return object{"stop": "too late"}
+	}}}
+	var out strings.Builder
+	if stuck.Answer(ctx, Hook{}, strings.NewReader("{}"), &out); out.Len() > 0 {
+		t.Errorf("got %s", &out)
+	}
+}

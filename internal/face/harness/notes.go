@@ -28,6 +28,8 @@ func editRefusals(err error, narrow string) (refusals []*edit.Refusal) {
 		case edit.NoMatch:
 		case edit.Ambiguous:
 			r.Next = narrow
+		case edit.Stale, edit.Conflict:
+			r.Next = "Read these lines again, and send the edit as they now are."
 		case edit.Placeholder:
 			r.Next = "Write out the code that the comment stands for, or leave those lines out of the edit."
 		case edit.BreaksSyntax:
