@@ -28,6 +28,10 @@ test:
 test-nocgo:
     CGO_ENABLED=0 go test ./internal/text/syntax ./ladder
 
+# Run the tests for Windows, under Wine.
+test-windows *args: dist-tools
+    packaging/wine.sh {{args}}
+
 # Run the concurrent packages under the race detector, but for two long tests that are sequential.
 race:
     go test -race -timeout 30m -skip 'Fault|TheDiffThatGit' ./txn ./journal ./workspace ./internal/face/mcpserver

@@ -15,6 +15,7 @@ builds:
     ldflags:
       - -s -w
       - '{{ if eq .Os "darwin" }}-extldflags "-L{{ .Env.PWD }}/.tools/macos -F{{ .Env.PWD }}/.tools/macos"{{ end }}'
+      - '{{ if eq .Os "linux" }}-extldflags -s{{ end }}'
     mod_timestamp: "{{ .CommitTimestamp }}"
     env:
       - CGO_ENABLED=1

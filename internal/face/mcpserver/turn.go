@@ -113,7 +113,7 @@ func (t *turn) apart(other *turn) bool {
 
 // differentFiles takes two names for the same file while neither exists.
 func differentFiles(a, b string) bool {
-	if a == b {
+	if filepath.Clean(a) == filepath.Clean(b) { // on Windows, looking at a file holds up its replacement
 		return false
 	}
 	first, errFirst := os.Stat(a)

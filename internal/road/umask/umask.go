@@ -7,12 +7,16 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"runtime"
 	"strings"
 	"sync"
 )
 
-// Get asks Linux. Elsewhere the umask is seen in the mode of a new folder.
+// Get asks Linux, and Windows has none. Elsewhere the umask is seen in the mode of a new folder.
 var Get = sync.OnceValue(func() fs.FileMode {
+	if runtime.GOOS == "windows" {
+		return 0
+	}
 	status, _ := os.ReadFile("/proc/self/status")
 	_, line, _ := strings.Cut(string(status), "\nUmask:")
 	mask := fs.FileMode(0o022)
