@@ -47,6 +47,9 @@ type Candidate struct {
 	Text string `json:"text"`
 	// Clipped says that Text is only a part of the lines: a long candidate is never echoed whole.
 	Clipped bool `json:"clipped,omitempty"`
+	// NearbyLine and NearbyText are the nearest line that tells the candidate from others with the same text.
+	NearbyLine int    `json:"nearby_line,omitempty"`
+	NearbyText string `json:"nearby_text,omitempty"`
 	// Occurrence is the [Edit.Occurrence] that picks this candidate of an [Ambiguous] refusal.
 	Occurrence int `json:"occurrence,omitempty"`
 }

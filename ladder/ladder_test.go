@@ -132,16 +132,6 @@ func TestForceLiftsBothGuards(t *testing.T) {
 	}
 }
 
-func TestShallowAdditionWarns(t *testing.T) {
-	const file = "func f() {\n\tif x {\n\t\tgo1()\n\t}\n}\n"
-	for updated, want := range map[string]int{"\tgo1()\n\tgo2()": 1, "\tgo2()\n\tgo1()": 1, "\tgo1()\n\t\tgo2()": 0} {
-		_, result, _ := resolve("a.go", file, edit.Edit{Old: "\tgo1()", New: updated}, ladder.Scope{})
-		if len(result.Warnings) != want {
-			t.Errorf("%q: warnings %q", updated, result.Warnings)
-		}
-	}
-}
-
 func TestOnlyAnEditOfLineEndingsChangesThem(t *testing.T) {
 	for updated, want := range map[string]string{"b\n": "a\r\nb\nc\r\n", "x\n": "a\r\nx\r\nc\r\n"} {
 		if edited, _, _ := resolve("a.txt", "a\r\nb\r\nc\r\n", edit.Edit{Old: "b\r\n", New: updated}, ladder.Scope{}); edited != want {
@@ -217,6 +207,20 @@ func TestShortestPair(t *testing.T) {
 	} {
 		if got := ladder.ShortestPair(c.before, c.after); got != c.want {
 			t.Errorf("%q to %q: got %q, want %q", c.before, c.after, got, c.want)
+		}
+	}
+}
+
+func TestLinesAddedInsideAnIndentTakeItsDepthOrWarnWhenStrict(t *testing.T) {
+	const file = "func f() {\n\tif x {\n\t\tgo1()\n\t}\n}\n"
+	for updated, warnings := range map[string]int{"\tgo1()\n\tgo2()": 1, "\tgo1()\n\t\tgo2()": 0} {
+		e := edit.Edit{Old: "\tgo1()", New: updated}
+		if edited, _, _ := resolve("a.go", file, e, ladder.Scope{}); !strings.Contains(edited, "\n\t\tgo1()\n\t\tgo2()\n") {
+			t.Errorf("%q: got %q", updated, edited)
+		}
+		e.MaxRung = edit.Exact
+		if edited, result, _ := resolve("a.go", file, e, ladder.Scope{}); len(result.Warnings) != warnings || !strings.Contains(edited, updated) {
+			t.Errorf("%q, strictly: got %q, %q", updated, edited, result.Warnings)
 		}
 	}
 }

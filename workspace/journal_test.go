@@ -221,10 +221,14 @@ func TestLedgerKnowsAShortEditThatIsSentAgain(t *testing.T) {
 	if res, err := s.w.Heal(t.Context(), HealRequest{FileEdit: change("drop()\n", "")}); err != nil || res.Status != StatusAlreadyApplied {
 		t.Errorf("%+v, %v", res, err)
 	}
-	// An edit that still fits is made again, and an outside change ends the evidence.
+	// An edit that still fits is not made again, whatever else has changed.
 	s.ends("applied", send("2", "2+"))
+	s.put("a", "other()\nx = 2+\n")
+	s.ends("already_applied", send("2", "2+"))
+	s.holds("a", "other()\nx = 2+\n")
+	// It is made anew where it has been taken back by hand.
+	s.put("a", "x = 2\n")
 	s.ends("applied", send("2", "2+"))
-	s.holds("a", "x = 2++\n")
 	s.ends("applied", send("x", "y"))
 	s.put("a", "z = 2++\n")
 	s.ends("refused no_match", send("x", "y"))

@@ -19,8 +19,6 @@ type fit struct {
 	// frozen are the lines of the block that match only because spacing inside a
 	// string was overlooked. They may be context, but must not change.
 	frozen []int
-	// optional are the lines of the block that differ from the file in optional punctuation.
-	optional []int
 	// misnested says that the block's indents tell another structure than the file's.
 	misnested bool
 	// opensLine and closesLine say that the block's first token starts a line of
@@ -59,7 +57,7 @@ func (a *aligner) align(bone int) bool {
 
 // alignFrom lays the block on the file so that its first token is at the offset.
 func (a *aligner) alignFrom(start int) bool {
-	a.fit = fit{tokens: a.tokens[:0], indents: a.indents[:0], frozen: a.frozen[:0], optional: a.optional[:0]}
+	a.fit = fit{tokens: a.tokens[:0], indents: a.indents[:0], frozen: a.frozen[:0]}
 	a.at, a.last, a.opened, a.optionals = start, -1, 0, optionals{}
 	for i := range a.block.tokens {
 		if !a.place(i) {
@@ -91,13 +89,13 @@ func (a *aligner) place(i int) bool {
 		case a.last < 0:
 			return false
 		case a.onlyInFile(tok):
-			a.forgiveOptional(a.last)
+			a.forgave |= forgaveOptional
 			tok = nextToken(a.t.lf, tok.end)
 			continue
 		case !a.onlyInBlock(i, tok):
 			return false
 		}
-		a.forgiveOptional(i)
+		a.forgave |= forgaveOptional
 		a.tokens = append(a.tokens, span{a.at, a.at})
 		return true
 	}
@@ -115,11 +113,6 @@ func (a *aligner) countBracket(tok span) {
 	if step != 0 && a.t.lang.Wrap == source.WrapInBrackets && a.t.layout().At(tok.start).Class == source.Code {
 		a.opened = max(0, a.opened+step)
 	}
-}
-
-func (a *aligner) forgiveOptional(token int) {
-	a.forgave |= forgaveOptional
-	a.optional = append(a.optional, a.block.lines[token])
 }
 
 func (a *aligner) same(i int, tok span) bool {

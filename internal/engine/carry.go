@@ -1,40 +1,230 @@
 package engine
 
 import (
+	"slices"
+	"sort"
+	"strings"
+
 	"github.com/darn/darn/edit"
 	"github.com/darn/darn/internal/text/linediff"
-	"github.com/darn/darn/internal/text/textfile"
+	"github.com/darn/darn/internal/text/source"
 )
+
+// A lineMap carries lines of an earlier version to where they are now.
+//
+// It goes by landmarks: lines with words that each version has exactly once.
+// Other lines are carried only along an unbroken run of equal lines from a
+// landmark, so a bare "}" never places anything, and a moved block is followed.
+type lineMap struct {
+	was, now *Text
+	// from and to are the versions' lines without blanks, between two lines that stand for the ends of the file.
+	from, to []string
+	// marks are the landmarks in the order of from, and back the same in the order of to.
+	marks, back []link
+	// candidates counts the lines of from that could have been landmarks, once that is needed.
+	candidates int
+	// surplus counts how much more often to has each line, once that is needed.
+	surplus map[string]int
+}
+
+func newLineMap(was, now *Text) *lineMap {
+	m := &lineMap{was: was, now: now, from: was.keys(), to: now.keys()}
+	for _, p := range linediff.Unique(m.from, m.to) {
+		if hasWords(m.from[p.A], 1) {
+			m.marks, m.back = append(m.marks, link{p.A, p.B}), append(m.back, link{p.B, p.A})
+		}
+	}
+	slices.SortFunc(m.back, func(p, q link) int { return p.a - q.a })
+	return m
+}
+
+// keys returns what lines are compared by. Line n has index n+1.
+func (t *Text) keys() []string {
+	if t.lineKeys == nil {
+		t.lineKeys = append(make([]string, 0, len(t.lineStarts())+2), "start of file")
+		for line := range strings.Lines(t.lf) {
+			t.lineKeys = append(t.lineKeys, squeezed(line))
+		}
+		t.lineKeys = append(t.lineKeys, "end of file")
+	}
+	return t.lineKeys
+}
+
+// shiftOf returns how far the lines have moved, if they are still together, unchanged, and identified.
+// The lines may reach one beyond either end of the file.
+func (m *lineMap) shiftOf(lines span) (int, bool) {
+	keys := span{lines.start + 1, lines.end + 1}
+	shifts := alongMarks(m.from, m.to, m.marks, keys)
+	if len(shifts) == 0 {
+		shifts = m.aloneInGap(keys)
+	}
+	// Landmarks on both sides may lead to two twins, and two twins to one place. The blocks around them may tell.
+	if len(shifts) > 1 {
+		shifts = slices.DeleteFunc(shifts, func(shift int) bool { return !m.sameBlock(lines, shift) })
+	}
+	if len(shifts) != 1 {
+		return 0, false
+	}
+	shift := shifts[0]
+	if !m.sameBlock(lines, shift) && !m.markedInside(keys) {
+		return 0, false
+	}
+	for _, back := range alongMarks(m.to, m.from, m.back, span{keys.start + shift, keys.end + shift}) {
+		if twin := (span{lines.start + shift + back, lines.end + shift + back}); back != -shift && (m.sameBlock(twin, -back) || !m.sameBlock(lines, shift)) {
+			return 0, false
+		}
+	}
+	return shift, true
+}
+
+// alongMarks returns the shifts by which the nearest landmarks above and below carry the keys, with all that lies between.
+func alongMarks(from, to []string, marks []link, keys span) []int {
+	above, below := nearestMarks(marks, keys)
+	var shifts []int
+	for _, mark := range []link{above, below} {
+		run, shift := span{min(mark.a, keys.start), max(mark.a+1, keys.end)}, mark.b-mark.a
+		if run.start+shift >= 0 && run.end+shift <= len(to) && slices.Equal(from[run.start:run.end], to[run.start+shift:run.end+shift]) {
+			shifts = append(shifts, shift)
+		}
+	}
+	return slices.Compact(shifts)
+}
+
+// nearestMarks returns the landmarks around the keys, or twice one that is among them.
+func nearestMarks(marks []link, keys span) (above, below link) {
+	i := sort.Search(len(marks), func(i int) bool { return marks[i].a >= keys.start })
+	if marks[i].a < keys.end {
+		return marks[i], marks[i]
+	}
+	return marks[i-1], marks[i]
+}
+
+// aloneInGap returns the shift of keys that stand once between their landmarks, in both versions.
+func (m *lineMap) aloneInGap(keys span) []int {
+	above, below := nearestMarks(m.marks, keys)
+	run := m.from[keys.start:keys.end]
+	if above.b >= below.b || !hasWords(strings.Join(run, ""), distinctLine) || (below.a-above.a+below.b-above.b)*len(run) > maxCells {
+		return nil
+	}
+	places := func(lines []string, gap span) (found []int) {
+		for at := gap.start; at+len(run) <= gap.end; at++ {
+			if slices.Equal(lines[at:at+len(run)], run) {
+				found = append(found, at-keys.start)
+			}
+		}
+		return found
+	}
+	shifts := places(m.to, span{above.b, below.b})
+	if len(shifts) != 1 || len(places(m.from, span{above.a, below.a})) != 1 || !m.sameBlock(span{keys.start - 1, keys.end - 1}, shifts[0]) {
+		return nil
+	}
+	return shifts
+}
+
+// sameBlock says whether the lines and where the shift puts them lie in blocks that open alike.
+func (m *lineMap) sameBlock(lines span, shift int) bool {
+	deepest, depth := -1, -1
+	for n := max(0, lines.start); n < min(lines.end, len(m.from)-2); n++ {
+		if line := m.was.lineText(n); source.Trim(line) != "" && source.Width(source.IndentOf(line)) > depth {
+			deepest, depth = n, source.Width(source.IndentOf(line))
+		}
+	}
+	return deepest < 0 || slices.EqualFunc(m.was.openers(deepest), m.now.openers(deepest+shift), func(a, b int) bool { return m.from[a+1] == m.to[b+1] })
+}
+
+// markedInside says whether a landmark lies among the keys or in the same outermost block. Only then
+// are they followed into a block that opens otherwise: it has been renamed, and is not its twin.
+func (m *lineMap) markedInside(keys span) bool {
+	above, below := nearestMarks(m.marks, keys)
+	indented := func(keys span) bool {
+		for key := keys.start; key < keys.end; key++ {
+			if key == 0 || key == len(m.from)-1 || m.from[key] != "" && source.IndentOf(m.was.lineText(key-1)) == "" {
+				return false
+			}
+		}
+		return true
+	}
+	return above == below && above.a > 0 && above.a < len(m.from)-1 || indented(span{above.a, keys.start + 1}) || indented(span{keys.end - 1, below.a + 1})
+}
+
+// support counts the lines around the given ones that the shift carries too.
+func (m *lineMap) support(lines span, shift int) int {
+	const enough = 64 // more would only tell apart longer runs of repeated lines
+	along := func(key int) bool {
+		return min(key, key+shift) >= 0 && key < len(m.from) && key+shift < len(m.to) && m.from[key] == m.to[key+shift]
+	}
+	above, below := 0, 0
+	for above < enough && along(lines.start-above) {
+		above++
+	}
+	for below < enough && along(lines.end+1+below) {
+		below++
+	}
+	return above + below
+}
+
+// window returns the lines that lie now where the given ones did: those between their landmarks.
+func (m *lineMap) window(lines span) span {
+	above, _ := nearestMarks(m.marks, span{lines.start + 1, lines.start + 2})
+	_, below := nearestMarks(m.marks, span{lines.end, lines.end + 1})
+	return span{max(0, min(above.b, below.b)-1), min(len(m.to)-2, max(above.b, below.b))}
+}
+
+// kinship returns the share of the earlier version's lines that are landmarks.
+func (m *lineMap) kinship() float64 {
+	if m.candidates == 0 {
+		m.candidates = len(slices.DeleteFunc(linediff.Unique(m.from, m.from), func(p linediff.Pair) bool { return !hasWords(m.from[p.A], 1) }))
+	}
+	return float64(len(m.marks)) / float64(m.candidates)
+}
 
 // Carry returns where the lines first to last of base are in t. If they have
 // been changed or removed, or nothing identifies them, it refuses with [edit.Stale].
 func Carry(t *Text, base string, first, last int) (nowFirst, nowLast int, err error) {
-	start, end := textfile.LineSpan(base, first, last)
-	shift := 0
-	for _, s := range linediff.Diff(base, t.raw) {
-		if s.End <= start {
-			shift += len(s.Text) - (s.End - s.Start)
-		} else if s.Start < end {
-			return 0, 0, edit.Refuse(edit.Stale, "lines %d-%d have changed", first, last)
+	if base == t.raw {
+		return first, last, nil
+	}
+	m, lines := t.mapFrom(base), span{first - 1, last}
+	if lines.start >= 0 && lines.len() > 0 && lines.end <= len(m.from)-2 {
+		if shift, ok := m.shiftOf(lines); ok && m.sameBytes(lines, shift) {
+			return first + shift, last + shift, nil
 		}
 	}
-	nowFirst = textfile.LineAt(t.raw, start+shift)
-	return nowFirst, nowFirst + last - first, nil
+	refusal := edit.Refuse(edit.Stale, "%s changed since the file was read, or can no longer be told from a twin", describeLines(lines))
+	refusal.Next = "Read the file again, and use its present line numbers."
+	return 0, 0, refusal
 }
 
-// Rebase makes in t the change that leads from base to changed, and returns
-// the splices of t. A part that t already has is left out. If t has another
-// change of the same lines, it refuses with [edit.Conflict] and that line of t.
-func Rebase(t *Text, base, changed string) ([]edit.Splice, error) {
-	splices := linediff.Diff(base, changed)
-	for i, s := range splices {
-		first := textfile.LineAt(base, s.Start)
-		nowFirst, _, err := Carry(t, base, first, textfile.LineAt(base, max(s.Start, s.End-1)))
-		if err != nil {
-			return nil, &edit.Refusal{Code: edit.Conflict, Line: first, Message: "the same lines have been changed since"}
+// sameBytes says whether the lines are where the shift puts them with the same blanks too, line endings aside.
+func (m *lineMap) sameBytes(lines span, shift int) bool {
+	for n := max(0, lines.start); n < min(lines.end, len(m.from)-2); n++ {
+		if m.was.lineText(n) != m.now.lineText(n+shift) {
+			return false
 		}
-		start, _ := textfile.LineSpan(t.raw, nowFirst, nowFirst)
-		splices[i].Start, splices[i].End = start, start+s.End-s.Start
 	}
-	return splices, nil
+	return true
+}
+
+// mapFrom returns the map from an earlier version to t. The last one is kept, as the hunks of a patch share it.
+func (t *Text) mapFrom(version string) *lineMap {
+	if t.carried == nil || t.carried.was.raw != version {
+		t.carried = newLineMap(newText(t.lang, version), t)
+	}
+	return t.carried
+}
+
+// gainedNear returns the present lines, within reach of the given ones, that the file has more often than it had.
+func (m *lineMap) gainedNear(lines span, reach int) []int {
+	if m.surplus == nil {
+		m.surplus = make(map[string]int, len(m.to))
+		for _, key := range m.to {
+			m.surplus[key]++
+		}
+		for _, key := range m.from {
+			m.surplus[key]--
+		}
+	}
+	first := max(0, lines.start-reach)
+	near := m.now.linesFrom(first, 1, min(lines.len(), maxWindowLines)+2*reach)
+	return slices.DeleteFunc(near, func(n int) bool { return m.surplus[m.to[n+1]] <= 0 })
 }

@@ -21,14 +21,16 @@ const (
 
 // A linePrint is a line with the set of its three-byte runs: a cheap filter for similarity.
 type linePrint struct {
-	line int
-	key  string
-	bits [16]uint64
-	set  int
+	line      int
+	text, key string
+	// isEllipsis says that the line stands for lines that the quote leaves out, and elides that such a line follows it.
+	isEllipsis, elides bool
+	bits               [16]uint64
+	set                int
 }
 
 func newPrint(line string) *linePrint {
-	p := &linePrint{key: squeezed(line)}
+	p := &linePrint{text: line, key: squeezed(line)}
 	var run uint32
 	for i := range min(len(p.key), maxPrinted) {
 		run = run<<8&0xffffff | uint32(p.key[i])
@@ -85,8 +87,11 @@ func (p *linePrint) similarityAtEnd(q *linePrint) float64 {
 // compareLines pairs the old text's lines with the file's, in order, so that most is alike.
 func compareLines(ours, theirs []*linePrint) likeness {
 	similarity := func(l link) float64 {
-		if l.a == 0 || l.a == len(ours)-1 {
-			return ours[l.a].similarityAtEnd(theirs[l.b])
+		if ours[l.a].isEllipsis && ours[l.a].key != theirs[l.b].key {
+			return 0
+		}
+		if (l.a == 0 || l.a == len(ours)-1) && ours[l.a].key != theirs[l.b].key {
+			return (1 - lead) * ours[l.a].similarityAtEnd(theirs[l.b])
 		}
 		return ours[l.a].similarity(theirs[l.b])
 	}
@@ -102,12 +107,16 @@ func compareLines(ours, theirs []*linePrint) likeness {
 	first, last := links[0], links[len(links)-1]
 	like := likeness{paired: span{theirs[first.b].line, theirs[last.b].line + 1}}
 	like.lines = span{like.paired.start - (ours[first.a].line - ours[0].line), like.paired.end + ours[len(ours)-1].line - ours[last.a].line}
-	total := skipCost * (last.b - first.b + 1 - len(links))
+	total := 0.0
+	for i, l := range links[1:] {
+		total += float64(l.b-links[i].b-1) * ours[links[i].a].skipCost()
+	}
 	for _, p := range ours {
-		total += len(p.key)
+		total += float64(len(p.key))
 	}
 	for _, l := range links {
-		like.score += similarity(l) * float64(len(ours[l.a].key)) / float64(total)
+		like.score += similarity(l) * float64(len(ours[l.a].key)) / total
+		like.pairs = append(like.pairs, link{ours[l.a].line, theirs[l.b].line})
 		if ours[l.a].key == theirs[l.b].key {
 			like.equal = append(like.equal, link{ours[l.a].line, theirs[l.b].line})
 		}
@@ -130,7 +139,7 @@ func bestChain(ours []*linePrint, theirs int, similarity func(link) float64) []l
 	best := link{}
 	for i := 1; i <= len(ours); i++ {
 		for j := 1; j <= theirs; j++ {
-			score := max(0, scores[(i-1)*columns+j], scores[i*columns+j-1]-skipCost)
+			score := max(0, scores[(i-1)*columns+j], scores[i*columns+j-1]-ours[i-1].skipCost())
 			if alike := similarity(link{i - 1, j - 1}); alike >= leastSimilarity {
 				score = max(score, scores[(i-1)*columns+j-1]+alike*float64(len(ours[i-1].key)))
 			}
@@ -144,7 +153,7 @@ func bestChain(ours []*linePrint, theirs int, similarity func(link) float64) []l
 		switch scores[i*columns+j] {
 		case scores[(i-1)*columns+j]:
 			i--
-		case scores[i*columns+j-1] - skipCost:
+		case scores[i*columns+j-1] - ours[i-1].skipCost():
 			j--
 		default:
 			i, j = i-1, j-1
@@ -153,4 +162,12 @@ func bestChain(ours []*linePrint, theirs int, similarity func(link) float64) []l
 	}
 	slices.Reverse(chain)
 	return chain
+}
+
+// skipCost returns what each line of the file costs that the quote skips after this one.
+func (p *linePrint) skipCost() float64 {
+	if p.elides || p.isEllipsis {
+		return skipCost / 64.0 // only to prefer the nearer of two places
+	}
+	return skipCost
 }

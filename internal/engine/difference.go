@@ -12,27 +12,46 @@ import (
 // linesPerSide is how many lines of one stretch that differs are shown. The candidate has the rest.
 const linesPerSide = 3
 
-// difference shows how the old text differs from the file's lines. Differences
-// of indent and line end are shown only where there is nothing else, or once.
-func (t *Text) difference(old string, lines span) string {
-	ours := strings.Split(strings.Trim(old, "\n"), "\n")
-	theirs := strings.Split(strings.Trim(t.bytesOf(lines).of(t.lf), "\n"), "\n")
-	plain := func(line string) string { return strings.Trim(line, " \t") }
-	links := common(mapped(ours, plain), mapped(theirs, plain))
-	hunks := hunksBetween(links, len(ours), len(theirs))
-	spaced := 0
-	for _, l := range links {
-		if ours[l.a] != theirs[l.b] && (spaced == 0 && plain(ours[l.a]) != "" || len(hunks) == spaced && spaced < linesPerSide) {
-			hunks, spaced = append(hunks, hunk{span{l.a, l.a + 1}, span{l.b, l.b + 1}}), spaced+1
+// difference shows how the old text differs from the file's lines: each quoted line
+// that the file has in another way with that line, and the lines that only one has.
+// Where only indents or line ends differ, a few lines stand for all.
+func (s *search) difference(old string, lines span) string {
+	ours := strings.Split(strings.TrimSuffix(old, "\n"), "\n")
+	quoted, _ := s.printsOfQuote(ours)
+	like := compareLines(quoted, printsOf(lines, s.t.lineText))
+	var worded, spaced []string
+	from := link{0, lines.start}
+	for _, l := range append(like.pairs, link{len(ours), lines.end}) {
+		gone, come := ours[from.a:l.a], make([]string, 0, l.b-from.b)
+		for n := from.b; n < l.b; n++ {
+			come = append(come, s.t.lineText(n))
+		}
+		// Beyond the first and the last pair, the file's lines have nothing to do with the quote's.
+		inner := from.a > 0 && l.a < len(ours)
+		if !inner && len(like.pairs) > 0 {
+			come = nil
+		}
+		if text := showSide("-", withText(gone)) + showSide("+", withText(come)); text != "" {
+			worded = append(worded, text)
+		} else if inner && len(gone) != len(come) {
+			spaced = append(spaced, showSide("-", gone)+showSide("+", come))
+		}
+		if from = (link{l.a + 1, l.b + 1}); l.a == len(ours) || ours[l.a] == s.t.lineText(l.b) {
+			continue
+		}
+		if theirs := s.t.lineText(l.b); strings.Trim(ours[l.a], " \t") == strings.Trim(theirs, " \t") {
+			spaced = append(spaced, showPair(ours[l.a], theirs))
+		} else {
+			worded = append(worded, showPair(ours[l.a], theirs))
 		}
 	}
-	slices.SortStableFunc(hunks, func(p, q hunk) int { return p.a.start - q.a.start })
+	if len(worded) == 0 {
+		worded = spaced[:min(len(spaced), linesPerSide)]
+	}
 	var out strings.Builder
-	for i, h := range hunks {
-		gone, come := ours[h.a.start:h.a.end], theirs[h.b.start:h.b.end]
-		text := showSide("-", gone, come) + showSide("+", come, gone)
+	for i, text := range worded {
 		if i > 0 && out.Len()+len(text) > differenceBudget {
-			fmt.Fprintf(&out, "(and %d more)\n", len(hunks)-i)
+			fmt.Fprintf(&out, "(and %d more)\n", len(worded)-i)
 			break
 		}
 		out.WriteString(text)
@@ -40,26 +59,36 @@ func (t *Text) difference(old string, lines span) string {
 	return strings.TrimSuffix(out.String(), "\n")
 }
 
-// showSide shows one side of a difference, each line against the other side's line of that number.
-func showSide(sign string, lines, others []string) string {
+func withText(lines []string) []string {
+	return slices.DeleteFunc(slices.Clone(lines), func(line string) bool { return source.Trim(line) == "" })
+}
+
+// showPair shows two versions of a line, whole unless they are very long. Blanks are spelled out where they differ.
+func showPair(ours, theirs string) string {
+	show := func(sign, line, other string) string {
+		focus, _ := commonEnds(line, other)
+		if len(line) > 2*len(other)+lineBudget {
+			focus = rarestClue(line, other)
+		}
+		indent := ""
+		if source.IndentOf(line) == source.IndentOf(other) && len(line) <= lineBudget {
+			indent = source.IndentOf(line)
+		}
+		return sign + " " + indent + clip(visible(clip(line[len(indent):], focus, lineBudget)), 0, 2*lineBudget) + "\n"
+	}
+	return show("-", ours, theirs) + show("+", theirs, ours)
+}
+
+// showSide shows lines that only the quote has, or only the file.
+func showSide(sign string, lines []string) string {
 	var out strings.Builder
 	for i, line := range lines {
 		if i == linesPerSide || out.Len() > differenceBudget/3 {
 			fmt.Fprintf(&out, "%s (%s more)\n", sign, count(len(lines)-i, "line"))
 			break
 		}
-		other := line
-		if i < len(others) {
-			other = others[i]
-		}
-		focus, _ := commonEnds(line, other)
-		if len(line) > 2*len(other)+lineBudget {
-			focus = rarestClue(line, other)
-		}
-		if source.IndentOf(line) == source.IndentOf(other) || len(lines) != len(others) {
-			focus, line = focus-len(source.IndentOf(line)), line[len(source.IndentOf(line)):]
-		}
-		fmt.Fprintf(&out, "%s %s\n", sign, clip(visible(clip(line, focus, lineBudget)), 0, 2*lineBudget))
+		indent := source.IndentOf(clip(line, 0, lineBudget))
+		fmt.Fprintf(&out, "%s %s%s\n", sign, indent, clip(visible(clip(line[len(indent):], 0, lineBudget)), 0, 2*lineBudget))
 	}
 	return out.String()
 }

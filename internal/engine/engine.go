@@ -1,18 +1,13 @@
-// Package engine finds where a drifted edit belongs in a text and merges it there.
+// Package engine decides where a change belongs in a text, and merges it there.
+// It does no I/O.
 //
-// [FindBlock] descends five rungs, each forgiving more than the last, and stops
-// at the first that has a candidate. [Resolve] then applies the change and not
-// the block: what the edit leaves alone keeps the file's bytes, a line that it
-// changes must be in the file token for token, and added lines take the file's
-// indent and line ending. Where it cannot be sure, it refuses with the file's
-// real text. The package does no I/O.
+// Start with verdict.go, which says how a verdict is reached and why. The other
+// files find sites (site.go, search.go, resemble.go, carry.go), measure them
+// (evidence.go), fit a quote to the file's layout (align.go), merge (merge.go,
+// piece.go) and word refusals (refusal.go).
 package engine
 
-import (
-	"strings"
-
-	"github.com/darn/darn/edit"
-)
+import "github.com/darn/darn/edit"
 
 // A Scope limits a search. The zero Scope is the whole text.
 type Scope struct {
@@ -26,6 +21,12 @@ type Scope struct {
 type Change struct {
 	edit.Edit
 	Scope Scope
+	// Hunk makes refusals speak of a hunk, where they would name an edit's fields.
+	Hunk bool
+	// Named says that something besides the text, such as a line number that fits, names Scope as the place.
+	Named bool
+	// Supported says that the other hunks of its patch fit the file.
+	Supported bool
 }
 
 // A Match is a place where the old text fits.
@@ -49,158 +50,46 @@ type Result struct {
 	Warnings       []string
 }
 
-// FindBlock returns every place where e.Old fits on the first rung that has
-// any, in the order of the text. It honors e.Before, e.After and e.MaxRung.
-// Drift is forgiven only in lines that e.New keeps, or in any if it is empty.
-func FindBlock(t *Text, e edit.Edit, scope Scope) ([]Match, error) {
-	s, err := newSearch(t, e, scope)
-	if err != nil {
-		return nil, err
-	}
-	if s.old == "" {
-		return nil, emptyOld()
-	}
-	places := s.exact()
-	if len(places) == 0 {
-		places = s.inLayout(s.readings())
-	}
-	if len(places) == 0 {
-		if s.updated == "" {
-			s.updated, s.read = s.old, nil
-		}
-		places = s.drift().places
-	}
-	return s.matches(places), nil
+// A Verdict is a result or a refusal, and what is left in doubt.
+type Verdict struct {
+	Result
+	Refusal *edit.Refusal
+	// MayBeDone is where the new text stands, if that was too little to call the
+	// change done. The other hunks of a patch may settle it.
+	MayBeDone *Match
+
+	places []place // of the matches
 }
 
 // Resolve locates c in t and merges it. The error is always an [*edit.Refusal].
 // The caller turns c.Within and c.Anchor into the scope.
-func Resolve(t *Text, c Change, _ History) (Result, error) {
-	e := c.Edit
-	s, err := newSearch(t, e, c.Scope)
-	if err != nil {
-		return Result{}, err
+func Resolve(t *Text, c Change, past History) (Result, error) {
+	v := Decide(t, c, past).tidied(t)
+	if v.Refusal != nil {
+		return Result{}, v.Refusal
+	}
+	return v.Result, nil
+}
+
+// FindBlock returns every place where e.Old fits on the first rung that has
+// any, in the order of the text. It honors e.Before, e.After and e.MaxRung.
+// Drift is forgiven only in lines that e.New keeps, or in any if it is empty.
+func FindBlock(t *Text, e edit.Edit, scope Scope) ([]Match, error) {
+	if e.New == "" {
+		e.New = e.Old
+	}
+	s, refusal := newSearch(t, Change{Edit: e, Scope: scope}, nil)
+	if refusal != nil {
+		return nil, refusal
 	}
 	if s.old == "" {
-		return s.fill()
+		return nil, emptyOld()
 	}
-	s.listsFew = !e.ReplaceAll && e.Occurrence == 0 && e.Near == 0
-	if result, converts := s.convertLineEndings(); converts {
-		return result, nil
+	if places := s.places(); len(places) > 0 {
+		return s.matches(places), nil
 	}
-	if places := s.exact(); len(places) > 0 {
-		return s.change(places)
+	if best := s.bestLooseSite(); best != nil && best.old.stands == loosely && best.rival == nil && best.context.doubt() == "" {
+		return []Match{s.match(best.old.place)}, nil
 	}
-	places := s.inLayout(s.readings())
-	switch applied, sure := s.standing(places); {
-	case sure:
-		return s.alreadyApplied(applied), nil
-	case applied != nil:
-		return Result{}, s.appliedOrTwin(applied, places)
-	case len(places) == 1 && places[0].reading.doubt != "":
-		return Result{}, s.noMatch(driftResult{why: places[0].reading.doubt, weak: &places[0]})
-	case len(places) > 0:
-		return s.change(places)
-	}
-	d := s.drift()
-	if len(d.places) > 0 {
-		return s.change(d.places)
-	}
-	if applied := s.standingInDrift(); applied != nil {
-		return s.alreadyApplied(applied), nil
-	}
-	return Result{}, s.noMatch(d)
-}
-
-// fill resolves an edit with an empty old text, which fits only an empty file.
-func (s *search) fill() (Result, error) {
-	result := Result{Matches: []Match{{Rung: edit.Exact, StartLine: 1, EndLine: 1}}}
-	switch s.t.raw {
-	case s.edit.New:
-		result.AlreadyApplied = true
-	case "":
-		result.Splices = []edit.Splice{{Text: s.edit.New}}
-	default:
-		return Result{}, emptyOld()
-	}
-	return result, nil
-}
-
-// convertLineEndings resolves an edit that changes line endings and nothing
-// else. They are transparent to every other edit.
-func (s *search) convertLineEndings() (Result, bool) {
-	old, raw := s.edit.Old, s.t.raw
-	at := -1
-	if s.old == s.updated && old != s.edit.New && s.scope.len() == len(s.t.lf) {
-		at = strings.Index(raw, old)
-	}
-	if at < 0 || at != strings.LastIndex(raw, old) || old[0] == '\n' && strings.HasSuffix(raw[:at], "\r") {
-		return Result{}, false
-	}
-	start := len(s.t.spell(raw[:at]))
-	splice, _ := trimmedSplice(raw, span{at, at + len(old)}, s.edit.New)
-	return Result{Splices: []edit.Splice{splice}, Matches: s.matches([]place{{span: span{start, start + len(s.old)}}})}, true
-}
-
-// change makes the edit at the places that its selectors choose.
-func (s *search) change(places []place) (Result, error) {
-	if applied := s.resent(places); applied != nil {
-		return s.alreadyApplied(applied), nil
-	}
-	places, err := s.choose(places)
-	if err != nil {
-		return Result{}, err
-	}
-	var result Result
-	var changed, done []place
-	for _, p := range places {
-		if standing, ok := s.standsOver(p); ok {
-			done = append(done, standing)
-			continue
-		}
-		splices, err := s.splicesAt(p)
-		if err != nil {
-			return Result{}, err
-		}
-		if len(splices) == 0 {
-			done = append(done, p)
-			continue
-		}
-		result.Splices, changed = append(result.Splices, splices...), append(changed, p)
-	}
-	if len(changed) == 0 {
-		return s.alreadyApplied(done), nil
-	}
-	if refusal := s.placeholder(changed[0]); refusal != nil {
-		return Result{}, refusal
-	}
-	result.Splices, result.Matches = s.t.rawSplices(result.Splices), s.matches(changed)
-	result.Warnings = s.shallowWarning(changed[0])
-	return result, nil
-}
-
-func (s *search) splicesAt(p place) ([]edit.Splice, error) {
-	if p.reading == nil {
-		return s.replace(p), nil
-	}
-	f, c := s.fitAt(p), p.reading.change()
-	if s.t.partlyThere(f, c) {
-		return nil, s.objected(p, partlyThere)
-	}
-	if !s.edit.Force && s.t.goesOnWithAddition(f, c) {
-		return nil, s.objected(p, appended)
-	}
-	splices, why := s.t.merge(f, p.reading.block, c)
-	if why != "" {
-		return nil, s.objected(p, why)
-	}
-	return splices, nil
-}
-
-func (s *search) alreadyApplied(places []place) Result {
-	result := Result{AlreadyApplied: true, Matches: s.matches(places[:1])}
-	if s.old == s.updated {
-		result.Warnings = []string{"old_string and new_string are the same"}
-	}
-	return result
+	return nil, nil
 }

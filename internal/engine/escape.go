@@ -1,9 +1,11 @@
 package engine
 
 import (
+	"fmt"
 	"strconv"
 	"strings"
 	"unicode/utf16"
+	"unicode/utf8"
 
 	"github.com/darn/darn/internal/text/source"
 )
@@ -106,4 +108,49 @@ func decodeEscape(s, escapes string, quoted bool) (string, int) {
 		return s[:2], 2
 	}
 	return string(utf16.Decode(units)), 6 * len(units)
+}
+
+// underEscaped reads an edit that has characters where the file spells escapes:
+// a real tab or line break inside a string, or a dash for \u2013.
+func underEscaped(old, updated string) []*reading {
+	spellings := []func(string) string{escapeInStrings}
+	if !source.IsASCII(old) {
+		spellings = append(spellings, escapeRunes(old, `\u%04x`), escapeRunes(old, `\u%04X`))
+	}
+	var readings []*reading
+	for _, spell := range spellings {
+		if r := (&reading{old: spell(old), updated: spell(updated), forgave: forgaveUnescaped}); r.old != old {
+			readings = append(readings, r)
+		}
+	}
+	return readings
+}
+
+// escapeRunes returns a function that spells as escapes those characters beyond ASCII that the old text has.
+func escapeRunes(old, format string) func(string) string {
+	return func(s string) string {
+		var out strings.Builder
+		for _, r := range s {
+			if r < utf8.RuneSelf || !strings.ContainsRune(old, r) {
+				out.WriteRune(r)
+				continue
+			}
+			for _, unit := range utf16.AppendRune(nil, r) {
+				fmt.Fprintf(&out, format, unit)
+			}
+		}
+		return out.String()
+	}
+}
+
+// escapeInStrings spells as escapes the tabs and line breaks between double quotes. It leaves a text whose quotes do not pair.
+func escapeInStrings(s string) string {
+	parts := strings.Split(strings.ReplaceAll(s, `\"`, "\x00"), `"`)
+	if len(parts)%2 == 0 || strings.Contains(s, `"""`) || strings.Contains(s, "\x00") {
+		return s
+	}
+	for i := 1; i < len(parts); i += 2 {
+		parts[i] = strings.ReplaceAll(strings.ReplaceAll(parts[i], "\n", `\n`), "\t", `\t`)
+	}
+	return strings.ReplaceAll(strings.Join(parts, `"`), "\x00", `\"`)
 }

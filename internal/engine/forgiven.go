@@ -9,6 +9,7 @@ const (
 	forgaveUnicode forgiven = 1 << iota
 	forgaveGutter
 	forgaveEscapes
+	forgaveUnescaped
 	forgaveTrailing
 	forgaveIndent
 	forgaveUneven
@@ -29,6 +30,7 @@ var kinds = [...]struct {
 	{edit.Canon, "Unicode punctuation, spaces or accents"},
 	{edit.Canon, "copied line numbers"},
 	{edit.Canon, "over-escaping"},
+	{edit.Canon, "characters that the file spells as escapes"},
 	{edit.Rstrip, "trailing whitespace"},
 	{edit.Indent, "indentation"},
 	{edit.Fuzzy, "uneven indentation"},

@@ -37,7 +37,9 @@ func (a *aligner) gapFits(i int, tok span) bool {
 	case oursBreaks || theirsBreaks:
 		a.forgave |= forgaveWrapping
 		return a.mayWrap(i, tok, ours+theirs)
-	case source.Canon(ours) == source.Canon(theirs):
+	case strings.ContainsFunc(ours, source.IsPrivate) && strings.ContainsFunc(theirs, source.IsPrivate):
+		return false // a glyph may be left out, but another one is another text
+	case source.Canon(ours) == source.Canon(theirs), bare && a.besideIdeograph(tok, ours+theirs):
 		a.forgave |= forgaveUnicode
 	default:
 		a.forgave |= forgaveSpacing

@@ -24,11 +24,6 @@ func cutGutter(line string) (number int, mark, text string, ok bool) {
 	return number, "", "", strings.Trim(after, " |:│") == ""
 }
 
-// maxRenumbered is how many kept lines may have a new number in the new text.
-// An author who renumbers more takes the numbers for content, and so may have
-// seen another file than this one.
-const maxRenumbered = 20
-
 // withoutGutter reads an old text whose lines carry consecutive numbers. The
 // first may lack one, as copying may start after it.
 func withoutGutter(old, updated string) *reading {
@@ -56,15 +51,6 @@ func withoutGutter(old, updated string) *reading {
 	}
 	g := gutter{mark: tightened(style, lines, updated), numbers: span{first, first + len(lines)}}
 	r.old, r.updated = g.strip(old), g.strip(updated)
-	numberedLines, renumbered := strings.Split(updated, "\n"), 0
-	for _, l := range r.change().context() {
-		if lines[l.a] != numberedLines[l.b] && numberedLines[l.b] != r.change().newLines[l.b] {
-			renumbered++
-		}
-	}
-	if renumbered > maxRenumbered {
-		r.doubt = "new_string renumbers its lines as if the numbers were in the file"
-	}
 	return r
 }
 

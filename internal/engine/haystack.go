@@ -13,6 +13,8 @@ const (
 	requestsBeforeIndex = 48
 	// indexedScope is the size of scope below which scanning beats the index.
 	indexedScope = 8 << 10
+	// maxLookedUp is the number of occurrences from which a scan, which can stop early, beats the index.
+	maxLookedUp = 2000
 	// maxIndexed bounds the text that is indexed, as the array is four times its size.
 	maxIndexed = 16 << 20
 )
@@ -32,8 +34,8 @@ func (h *haystack) all(needle string, scope span, limit int, busy bool) iter.Seq
 	if h.index == nil {
 		h.index = suffixarray.New([]byte(h.text))
 	}
-	found := h.index.Lookup([]byte(needle), limit)
-	if len(found) == limit && scope.len() < len(h.text) {
+	found := h.index.Lookup([]byte(needle), min(limit, maxLookedUp))
+	if len(found) == maxLookedUp || len(found) == limit && scope.len() < len(h.text) {
 		return h.scan(needle, scope, limit)
 	}
 	found = slices.DeleteFunc(found, func(at int) bool { return !scope.contains(span{at, at + len(needle)}) })
@@ -95,3 +97,8 @@ func indexFrom(text, needle string, from int) int {
 }
 
 func (t *Text) busy() bool { return t.requests > requestsBeforeIndex }
+
+// holds says whether the text has the string.
+func (t *Text) holds(s string) bool {
+	return s == "" || len(slices.Collect(t.plain.all(s, span{0, len(t.lf)}, 1, t.busy()))) > 0
+}

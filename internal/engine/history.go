@@ -40,3 +40,56 @@ func (k Known) Versions() iter.Seq[Version] { return slices.Values(k) }
 
 // Writes yields nothing.
 func (Known) Writes() iter.Seq[Write] { return func(func(Write) bool) {} }
+
+// A known is a version prepared for searches.
+type known struct {
+	Version
+	text *Text
+	to   *lineMap
+}
+
+func (k *known) mapTo(t *Text) *lineMap {
+	if k.to == nil {
+		k.to = newLineMap(k.text, t)
+	}
+	return k.to
+}
+
+// A memory keeps what a History has yielded for one text, as the hunks of a patch all ask the same.
+type memory struct {
+	versions               []*known
+	writes                 []Write
+	allVersions, allWrites bool
+}
+
+// versions yields the file's earlier versions, asking past only for those that have not been needed yet.
+func (t *Text) versions(past History) iter.Seq2[int, *known] {
+	return func(yield func(int, *known) bool) {
+		m := &t.memory
+		for i, v := range m.versions {
+			if !yield(i, v) {
+				return
+			}
+		}
+		if m.allVersions {
+			return
+		}
+		i := 0
+		for v := range past.Versions() {
+			if i++; i <= len(m.versions) {
+				continue
+			}
+			if m.versions = append(m.versions, &known{Version: v, text: newText(t.lang, v.Text)}); !yield(i-1, m.versions[i-1]) {
+				return
+			}
+		}
+		m.allVersions = true
+	}
+}
+
+func (t *Text) writes(past History) []Write {
+	if m := &t.memory; !m.allWrites {
+		m.writes, m.allWrites = slices.Collect(past.Writes()), true
+	}
+	return t.memory.writes
+}

@@ -182,12 +182,14 @@ func (m *merger) writeIndent(g gap, b *base) {
 		m.shift = [2]string{}
 		return
 	case atEnd && (indent == "" || len(m.updated.tokens) == 0):
+	case m.t.lang.Has(source.Recipes) && strings.HasPrefix(indent, "\t") && !m.reindent.keepsTabs():
 	case g.line < 0 && b != nil && b.old.indent() == indent:
 		indent = b.file.indent()
 	case continuesStatement(m.t.lang, m.lexedText, m.lexed, m.lexedEnd(g)):
 		indent = m.restate(&m.reindent, indent)
 	case m.knowsDepth:
-		if indent = m.restate(&m.statements, indent); !atEnd && m.landsBetweenLevels(g, indent) {
+		unsure := m.statements.readsTwoWays(indent)
+		if indent = m.restate(&m.statements, indent); !atEnd && (unsure || m.landsBetweenLevels(g, indent)) {
 			m.objection = unknownDepth
 		}
 	default:

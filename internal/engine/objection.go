@@ -11,22 +11,18 @@ import (
 type objection string
 
 const (
-	inString     objection = "it changes a line whose spacing inside a string differs from the file's"
-	twoSeams     objection = "the file has more lines where the added ones go, so they could go in two places"
-	strayBlanks  objection = "the file has blank lines after those that are removed or moved, which may go with them or stay"
-	leftOfEdge   objection = "an added line would be left of the margin"
-	disabled     objection = "the file has its first line commented out"
-	midLine      objection = "the file's line goes on where old_string starts or stops"
-	misnested    objection = "its lines are nested differently there, so the depth of the change is unclear"
-	unknownDepth objection = "the lines that it quotes do not show how deep the added ones go"
-	rewrapped    objection = "it only wraps lines anew that the file has wrapped in a third way"
-	unseen       objection = "the lines that it removes differ from the file's in punctuation"
-	mergeUnsure  objection = "the change cannot be fitted into the file's layout with certainty"
+	inString      objection = "it changes a line whose spacing inside a string differs from the file's"
+	twoSeams      objection = "the file has more lines where the added ones go, so they could go in two places"
+	strayBlanks   objection = "the file has blank lines after those that are removed or moved, which may go with them or stay"
+	leftOfEdge    objection = "an added line would be left of the margin"
+	disabled      objection = "the file has its first line commented out"
+	midLine       objection = "the file's line goes on where the quote starts or stops"
+	misnested     objection = "its lines are nested differently there, so the depth of the change is unclear"
+	unknownDepth  objection = "the lines that it quotes do not show how deep the added ones go"
+	rewrapped     objection = "it only wraps lines anew that the file has wrapped in a third way"
+	otherNeighbor objection = "the file has another line than the quote right beside the change"
+	mergeUnsure   objection = "the change cannot be fitted into the file's layout with certainty"
 )
-
-// longRemoval is how many lines an edit may lose before it must have quoted
-// them token for token, optional punctuation included.
-const longRemoval = 10
 
 // objectTo applies the rules that need no merge.
 func (t *Text) objectTo(f *fit, old *block, c *change) objection {
@@ -42,10 +38,11 @@ func (t *Text) objectTo(f *fit, old *block, c *change) objection {
 	if f.misnested && !slices.Equal(mapped(c.oldLines, source.IndentOf), mapped(c.newLines, source.IndentOf)) {
 		return misnested
 	}
-	for _, h := range c.hunks {
-		if h.a.len()-h.b.len() > longRemoval && slices.ContainsFunc(f.optional, func(line int) bool { return h.a.contains(span{line, line + 1}) }) {
-			return unseen
-		}
+	if len(f.indents) > 0 && f.indents[0].line == 0 && f.indents[0].ours != f.indents[0].theirs && firstIsOff(f.indents) && followsCutLine(c, f.indents[0].theirs) || t.closesTwoWays(f, c) {
+		return unknownDepth
+	}
+	if t.lacksBlankNeighbor(f, c) {
+		return otherNeighbor
 	}
 	if t.commentsOut(f, c.oldLines[0]) {
 		return disabled
@@ -76,7 +73,7 @@ func (t *Text) amongCode(f *fit, tokens span) bool {
 func (t *Text) commentsOut(f *fit, line string) bool {
 	start := f.core().start
 	r := t.layout().At(start)
-	if f.opensLine || r.Class != source.LineComment || int(r.Start) == start || says(t.lf[r.Start:start], 1) {
+	if f.opensLine || r.Class != source.LineComment || int(r.Start) == start || hasWords(t.lf[r.Start:start], 1) {
 		return false
 	}
 	return source.OneOf(previousToken(line, len(line)).of(line), "; {") || strings.Contains(line, " = ") || source.StartsWord(line) && strings.Contains(strings.Fields(line)[0], "(")
@@ -115,4 +112,54 @@ func (t *Text) goesOn(offset int) bool {
 		return next.start == offset && next.of(t.lf) == "." && source.StartsWord(t.lf[next.end:])
 	}
 	return !source.OneOf(next.of(t.lf), ", ; : ) ] } { < >") || source.OneOf(next.of(t.lf), "< >") && next.start > offset
+}
+
+// lacksBlankNeighbor says whether added lines have only blank lines of the quote on
+// one side, and the file has none there. Those were all that placed them on that side.
+func (t *Text) lacksBlankNeighbor(f *fit, c *change) bool {
+	if len(c.hunks) == 0 {
+		return false
+	}
+	first, last, core := c.hunks[0], c.hunks[len(c.hunks)-1], f.core()
+	inserts := func(h hunk, edge link) bool {
+		return len(withText(c.added(h))) > len(withText(c.removed(h))) && !c.rewrites(edge.a, edge.b, h)
+	}
+	blanksAbove, blanksBelow := nextText(c.oldLines, 0, 1), len(c.oldLines)-2-nextText(c.oldLines, len(c.oldLines)-1, -1)
+	if !f.takesLine {
+		blanksAbove-- // its first newline may end the line above
+	}
+	above, below := source.SkipBlankBack(t.lf, core.start), source.SkipBlank(t.lf, core.end)
+	lacksAbove := blanksAbove > 0 && above > 0 && source.BreaksIn(t.lf, above, core.start) < 2
+	lacksBelow := blanksBelow > 0 && below < len(t.lf) && source.BreaksIn(t.lf, core.end, below) < 2
+	return lacksAbove && c.opensWith(first) && inserts(first, link{first.a.start, first.b.start}) ||
+		lacksBelow && c.closesWith(last) && inserts(last, link{last.a.end - 1, last.b.end - 1})
+}
+
+// followsCutLine says whether a line is added level with the quote's first line, which the file has at the given, deeper
+// indent while the later lines are as quoted. The added line may be meant at either depth.
+func followsCutLine(c *change, indent string) bool {
+	if len(c.hunks) == 0 || c.hunks[0].b.start > 1 || c.hunks[0].b.end < 2 {
+		return false
+	}
+	next := c.newLines[1]
+	return source.Trim(next) != "" && !closes(next) && source.IndentOf(next) == source.IndentOf(c.newLines[0]) && source.Width(source.IndentOf(next)) < source.Width(indent)
+}
+
+// closesTwoWays says whether the quote ends in closing brackets that the file has, just below, at
+// their quoted depth too. A block may have been put around the code, so lines added among them have two places.
+func (t *Text) closesTwoWays(f *fit, c *change) bool {
+	last := nextText(c.oldLines, len(c.oldLines)-1, -1)
+	if len(c.hunks) == 0 || f.forgave&forgaveIndent == 0 || !isCloser(c.oldLines[last]) {
+		return false
+	}
+	h := c.hunks[len(c.hunks)-1]
+	if h.a.len() > 0 || h.a.start == 0 || !isCloser(c.oldLines[max(0, nextText(c.oldLines, h.a.start-1, -1))]) || slices.ContainsFunc(c.oldLines[h.a.start:], func(line string) bool { return hasWords(line, 1) }) {
+		return false
+	}
+	for n := t.lineAt(f.core().end) + 1; n < len(t.lineStarts()) && isCloser(t.lineText(n)); n++ {
+		if t.lineText(n) == c.oldLines[last] {
+			return true
+		}
+	}
+	return false
 }

@@ -40,9 +40,8 @@ func (s *search) placeholder(p place) *edit.Refusal {
 		if max(lost, replaced) < lostLines {
 			continue
 		}
-		refusal := edit.Refuse(edit.Placeholder, "new_string has the comment %q in place of code, which would be lost", clip(source.Trim(line), 0, lineBudget/2))
-		refusal.Candidates = s.t.candidates([]span{s.t.linesOf(p.span)}, s.old)
-		refusal.Next = "Write that code out in new_string, or leave it out of both strings. If it is meant to go, send the edit with force."
+		refusal := &edit.Refusal{Code: edit.Placeholder, Message: s.say("new_string has the comment %q in place of code, which would be lost", clip(source.Trim(line), 0, lineBudget/2))}
+		refusal.Next = s.say("Write that code out in new_string, or quote only the lines that change. If it is meant to go, send the edit with force.")
 		return refusal
 	}
 	return nil
@@ -77,17 +76,16 @@ func newElisions(l *source.Language, old, updated string) map[string]bool {
 
 // unmatched counts the removed lines of which no added line is a new version.
 func unmatched(removed, added []string) int {
-	if len(removed)*len(added) > maxCells {
+	if len(removed)*len(added) > maxCells/10 {
 		return len(removed)
 	}
-	versions := printsOf(span{0, len(added)}, func(n int) string { return added[n] })
-	for _, line := range slices.Clone(removed) {
-		gone := newPrint(line)
-		if i := slices.IndexFunc(versions, func(p *linePrint) bool { return gone.similarity(p) >= rivalScore }); i >= 0 {
-			versions, removed = slices.Delete(versions, i, i+1), removed[1:]
+	left := len(removed)
+	for _, line := range removed {
+		if i := slices.IndexFunc(added, func(version string) bool { return similar(line, version, akin) }); i >= 0 {
+			added, left = slices.Delete(added, i, i+1), left-1
 		}
 	}
-	return len(removed)
+	return left
 }
 
 // codeLines returns the lines that are neither blank nor a remark.
@@ -127,4 +125,28 @@ func remark(l *source.Language, line string) (string, bool) {
 		line = line[at:]
 	}
 	return strings.ToLower(strings.Trim(source.Trim(source.Canon(line)), "/*{}#<!->;%[]()\" \t")), true
+}
+
+// isEllipsis says whether a line of a quote stands for lines that it leaves out.
+func isEllipsis(l *source.Language, line string) bool {
+	if !strings.Contains(line, "...") && !strings.Contains(line, "…") {
+		return false
+	}
+	text, _ := remark(l, line)
+	return isRemark(l, line) && isElision(text)
+}
+
+// withoutRemark returns the code of a line: what is left without its indent and a comment that ends it.
+func withoutRemark(l *source.Language, line string) string {
+	line = source.Trim(line)
+	if l.Wrap == source.WrapProse {
+		return line
+	}
+	if line == "" || strings.HasPrefix(line, "* ") || line == "*" || line == "*/" {
+		return ""
+	}
+	if r := source.Lex(l, line).At(len(line) - 1); r.Class.IsComment() {
+		return source.Trim(line[:r.Start])
+	}
+	return line
 }

@@ -8,11 +8,10 @@ type reading struct {
 	forgave      forgiven
 	// opensLine demands that the old text start a line of the file.
 	opensLine bool
-	// doubt says why this reading is only to be suggested.
-	doubt objection
 
 	block   *block
 	changed *change
+	made    *reading
 }
 
 func (r *reading) change() *change {
@@ -21,6 +20,28 @@ func (r *reading) change() *change {
 	}
 	return r.changed
 }
+
+// result returns the reading that looks for the new text.
+func (r *reading) result() *reading {
+	if r.made == nil {
+		r.made = &reading{old: r.updated, forgave: r.forgave}
+	}
+	return r.made
+}
+
+// survives says whether the new text holds all of the old one, layout aside.
+func (r *reading) survives() bool {
+	if r.block == nil {
+		r.block = newBlock(r.old)
+	}
+	if r.result().block == nil {
+		r.made.block = newBlock(r.updated)
+	}
+	return strings.Contains(r.made.block.bones, r.block.bones)
+}
+
+// given returns the edit as it was sent.
+func (s *search) given() *reading { return s.readings()[0] }
 
 // readings returns the edit as it was given, and then as it may have been meant.
 func (s *search) readings() []*reading {
@@ -31,6 +52,7 @@ func (s *search) readings() []*reading {
 	if r := withoutGutter(s.old, s.updated); r != nil {
 		s.read = append(s.read, r)
 	}
+	s.read = append(s.read, underEscaped(s.old, s.updated)...)
 	if !strings.Contains(s.old, `\`) {
 		return s.read
 	}

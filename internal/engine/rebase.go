@@ -1,143 +1,139 @@
 package engine
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
+	"github.com/darn/darn/edit"
+	"github.com/darn/darn/internal/text/linediff"
 	"github.com/darn/darn/internal/text/source"
 )
 
-// A borrowing puts lines of the file in the place of lines of the edit's context.
-type borrowing struct {
-	ours  span
-	lines []string
+// A Rebaser makes in one text the changes that lead from a base to another text: a three-way merge.
+// Undo is one, and so is a diff whose base the repository has.
+type Rebaser struct{ before, after *lineMap }
+
+// NewRebaser prepares to make in t what leads from base to changed.
+func NewRebaser(t *Text, base, changed string) Rebaser {
+	return Rebaser{newLineMap(newText(t.lang, base), t), newLineMap(newText(t.lang, changed), t)}
 }
 
-// rebase returns the edit as it would have been written from the file: its
-// context is the file's and its change is its own. Such an edit differs from
-// the file in layout at most, and merges as any other does.
-func (d *drifter) rebase() (*reading, objection) {
-	r := &reading{forgave: forgaveComments}
-	var borrowings []borrowing
-	for _, l := range d.drifted {
-		borrowings = append(borrowings, borrowing{span{l.a, l.a + 1}, []string{source.IndentOf(d.c.oldLines[l.a]) + source.Trim(d.t.lineText(l.b))}})
-		if d.missing = append(d.missing, l.a); d.ourCode(l.a) != d.theirCode(l.b) {
-			r.forgave = forgaveDrift
+// Rebase makes in t the change that leads from base to changed, and returns
+// the splices of t. A part that t already has is left out. If t has another
+// change of the same lines, it refuses with [edit.Conflict] and that line of t.
+func Rebase(t *Text, base, changed string) ([]edit.Splice, error) {
+	diff := linediff.Diff(base, changed)
+	if base == t.raw {
+		return diff, nil
+	}
+	if changed == t.raw || len(diff) == 0 {
+		return nil, nil
+	}
+	r := NewRebaser(t, base, changed)
+	var splices []edit.Splice
+	for _, h := range linediff.Hunks(base, diff) {
+		more, line, ok := r.Remake(h)
+		if !ok {
+			return nil, conflictAt(line)
+		}
+		splices = append(splices, more...)
+	}
+	// Blocks may have changed places.
+	slices.SortStableFunc(splices, func(a, b edit.Splice) int { return cmp.Or(a.Start-b.Start, a.End-b.End) })
+	for i := 1; i < len(splices); i++ {
+		if splices[i].Start < splices[i-1].End || splices[i].End == splices[i-1].Start {
+			return nil, conflictAt(1 + strings.Count(t.spell(t.raw[:splices[i].Start]), "\n"))
 		}
 	}
-	runs := d.commentRuns()
-	d.covered = span{runs[0].b.start, runs[len(runs)-1].b.end}
-	for i, run := range runs {
-		borrowings = append(borrowings, d.borrowComments(run, i == 0, i == len(runs)-1)...)
-	}
-	slices.SortStableFunc(borrowings, func(p, q borrowing) int { return p.ours.start + p.ours.end - q.ours.start - q.ours.end })
-
-	// twin[n] is the new line that old line n is, or that follows the seam above it.
-	twin := make([]int, len(d.c.oldLines)+1)
-	for _, l := range d.c.context() {
-		twin[l.a] = l.b
-	}
-	for _, h := range d.c.hunks {
-		if h.a.len() > 0 {
-			twin[h.a.start] = h.b.start
-		}
-	}
-	twin[len(d.c.oldLines)] = len(d.c.newLines)
-	var old, updated []string
-	from := link{}
-	for _, b := range borrowings {
-		if why := d.objectToBorrowing(b); why != "" {
-			return nil, why
-		}
-		old = append(append(old, d.c.oldLines[from.a:b.ours.start]...), b.lines...)
-		updated = append(append(updated, d.c.newLines[from.b:twin[b.ours.start]]...), b.lines...)
-		from = link{b.ours.end, twin[b.ours.start] + b.ours.len()}
-	}
-	r.old = strings.Join(append(old, d.c.oldLines[from.a:]...), "\n")
-	r.updated = strings.Join(append(updated, d.c.newLines[from.b:]...), "\n")
-	return r, ""
+	return splices, nil
 }
 
-func (d *drifter) objectToBorrowing(b borrowing) objection {
-	if slices.Contains(d.untouched[b.ours.start:b.ours.end], false) {
-		return "a comment that the edit changes is not in the file as quoted"
-	}
-	for _, h := range d.c.hunks {
-		inside := b.ours.start < h.a.start && h.a.start < b.ours.end || h.a.start < b.ours.start && b.ours.start < h.a.end
-		// Lines that only the file has may stand beside a change that goes line for line.
-		beside := b.ours.len() == 0 && (h.a.start == b.ours.start || h.a.end == b.ours.start) && h.a.len() != h.b.len()
-		if inside || beside {
-			return "the file has other comments among the lines that the edit changes"
-		}
-	}
-	return ""
+func conflictAt(line int) error {
+	return &edit.Refusal{Code: edit.Conflict, Line: line, Message: "the same lines have been changed since"}
 }
 
-// commentRuns returns the stretches without code before, between and after the lines of code, in both texts.
-func (d *drifter) commentRuns() []hunk {
-	end := len(d.c.oldLines)
-	if d.c.oldLines[end-1] == "" {
-		end--
+// Remake makes one run of changed lines where those are now, and returns that line. There are no splices if it is made already.
+func (r Rebaser) Remake(h linediff.Hunk) (splices []edit.Splice, line int, ok bool) {
+	old, updated := span{h.OldLine - 1, h.OldLine - 1 + h.Removed}, span{h.NewLine - 1, h.NewLine - 1 + h.Added}
+	shift, oldSupport := r.before.follow(old)
+	made, newSupport := r.after.follow(updated)
+	if newSupport > 0 && !r.after.sameBytes(updated, made) && oldSupport > 0 {
+		newSupport = 0 // a change of blanks alone looks made in either version
 	}
-	first, last := d.like.paired.start, d.like.paired.end-1
-	if len(d.code) > 0 {
-		first, last = d.code[0].b, d.code[len(d.code)-1].b
+	switch {
+	case newSupport > oldSupport, newSupport > 0 && newSupport == oldSupport && updated.len() >= old.len():
+		return nil, updated.start + made + 1, true
+	case oldSupport == 0:
+		return nil, r.before.changedLine(old) + 1, false
 	}
-	from, to := link{0, d.nextCode(first-1, -1) + 1}, link{end, d.nextCode(last+1, 1)}
-	if to.b < 0 {
-		to.b = len(d.t.lineStarts())
-	}
-	var runs []hunk
-	for _, l := range append(slices.Clip(d.code), to) {
-		runs = append(runs, hunk{span{from.a, l.a}, span{from.b, l.b}})
-		from = link{l.a + 1, l.b + 1}
-	}
-	return runs
+	splices, ok = r.before.replace(old, shift, r.after.was, updated)
+	return splices, old.start + shift + 1, ok
 }
 
-// borrowComments returns what makes the old text's run the file's. At the ends
-// of the old text, the file's run goes on beyond it.
-func (d *drifter) borrowComments(run hunk, top, bottom bool) []borrowing {
-	theirs := make([]string, run.b.len())
-	for i := range theirs {
-		theirs[i] = d.t.lineText(run.b.start + i)
+// follow returns how far the lines have moved, and how well that is borne out: not at all if they are not there.
+// Lines are their own place, but the seam between two lines needs both.
+func (m *lineMap) follow(lines span) (shift, support int) {
+	shift, ok := m.shiftOf(span{lines.start - 1, lines.end + 1})
+	if !ok && lines.len() > 0 {
+		shift, ok = m.shiftOf(lines)
 	}
-	ours := d.c.oldLines[run.a.start:run.a.end]
-	// Only as many lines of the file as the old text has, and the rest of their comment, are under it.
-	if top && !bottom {
-		keep := max(0, len(theirs)-len(ours))
-		for len(ours) > 0 && source.Trim(ours[0]) != "" && keep > 0 && source.Trim(theirs[keep-1]) != "" && squeezed(theirs[keep]) != squeezed(ours[0]) {
-			keep--
-		}
-		theirs = theirs[keep:]
+	if !ok {
+		return 0, 0
 	}
-	var borrowings []borrowing
-	for _, h := range differences(mapped(ours, squeezed), mapped(theirs, squeezed)) {
-		gone, come := ours[h.a.start:h.a.end], theirs[h.b.start:h.b.end]
-		if outer := top && h.a.end == 0 || bottom && h.a.start == len(ours); outer || source.Trim(strings.Join(slices.Concat(gone, come), "")) == "" {
-			continue
-		}
-		for n := h.a.start; n < h.a.end; n++ {
-			d.missing = append(d.missing, run.a.start+n)
-		}
-		borrowings = append(borrowings, borrowing{span{run.a.start + h.a.start, run.a.start + h.a.end}, mapped(come, d.inOurIndent(run))})
-	}
-	return borrowings
+	return shift, 1 + m.support(lines, shift)
 }
 
-// inOurIndent returns a function that shifts a line of the file as the old text is shifted beside the run.
-func (d *drifter) inOurIndent(run hunk) func(string) string {
-	var ours, theirs string
-	for _, l := range d.like.equal {
-		ours, theirs = source.IndentOf(d.c.oldLines[l.a]), source.IndentOf(d.t.lineText(l.b))
-		if l.a >= run.a.start {
-			break
+// changedLine returns the first line of the present text at which the given lines, or what is above them, differ.
+func (m *lineMap) changedLine(lines span) int {
+	mark, _ := nearestMarks(m.marks, span{lines.start + 1, lines.start + 2})
+	for mark.a <= lines.end && mark.b < len(m.to)-2 && m.from[mark.a] == m.to[mark.b] {
+		mark = link{mark.a + 1, mark.b + 1}
+	}
+	return max(0, mark.b-1)
+}
+
+// replace returns the splices that put the updated lines of another text for the old ones, which have moved by shift.
+func (m *lineMap) replace(old span, shift int, other *Text, updated span) ([]edit.Splice, bool) {
+	was, now := m.was, m.now
+	if m.sameBytes(old, shift) && (old.len() > 0 || m.sameDepth(span{old.start - 1, old.end + 1}, shift)) {
+		bytes, text := now.rawLines(span{old.start + shift, old.end + shift}), other.rawLines(updated).of(other.raw)
+		if (len(was.crlfs) > 0) != (len(now.crlfs) > 0) {
+			text = strings.ReplaceAll(now.spell(text), "\n", now.lineEnding(edit.Splice{}))
+		}
+		unended := func(s string) bool { return s != "" && !strings.HasSuffix(s, "\n") && !strings.HasSuffix(s, "\r") }
+		joins := unended(text) && bytes.end < len(now.raw) || text != "" && unended(now.raw[:bytes.start])
+		return []edit.Splice{{Start: bytes.start, End: bytes.end, Text: text}}, !joins
+	}
+	// The lines have been indented or spaced anew, so they are merged as an edit in another layout is.
+	above, below := min(1, old.start), min(1, len(m.from)-2-old.end)
+	quote := func(t *Text, lines span) string {
+		return t.bytesOf(span{lines.start - above, lines.end + below}).of(t.lf)
+	}
+	v := Decide(now, Change{
+		Edit:  edit.Edit{Old: quote(was, old), New: quote(other, updated), Force: true},
+		Scope: Scope{FirstLine: max(1, old.start+shift-above+1), LastLine: old.end + shift + below, WholeLines: true}, Named: true,
+	}, nil)
+	return v.Splices, v.Refusal == nil
+}
+
+// sameDepth says whether the lines are indented as they were.
+func (m *lineMap) sameDepth(lines span, shift int) bool {
+	for n := max(0, lines.start); n < min(lines.end, len(m.from)-2); n++ {
+		if m.from[n+1] != "" && source.IndentOf(m.was.lineText(n)) != source.IndentOf(m.now.lineText(n+shift)) {
+			return false
 		}
 	}
-	return func(line string) string {
-		if rest, ok := strings.CutPrefix(line, theirs); ok && source.Trim(line) != "" {
-			return ours + rest
+	return true
+}
+
+// rawLines returns the bytes of the content that the lines take. There may be none.
+func (t *Text) rawLines(lines span) span {
+	start := func(n int) int {
+		if n >= len(t.lineStarts()) {
+			return len(t.raw)
 		}
-		return line
+		return t.rawOffset(t.line(n).start)
 	}
+	return span{start(lines.start), start(lines.end)}
 }

@@ -1,6 +1,7 @@
 package engine
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strings"
@@ -16,7 +17,7 @@ const (
 	otherBudget      = 240
 	lineBudget       = 200
 	differenceBudget = 700
-	suggestionBudget = 600
+	suggestionBudget = 900
 )
 
 func count(n int, noun string) string {
@@ -54,9 +55,9 @@ func (s *search) ambiguous(places []place) *edit.Refusal {
 	if s.crowded {
 		number = "at least " + number
 	}
-	refusal := edit.Refuse(edit.Ambiguous, "old_string fits %s", number)
-	if rung := places[0].forgave.rung(); rung != edit.Exact {
-		refusal.Message += fmt.Sprintf(" on the %s rung", rung)
+	refusal := &edit.Refusal{Code: edit.Ambiguous, Message: s.say("old_string fits %s", number)}
+	if places[0].forgave != 0 {
+		refusal.Message += " after ignoring " + strings.Join(places[0].forgave.words(""), " and ")
 	}
 	if s.edit.Near > 0 && len(places) > 1 {
 		refusal.Message += fmt.Sprintf(", and none is clearly the closest to line %d", s.edit.Near)
@@ -66,62 +67,101 @@ func (s *search) ambiguous(places []place) *edit.Refusal {
 		candidate.Occurrence = i + 1
 		refusal.Candidates = append(refusal.Candidates, candidate)
 	}
+	TellApart(s.t, refusal.Candidates)
 	refusal.Next = "Add lines to both strings that only the intended place has, or choose with occurrence or near, or change every place with replace_all."
 	return refusal
 }
 
-// appliedOrTwin refuses an edit whose new text stands in one place while its old text fits another less well.
-func (s *search) appliedOrTwin(news, olds []place) *edit.Refusal {
-	standing, twin := s.t.linesOf(news[0].span), s.t.linesOf(olds[0].span)
-	refusal := edit.Refuse(edit.Ambiguous, "new_string already stands at %s, and old_string fits %s only loosely", describeLines(standing), describeLines(twin))
-	refusal.Candidates = s.t.candidates([]span{twin, standing}, s.old)
-	refusal.Difference = s.t.difference(s.old, twin)
-	refusal.Next = "If the edit was sent before, it is done. If the first candidate is meant, quote it exactly."
-	return refusal
-}
-
-const resend = "Send the edit again with old_string quoted from the candidate, keeping in new_string what the file has gained."
-
-// objected refuses an edit that fits one place, but cannot be merged there.
-func (s *search) objected(p place, why objection) *edit.Refusal {
-	lines := s.t.linesOf(p.span)
-	refusal := edit.Refuse(edit.NoMatch, "old_string fits %s loosely, but %s", describeLines(lines), why)
-	refusal.Difference, refusal.Next = s.t.difference(s.old, lines), resend
-	if why == partlyThere {
-		grown := len(s.asChange().newLines) - len(s.asChange().oldLines)
-		lines = span{max(0, lines.start-grown), min(s.t.linesOf(span{0, len(s.t.lf)}).end, lines.end+grown)}
+// say formats a message in the words of the request: an edit's fields, or a hunk. What it quotes is left alone.
+func (s *search) say(format string, args ...any) string {
+	if s.hunk {
+		format = strings.NewReplacer("old_string", "the hunk's old text", "new_string", "the hunk's new text", "the edit", "the hunk").Replace(format)
 	}
-	refusal.Candidates = s.t.candidates([]span{lines}, s.old)
-	return refusal
+	return fmt.Sprintf(format, args...)
 }
 
-func (s *search) noMatch(d driftResult) *edit.Refusal {
-	if s.maxRung < edit.Fuzzy {
-		lower := &search{t: s.t, old: s.old, updated: s.updated, scope: s.scope, wholeLines: s.wholeLines, maxRung: edit.Fuzzy}
-		if places := lower.inLayout(lower.readings()); len(places) > 0 {
-			return s.objected(places[0], objection(fmt.Sprintf("only on the %s rung, and the search stops at %s", places[0].forgave.rung(), s.maxRung)))
+// refusal explains why the best site was not written to, and shows it.
+func (s *search) refusal(at *site, ruled ruling, why objection) *edit.Refusal {
+	refusal := &edit.Refusal{Code: edit.NoMatch, Next: s.say(resend)}
+	old := s.likeliest().old
+	var places []span
+	if at.old.stands >= inLayout {
+		old, places = s.readingAt(at.old.place).old, []span{s.t.linesOf(at.old.span)}
+		refusal.Message = s.say("old_string fits %s, but %s", describeLines(places[0]), why)
+	} else {
+		places = s.closest(at, old)
+		refusal.Message = s.say("old_string is not in the file%s", s.whereSearched())
+		if len(places) == 0 {
+			refusal.Message += ", and nothing resembles it"
+			refusal.Next = "Check the path, or read the file and quote its present text."
+			return refusal
+		}
+		refusal.Message += "; the closest is at " + describeLines(places[0])
+		if why = cmp.Or(s.beyondRung(), why); why != "" {
+			refusal.Message += ", but " + string(why)
 		}
 	}
-	refusal := edit.Refuse(edit.NoMatch, "old_string is not in the file%s", s.whereSearched())
-	old := s.likeliest().old
-	lines := s.withLandmark(linesOfLikes(s.resemble(old)))
-	if len(lines) == 0 {
-		refusal.Message += ", and nothing resembles it"
-		refusal.Next = "Check the path, or read the file and quote its present text."
-		return refusal
-	}
-	refusal.Message += "; the closest is at " + describeLines(lines[0])
-	if d.why != "" {
-		refusal.Message += ", but " + string(d.why)
-	}
-	refusal.Candidates, refusal.Difference, refusal.Next = s.t.candidates(lines, old), s.t.difference(old, lines[0]), resend
-	if d.weak != nil {
-		if refusal.Suggestion = s.suggest(*d.weak); refusal.Suggestion != nil {
+	refusal.Difference = s.difference(old, places[0])
+	switch {
+	case at.history.madeBy != "":
+		refusal.Code, refusal.Next = edit.Ambiguous, "If it is meant a second time, send it again with force."
+	case at.rival != nil && why == at.rival.objection:
+		if !slices.ContainsFunc(places, at.rival.lines.overlaps) {
+			places = slices.Insert(places, 1, at.rival.lines)
+		}
+		if at.old.stands >= inLayout {
+			refusal.Code = edit.Ambiguous
+		}
+		refusal.Next = s.say("If the edit was sent before, it may be done. Otherwise quote old_string exactly from the candidate that is meant.")
+	case at.added.echoed() && !at.showsResult:
+		places[0] = span{min(places[0].start, at.added.line), max(places[0].end, at.added.line+1)}
+	case ruled == suggest:
+		if refusal.Suggestion = s.suggest(at); refusal.Suggestion != nil {
 			refusal.Next = "Check that the candidate is the place and that the change still holds there. If so, send the suggestion."
 		}
 	}
+	refusal.Candidates = s.t.candidates(places[:min(len(places), maxCandidates)], old)
 	return refusal
 }
+
+// closest returns the places to show for an old text that stands nowhere, the site's first.
+func (s *search) closest(at *site, old string) []span {
+	places := s.withLandmark(linesOfLikes(s.resemble(old)))
+	if l := at.old.laying; l != nil && l.lines().len() > 0 && (len(places) == 0 || !places[0].overlaps(l.lines())) {
+		places = slices.Insert(slices.DeleteFunc(places, l.lines().overlaps), 0, l.lines())
+	}
+	return places
+}
+
+// beyondRung says so if the old text would fit on a rung that the edit does not allow.
+func (s *search) beyondRung() objection {
+	if s.maxRung == edit.Fuzzy {
+		return ""
+	}
+	places := s.plain(edit.Fuzzy).inLayout(s.readings())
+	if len(places) == 0 {
+		return ""
+	}
+	return objection(fmt.Sprintf("it fits only on the %s rung, and the search stops at %s", places[0].forgave.rung(), s.maxRung))
+}
+
+// suggest returns the merge at a site as an exact edit of whole lines, if it is short enough to check.
+func (s *search) suggest(at *site) *edit.Pair {
+	merged, err := edit.Apply(s.t.lf, at.splices)
+	if err != nil || len(at.splices) == 0 || s.placeholder(at.old.place) != nil {
+		return nil
+	}
+	pair := ShortestPair(s.t.lf, merged)
+	start := strings.Index(s.t.lf, pair.Old)
+	lines := s.t.linesOf(span{start, start + len(pair.Old)})
+	head, tail := s.t.lf[s.t.line(lines.start).start:start], s.t.lf[min(start+len(pair.Old), s.t.line(lines.end-1).end):s.t.line(lines.end-1).end]
+	if pair = (edit.Pair{Old: head + pair.Old + tail, New: head + pair.New + tail}); len(pair.Old)+len(pair.New) > suggestionBudget {
+		return nil
+	}
+	return &pair
+}
+
+const resend = "Send the edit again with old_string quoted from the candidate, keeping in new_string what the file has gained."
 
 // withLandmark adds, in second place, where the old text would lie if a line
 // that it changes or a name that it declares stands once in the file, and none
@@ -130,7 +170,7 @@ func (s *search) withLandmark(places []span) []span {
 	c := s.asChange()
 	untouched, within := c.untouched(), s.t.linesOf(s.scope)
 	for n, line := range c.oldLines[:min(len(c.oldLines), maxClues)] {
-		if line = source.Trim(line); !says(line, 2*distinctLine) || untouched[n] && (n > 0 || declared(s.t.lang, line) == "") {
+		if line = source.Trim(line); !hasWords(line, 2*distinctLine) || untouched[n] && (n > 0 || declared(s.t.lang, line) == "") {
 			continue
 		}
 		found := slices.Collect(s.t.plain.all(line, s.scope, 2, s.t.busy()))
@@ -147,22 +187,6 @@ func (s *search) withLandmark(places []span) []span {
 		return places[:min(len(places), maxCandidates)]
 	}
 	return places
-}
-
-// suggest returns the merge at a place as an exact edit, if it is short enough to check.
-func (s *search) suggest(p place) *edit.Pair {
-	splices, err := s.splicesAt(p)
-	if err != nil || len(splices) == 0 || s.placeholder(p) != nil {
-		return nil
-	}
-	merged, err := edit.Apply(s.t.lf, splices)
-	if err != nil {
-		return nil
-	}
-	if pair := ShortestPair(s.t.lf, merged); len(pair.Old)+len(pair.New) <= suggestionBudget {
-		return &pair
-	}
-	return nil
 }
 
 // candidates quotes the lines, the first at length. In a line too long to quote, it shows the part that holds a word of the text.

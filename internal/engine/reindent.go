@@ -233,3 +233,18 @@ func (r *reindenter) nearest(indent string, near int) indentPair {
 	around := r.pairs[max(0, i-unevenReach):min(len(r.pairs), i+unevenReach)]
 	return slices.MinFunc(around, func(p, q indentPair) int { return cost(p) - cost(q) })
 }
+
+// readsTwoWays says whether an indent is at another depth than the one that the quote shows,
+// and that one may be shifted against the file's or be in a unit of half or twice the width.
+func (r *reindenter) readsTwoWays(indent string) bool {
+	if len(r.levels) != 1 || r.ours != "" {
+		return false
+	}
+	ours, theirs := source.Width(r.levels[0].ours), source.Width(r.levels[0].theirs)
+	return ours > 0 && (theirs == 2*ours || ours == 2*theirs) && source.Width(indent) != ours
+}
+
+// keepsTabs says whether the file has a tab wherever the quoted lines do.
+func (r *reindenter) keepsTabs() bool {
+	return !slices.ContainsFunc(r.pairs, func(p indentPair) bool { return strings.HasPrefix(p.ours, "\t") && !strings.HasPrefix(p.theirs, "\t") })
+}

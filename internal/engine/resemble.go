@@ -26,8 +26,8 @@ type likeness struct {
 	lines, paired span
 	// score runs from 0 to 1, which means equal but for whitespace.
 	score float64
-	// equal pairs the lines of the old text with the lines of the file that equal them.
-	equal []link
+	// pairs are the lines of the old text with the lines of the file that resemble them, and equal those that are the same.
+	pairs, equal []link
 }
 
 // A hit is a line of the file that holds a clue.
@@ -41,15 +41,20 @@ func (s *search) resemble(text string) []likeness {
 	lines := strings.Split(strings.TrimSuffix(text, "\n"), "\n")
 	hits, worth := s.followClues(clues(text, lines))
 	within := s.t.linesOf(s.scope)
-	ours := printsOf(span{0, len(lines)}, func(n int) string { return lines[n] })
+	ours, height := s.printsOfQuote(lines)
 	var likes []likeness
-	for _, window := range bestWindows(hits, worth, len(lines)) {
-		slack := min(len(lines)-1, maxSlack)
+	for _, window := range bestWindows(hits, worth, height) {
+		slack := min(height-1+pushReach, maxSlack)
 		around := span{max(within.start, window.start-slack), min(within.end, window.end+slack)}
-		like := compareLines(ours, printsOf(around, s.t.lineText))
-		if like.score >= leastScore {
-			like.lines = span{max(within.start, like.lines.start), min(within.end, like.lines.end)}
-			likes = append(likes, like)
+		theirs := printsOf(around, s.t.lineText)
+		like := compareLines(ours, theirs)
+		// A window may hold two twins, so what the best one leaves is compared again.
+		again := slices.DeleteFunc(theirs, func(p *linePrint) bool { return like.paired.contains(span{p.line, p.line + 1}) })
+		for _, like := range []likeness{like, compareLines(ours, again)} {
+			if like.score >= leastScore {
+				like.lines = span{max(within.start, like.lines.start), min(within.end, like.lines.end)}
+				likes = append(likes, like)
+			}
 		}
 	}
 	slices.SortStableFunc(likes, func(a, b likeness) int { return cmp.Compare(b.score, a.score) })
@@ -66,13 +71,35 @@ func (s *search) resemble(text string) []likeness {
 	return distinct
 }
 
+// elidedLines is how many lines of the file an ellipsis in a quote may stand for.
+const elidedLines = 100
+
+// printsOfQuote returns the prints of a quote's lines, and how many lines of the file it may cover.
+func (s *search) printsOfQuote(lines []string) (prints []*linePrint, height int) {
+	height = len(lines)
+	for _, p := range printsOf(span{0, len(lines)}, func(n int) string { return lines[n] }) {
+		if len(prints) > 0 && isEllipsis(s.t.lang, p.text) {
+			prints[len(prints)-1].elides, p.isEllipsis, height = true, true, len(lines)+elidedLines
+		}
+		prints = append(prints, p)
+	}
+	return prints, height
+}
+
+// likenessAround returns how the text resembles the given lines and the few around them.
+func (s *search) likenessAround(text string, lines span) likeness {
+	ours, height := s.printsOfQuote(strings.Split(strings.TrimSuffix(text, "\n"), "\n"))
+	slack := max(0, height-lines.len()) + pushReach
+	return compareLines(ours, printsOf(span{max(0, lines.start-slack), min(len(s.t.lineStarts()), lines.end+slack)}, s.t.lineText))
+}
+
 // clues returns strings that the text's place is likely to hold: its lines and its words.
 func clues(text string, lines []string) []string {
 	var found []string
 	seen := map[string]bool{}
 	take := func(texts []string, least, most int) {
 		texts = slices.DeleteFunc(texts, func(t string) bool {
-			skip := seen[t] || !says(t, least)
+			skip := seen[t] || !hasWords(t, least)
 			seen[t] = true
 			return skip
 		})

@@ -25,6 +25,13 @@ type search struct {
 	scope        span
 	wholeLines   bool
 	maxRung      edit.Rung
+	// limited says that the caller gave a scope. The others are as in [Change].
+	limited, named, supported, hunk bool
+
+	past        History
+	askedLedger bool
+	made        *making
+	warnings    []string
 
 	// listsFew says that only a single place is of any use.
 	listsFew bool
@@ -46,13 +53,50 @@ type place struct {
 	cutsIndent bool
 }
 
-func newSearch(t *Text, e edit.Edit, scope Scope) (*search, error) {
-	t.requests++
-	s := &search{t: t, edit: e, old: t.spell(e.Old), updated: t.spell(e.New), wholeLines: scope.WholeLines, maxRung: cmp.Or(e.MaxRung, edit.Fuzzy)}
-	if err := s.narrow(scope); err != nil {
-		return nil, err
+func (p place) rung() edit.Rung {
+	if p.cutsIndent {
+		return max(p.forgave.rung(), edit.Indent)
 	}
-	return s, nil
+	return p.forgave.rung()
+}
+
+func newSearch(t *Text, c Change, past History) (*search, *edit.Refusal) {
+	t.requests++
+	s := &search{
+		t: t, edit: c.Edit, old: t.spell(c.Old), updated: t.spell(c.New), wholeLines: c.Scope.WholeLines, maxRung: cmp.Or(c.MaxRung, edit.Fuzzy),
+		limited: c.Scope.FirstLine > 0 || c.Scope.LastLine > 0, named: c.Named, supported: c.Supported, hunk: c.Hunk, past: past,
+	}
+	return s, s.narrow(c.Scope)
+}
+
+// plain returns a search of the same text and scope that has no edit of its own.
+func (s *search) plain(maxRung edit.Rung) *search {
+	return &search{t: s.t, scope: s.scope, wholeLines: s.wholeLines, maxRung: maxRung, listsFew: true}
+}
+
+// places returns where the whole old text stands, on the first rung that has any.
+func (s *search) places() []place {
+	if places := s.exact(); len(places) > 0 {
+		return places
+	}
+	return s.inLayout(s.readings())
+}
+
+// exact returns the places that hold the old text byte for byte.
+func (s *search) exact() []place {
+	var found []place
+	text, seen := s.t.lf, 0
+	for at := range s.t.plain.all(s.old, s.scope, maxPlaces, s.t.busy()) {
+		seen++
+		end := at + len(s.old)
+		if !s.wholeLines || (at == 0 || text[at-1] == '\n') && (end == len(text) || text[end-1] == '\n' || text[end] == '\n') {
+			if found = append(found, place{span: span{at, end}}); len(found) == s.room() {
+				break
+			}
+		}
+	}
+	s.crowded = seen == maxPlaces || len(found) == s.room()
+	return found
 }
 
 // room returns how many places are worth keeping.
@@ -120,24 +164,13 @@ func (s *search) fitAt(p place) *fit {
 	return &a.fit
 }
 
-func (s *search) matches(places []place) []Match {
-	matches := make([]Match, len(places))
-	for i, p := range places {
-		lines := s.t.linesOf(p.span)
-		matches[i] = Match{Rung: p.forgave.rung(), StartLine: lines.start + 1, EndLine: lines.end}
-		indent := ""
-		if p.forgave&forgaveIndent != 0 && i < maxCandidates {
-			indent = describeIndents(s.fitAt(p).indents)
-		}
-		matches[i].Forgave = p.forgave.words(indent)
-	}
-	return matches
-}
-
 // asChange returns the edit as it was given.
 func (s *search) asChange() *change {
-	return s.readings()[0].change()
+	return s.given().change()
 }
+
+// readingAt returns the reading that fits at the place.
+func (s *search) readingAt(p place) *reading { return cmp.Or(p.reading, s.given()) }
 
 // apart returns the places without those that overlap an earlier one.
 func apart(places []place) []place {

@@ -51,10 +51,7 @@ func (s *search) narrow(scope Scope) *edit.Refusal {
 // marker finds the text of a before or after selector.
 func (s *search) marker(name, text string) ([]place, *edit.Refusal) {
 	m := &search{t: s.t, old: s.t.spell(text), scope: s.scope, maxRung: s.maxRung}
-	found := m.exact()
-	if len(found) == 0 {
-		found = m.inLayout(m.readings())
-	}
+	found := m.places()
 	switch {
 	case len(found) == 0:
 		refusal := edit.Refuse(edit.NoMatch, "the `%s` text is not in the file%s", name, s.whereSearched())
@@ -71,7 +68,7 @@ func (s *search) marker(name, text string) ([]place, *edit.Refusal) {
 }
 
 // choose returns the places to change.
-func (s *search) choose(places []place) ([]place, error) {
+func (s *search) choose(places []place) ([]place, *edit.Refusal) {
 	e := s.edit
 	switch {
 	case s.crowded && e.ReplaceAll:

@@ -2,6 +2,7 @@ package engine
 
 import (
 	"strings"
+	"unicode/utf8"
 
 	"github.com/darn/darn/internal/text/source"
 )
@@ -92,4 +93,12 @@ func (a *aligner) inDirective() bool {
 		return false
 	}
 	return strings.HasPrefix(source.Trim(a.t.lineText(a.t.lineAt(a.at))), "#")
+}
+
+// besideIdeograph says whether the gaps in front of tok are one space in all, next to
+// Chinese or Japanese text, where writers and models differ on whether to put one.
+func (a *aligner) besideIdeograph(tok span, gaps string) bool {
+	left, _ := utf8.DecodeLastRuneInString(a.t.lf[:a.at])
+	right, _ := utf8.DecodeRuneInString(a.t.lf[tok.start:])
+	return gaps == " " && (source.IsIdeographic(left) || source.IsIdeographic(right))
 }

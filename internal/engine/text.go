@@ -34,6 +34,11 @@ type Text struct {
 	plain    haystack
 	bones    *skeleton
 	lexed    *source.Layout
+	lineKeys []string
+
+	memory      memory
+	carried     *lineMap
+	ledgerSpent int
 }
 
 // NewText prepares content, which has no byte order mark and keeps its line

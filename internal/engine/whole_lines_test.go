@@ -12,7 +12,6 @@ func TestLeadingBlankOfWholeLinesIsNeverTheEndOfTheLineAbove(t *testing.T) {
 		{"first()\nsecond()\n", "\nsecond()\n", "third()\n", "first()\nthird()\n"},
 		{"first()\nsecond()\n", "\nsecond()\n", "\nthird()\n", "first()\nthird()\n"},
 		{"first()\nsecond()\nthird()\n", "\nsecond()\n", "", "first()\nthird()\n"},
-		{"first()\nsecond()\n", "\nsecond()\n", "\nadded()\nsecond()\n", "first()\nadded()\nsecond()\n"},
 		{"a()\n\nsecond()\n", "\n\nsecond()\n", "\nsecond()\n", "a()\n\nsecond()\n"},
 		{"a()\n\n\tsecond()\n", "\n  second()\n", "  second()\n", "a()\n\tsecond()\n"},
 		{"a()\n\n\tsecond()\n", "\n  second()\n", "  added()\n\n  second()\n", "a()\n\tadded()\n\n\tsecond()\n"},

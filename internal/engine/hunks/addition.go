@@ -5,15 +5,21 @@ import (
 	"strings"
 
 	"github.com/darn/darn/edit"
-	"github.com/darn/darn/ladder"
+	"github.com/darn/darn/internal/engine"
+	"github.com/darn/darn/internal/text/source"
 	"github.com/darn/darn/patchfmt"
 )
 
-// placeAfter places a hunk of added lines after each line that its header matches.
+// placeAfter places a hunk of added lines after each line that its header matches, or after the block that it opens.
 func (p *placer) placeAfter(h *hunk, headerLines []int) finding {
 	spots := make([]spot, len(headerLines))
 	for i, n := range headerLines {
-		spots[i] = p.seam(h, n+1)
+		// Lines that are no deeper than the header cannot start its body, so they follow its block.
+		at := n + 1
+		if end, opens := p.blockEnd(n); opens && p.isSiblingOf(n, h.new) {
+			at = end
+		}
+		spots[i] = p.seam(h, at)
 	}
 	return finding{spots: spots}
 }
@@ -34,7 +40,7 @@ func (p *placer) seam(h *hunk, at int) spot {
 	s.rung, s.forgave = edit.Indent, []string{"another style of indent"}
 	if !s.applied {
 		splice := edit.Splice{Start: p.starts[at], End: p.starts[at], Text: withEnding(lines, p.ending(at-1))}
-		s.merged = &ladder.Result{Splices: []edit.Splice{splice}, Matches: []ladder.Match{s.match()}}
+		s.verdict = &engine.Verdict{Result: engine.Result{Splices: []edit.Splice{splice}}}
 	}
 	return s
 }
@@ -42,13 +48,13 @@ func (p *placer) seam(h *hunk, at int) spot {
 // indentedLike respells the indents of lines that start a block, where they use
 // spaces and the block's first line tabs, or the reverse. Any other lines stay as they are.
 func indentedLike(first, lines string) string {
-	ours, theirs := leadingBlanks(first), leadingBlanks(strings.TrimLeft(lines, "\n"))
+	ours, theirs := source.IndentOf(first), source.IndentOf(strings.TrimLeft(lines, "\n"))
 	if ours == "" || theirs == "" || ours[0] == theirs[0] || strings.Trim(ours, ours[:1]) != "" {
 		return lines
 	}
 	var out strings.Builder
 	for line := range strings.Lines(lines) {
-		indent := leadingBlanks(line)
+		indent := source.IndentOf(line)
 		if strings.Trim(indent, theirs[:1]) != "" || len(indent)*len(ours)%len(theirs) != 0 {
 			return lines
 		}
@@ -92,4 +98,13 @@ func (p *placer) searchAtEnd(h *hunk) finding {
 		found.refusal.Next = `Quote the last lines of the file, or leave out "*** End of File".`
 	}
 	return found
+}
+
+// isSiblingOf reports whether the added lines start at the level of line n, which opens a block, or above it.
+func (p *placer) isSiblingOf(n int, added string) bool {
+	first, _, _ := strings.Cut(strings.TrimLeft(added, "\r\n"), "\n")
+	if level := p.sectionLevel(p.line(n)); level > 0 {
+		return p.sectionLevel(first) > 0 && p.sectionLevel(first) <= level
+	}
+	return !isBlank(first) && indentOf(first) <= indentOf(p.line(n)) && !continuesBlock(strings.TrimSpace(p.line(n)), strings.TrimSpace(first), strings.HasSuffix(p.line(n), "{"))
 }

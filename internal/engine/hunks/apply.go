@@ -1,18 +1,20 @@
 // Package hunks decides where the hunks of one file belong, and writes patches
 // that a strict applier accepts. It does no I/O.
 //
-// The evidence is weighed in this order: the blob ids of a git diff, the base
-// that they name, a line number that fits, headers and context (through the
-// ladder), the order of the hunks, and last a line number as a hint. A hunk
-// that is found to be in the file already is skipped, never made twice.
+// A hunk is a change with hints, and the engine gives the verdict on it as on
+// any edit. This package adds only what a patch says besides its text: the blob
+// ids of a git diff, a line number that fits, headers, the order of the hunks,
+// and that a patch is usually sent whole, so that its hunks speak for each other.
 package hunks
 
 import (
+	"bytes"
+
 	"github.com/darn/darn/edit"
 	"github.com/darn/darn/internal/engine"
 	"github.com/darn/darn/internal/engine/signs"
+	"github.com/darn/darn/internal/text/linediff"
 	"github.com/darn/darn/internal/text/textfile"
-	"github.com/darn/darn/ladder"
 	"github.com/darn/darn/patchfmt"
 )
 
@@ -33,6 +35,24 @@ type Options struct {
 	Explain func(edit.Edit, *edit.Refusal)
 }
 
+// A Placement is what the hunks of one update come to.
+type Placement struct {
+	// Splices change the decoded text.
+	Splices []edit.Splice
+	// Verbatim, if not nil, is the whole result in place of splices: that of a
+	// diff which git would apply as it is, to bytes that decoding would not keep.
+	Verbatim []byte
+	Placed   []Placed
+	Warnings []string
+}
+
+// Placed says where a hunk went.
+type Placed struct {
+	engine.Match
+	// Skipped says that the change stood there already.
+	Skipped bool
+}
+
 // A Result is the content after the hunks, and what became of each.
 type Result struct {
 	Data     []byte
@@ -40,32 +60,49 @@ type Result struct {
 	Warnings []string
 }
 
-// Placed says where a hunk went.
-type Placed struct {
-	ladder.Match
-	// Skipped says that the change stood there already.
-	Skipped bool
+// Apply makes the hunks of op in data.
+func Apply(data []byte, op patchfmt.File, opts Options) (Result, error) {
+	placement, err := Place(data, op, opts)
+	if err != nil {
+		return Result{}, err
+	}
+	res := Result{placement.Verbatim, placement.Placed, placement.Warnings}
+	if res.Data != nil {
+		return res, nil
+	}
+	file, err := textfile.Decode(data, opts.Encoding)
+	if err == nil {
+		res.Data, err = file.Apply(placement.Splices)
+	}
+	return res, err
 }
 
-// Apply makes the hunks of op in data. The error joins a refusal for each hunk that has no place.
-func Apply(data []byte, op patchfmt.File, opts Options) (Result, error) {
-	op, err := settleSigns(data, op, opts)
-	if err != nil {
-		return Result{}, err
+// Place locates the hunks of op in data. The error joins a refusal for each hunk that has no place.
+func Place(data []byte, op patchfmt.File, opts Options) (Placement, error) {
+	file, undecodable := textfile.Decode(data, opts.Encoding)
+	if signs.Missing(op.Hunks) {
+		if undecodable != nil {
+			return Placement{}, undecodable
+		}
+		var err error
+		if op.Hunks, err = signs.Settle(file.Text, op.Hunks, opts.Format); err != nil {
+			return Placement{}, err
+		}
 	}
 	if res, ok, err := applyVerbatim(data, op); ok {
-		return res, err
+		return asSplices(res, file, opts.Encoding), err
 	}
+	if undecodable != nil {
+		return Placement{}, undecodable
+	}
+	p := newPlacer(file.Text, op, opts)
 	if inSequence(opts.Format) {
-		return applyInSequence(data, op, opts)
+		return p.placeInSequence()
 	}
-	p, err := newPlacer(data, op, opts)
-	if err != nil {
-		return Result{}, err
-	}
+	p.startNumbering(data, op)
 	refused := 0
 	for i, h := range p.hunks {
-		if p.search(h); len(h.spots) == 0 {
+		if p.search(h); len(h.spots) == 0 && !h.keepsText() {
 			refused++
 		}
 		if refused == maxRefusals {
@@ -77,57 +114,41 @@ func Apply(data []byte, op patchfmt.File, opts Options) (Result, error) {
 	return p.finish()
 }
 
-func settleSigns(data []byte, op patchfmt.File, opts Options) (patchfmt.File, error) {
-	if !signs.Missing(op.Hunks) {
-		return op, nil
+// asSplices restates a result as splices of the file's text, if those give the same bytes.
+func asSplices(res Result, file *textfile.File, encoding string) Placement {
+	placement := Placement{Verbatim: append([]byte{}, res.Data...), Placed: res.Placed, Warnings: res.Warnings}
+	if after, err := textfile.Decode(res.Data, encoding); err == nil && file != nil {
+		splices := linediff.Diff(file.Text, after.Text)
+		if same, err := file.Apply(splices); err == nil && bytes.Equal(same, res.Data) {
+			placement.Splices, placement.Verbatim = splices, nil
+		}
 	}
-	file, err := textfile.Decode(data, opts.Encoding)
-	if err == nil {
-		op.Hunks, err = signs.Settle(file.Text, op.Hunks, opts.Format)
-	}
-	return op, err
+	return placement
 }
 
 // A placer holds what is known while the hunks of one update are located in one text.
 type placer struct {
 	Options
 	*text
-	file  *textfile.File
 	hunks []*hunk
-	// firstIndex is the index of the first of hunks among those of the operation.
-	firstIndex int
 
 	numbering
 	headers headerIndex
 	// toAppend counts the lines that the hunks not yet searched add at the end of the file.
 	toAppend int
-	base     *base // nil unless the repository has the file that the diff was made from
-	// found remembers each search, as a patch may repeat a hunk many times.
+	// base is the file that the diff was made from, if that is another and the repository has it.
+	base *base
+	// found and searched remember each search, as a patch may repeat a hunk many times.
 	found    map[lookup][]spot
 	searched map[question]finding
 }
 
-func newPlacer(data []byte, op patchfmt.File, opts Options) (*placer, error) {
-	file, err := textfile.Decode(data, opts.Encoding)
-	if err != nil {
-		return nil, err
-	}
-	p := &placer{
-		Options: opts, text: newText(opts.Path, file.Text), file: file,
-		found: map[lookup][]spot{}, searched: map[question]finding{},
-	}
+func newPlacer(content string, op patchfmt.File, opts Options) *placer {
+	p := &placer{Options: opts, text: newText(opts.Path, content), found: map[lookup][]spot{}, searched: map[question]finding{}}
 	for i, h := range op.Hunks {
 		if p.hunks = append(p.hunks, newHunk(i, h)); p.hunks[i].appends() {
 			p.toAppend += h.Count(patchfmt.Added)
 		}
 	}
-	p.startNumbering()
-	if p.movedOn = op.OldBlob != "" && !IsBlob(data, op.OldBlob) && !IsBlob(checkedIn(data), op.OldBlob); p.movedOn {
-		p.base = p.loadBase(op)
-	}
-	return p, nil
-}
-
-func (p *placer) edit(h *hunk) edit.Edit {
-	return edit.Edit{Old: h.old, New: h.new, MaxRung: p.MaxRung, Force: p.Force}
+	return p
 }

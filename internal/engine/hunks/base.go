@@ -2,14 +2,16 @@ package hunks
 
 import (
 	"github.com/darn/darn/edit"
+	"github.com/darn/darn/internal/engine"
+	"github.com/darn/darn/internal/text/linediff"
 	"github.com/darn/darn/internal/text/textfile"
-	"github.com/darn/darn/ladder"
 	"github.com/darn/darn/patchfmt"
 )
 
-// A base is the file that a diff was made from, and the file that it made of it.
+// A base is the file that a diff was made from.
 type base struct {
-	before, after *lineMap
+	*text
+	engine.Rebaser
 	// grown is the number of lines that the hunks so far add.
 	grown int
 }
@@ -19,38 +21,28 @@ func (p *placer) loadBase(op patchfmt.File) *base {
 	if p.Blob == nil {
 		return nil
 	}
-	before, ok := p.Blob(op.OldBlob)
-	if !ok {
+	before, found := p.Blob(op.OldBlob)
+	after, fits := atStatedLines(before, op.Hunks)
+	if !found || !fits {
 		return nil
 	}
-	after, ok := atStatedLines(before, op.Hunks)
-	if !ok {
-		return nil
-	}
-	var maps [2]*lineMap
+	var texts [2]*text
 	for i, data := range [][]byte{before, after} {
 		file, err := textfile.Decode(data, p.Encoding)
 		if err != nil || hasLoneCR(file.Text) {
 			return nil
 		}
-		maps[i] = mapLines(newText(p.Path, file.Text), p.text)
+		texts[i] = newText(p.Path, file.Text)
 	}
-	return &base{before: maps[0], after: maps[1]}
+	return &base{text: texts[0], Rebaser: engine.NewRebaser(p.engine, texts[0].raw, texts[1].raw)}
 }
 
-// searchByBase follows the lines that h changes from the base to the file. If
-// they have changed too, it searches between the nearest lines that have not.
+// searchByBase merges each run of h where its lines went. If they have been laid
+// out anew, the engine looks for them with the base as the file's history.
 func (p *placer) searchByBase(h *hunk) {
 	newLine := h.OldLine + p.base.grown
 	p.base.grown += h.newSize - h.oldSize
-	core := span{h.OldLine + h.lead, h.OldLine + h.oldSize - h.trail}
-	hasTwin := func() bool {
-		twins, _ := ladder.FindBlock(p.base.before.from.ladder, edit.Edit{Old: h.old, MaxRung: edit.Exact}, ladder.Scope{WholeLines: true})
-		return len(twins) > 1
-	}
-	inOtherBlock := func(at int) bool { return !p.base.before.sameBlock(core.start, at) && hasTwin() }
-
-	if s, ok := p.followRuns(h, newLine); ok && s.rung <= p.atMost(edit.Fuzzy) && (s.applied || !inOtherBlock(s.start+h.lead)) {
+	if s, ok := p.followRuns(h, newLine); ok && s.rung <= p.atMost(edit.Fuzzy) {
 		h.spots = []spot{s}
 		return
 	}
@@ -58,52 +50,34 @@ func (p *placer) searchByBase(h *hunk) {
 		h.refuse(blindInsertion("the lines around it have changed since the diff was made"))
 		return
 	}
-	window := p.base.before.window(core)
-	h.finding = p.searchIn(h, region{spans: []span{window}, loose: true, name: "where the diff's base puts it"})
-	if h.surelyPending() && inOtherBlock(h.core().start) {
-		h.refuse(withNext(p.refusalAt(h.spots, edit.NoMatch, "the block that the hunk changes is gone or renamed; it fits only in another"),
+	past := engine.Known{{Text: p.base.raw, Name: "the file that the diff was made from", Seen: true}}
+	h.finding = findingOf(engine.Decide(p.engine, p.change(h, p.all()), past))
+	if h.refusal == nil && !h.spots[0].applied && p.base.count(h.old, engine.Scope{WholeLines: true}) > 1 {
+		h.refuse(withNext(p.refusalAt(h.spots, edit.NoMatch, "the lines that it changes are gone or changed; it fits only their twin"),
 			"Make the diff again from the file as it is."))
 	}
 }
 
-// replacesAlone reports whether the lines that r removes place it although a
-// neighbor has changed. An insertion needs both.
-func (r run) replacesAlone(s support) bool {
-	return r.old.start < r.old.end && s.total() > 0
-}
-
-// followRuns merges each run of h where its lines went, as a three-way merge does.
 func (p *placer) followRuns(h *hunk, newLine int) (spot, bool) {
-	runs := h.runs()
-	if len(runs) == 0 || h.keepsText() {
-		return spot{}, false
-	}
-	var merged ladder.Result
+	var merged engine.Verdict
 	changed := span{p.end(), 1}
-	for _, r := range runs {
-		old := span{h.OldLine + r.old.start, h.OldLine + r.old.end}
-		at, oldSupport := p.base.before.follow(old)
-		done, newSupport := p.base.after.follow(span{newLine + r.new.start, newLine + r.new.end})
-		switch {
-		case newSupport.bothSides() && (!oldSupport.bothSides() || newSupport.total() >= oldSupport.total()):
-			at = done
-		case oldSupport.bothSides(), r.replacesAlone(oldSupport):
-			text := r.added
-			if ending := p.ending(at.start); ending != p.base.before.from.ending(old.start) {
-				text = withEnding(text, ending)
-			}
-			merged.Splices = append(merged.Splices, edit.Splice{Start: p.starts[at.start], End: p.starts[at.end], Text: text})
-		default:
+	for _, r := range h.runs() {
+		run := linediff.Hunk{OldLine: h.OldLine + r.old.start, Removed: r.old.end - r.old.start, NewLine: newLine + r.new.start, Added: r.new.end - r.new.start}
+		splices, line, ok := p.base.Remake(run)
+		if !ok {
 			return spot{}, false
 		}
-		changed = span{min(changed.start, at.start), max(changed.end, at.end)}
+		size := run.Removed
+		if len(splices) == 0 {
+			size = run.Added
+		}
+		merged.Splices, changed = append(merged.Splices, splices...), span{min(changed.start, line), max(changed.end, line+size)}
 	}
-	s := spot{span: span{changed.start - h.lead, changed.end + h.trail}, rung: edit.Exact, applied: len(merged.Splices) == 0, merged: &merged}
+	s := spot{span: span{changed.start - h.lead, changed.end + h.trail}, rung: edit.Exact, applied: len(merged.Splices) == 0, verdict: &merged}
 	if !p.holds(s.start, h.old) && !p.holds(s.start, h.new) {
 		// The context is no longer the hunk's, so only its changes take part from here on.
 		s.span, h.lead, h.trail = changed, 0, 0
 		s.rung, s.forgave = edit.Fuzzy, []string{"context that has changed since the diff's base"}
 	}
-	merged.Matches = []ladder.Match{s.match()}
-	return s, true
+	return s, !h.keepsText()
 }

@@ -1,28 +1,27 @@
 package hunks
 
 import (
-	"path"
 	"slices"
 	"strings"
+
+	"github.com/darn/darn/internal/text/source"
 )
 
 // blockEnd returns the line after the block that line n opens, and whether it
 // opens one. It goes by layout, so that it works for any language and for a
 // file that does not parse.
 func (p *placer) blockEnd(n int) (end int, opens bool) {
-	if level := p.sectionLevel(n); level > 0 {
+	if level := p.sectionLevel(p.line(n)); level > 0 {
 		return p.sectionEnd(n, level), true
 	}
 	opener, depth := strings.TrimSpace(p.line(n)), indentOf(p.line(n))
-	braced, quoted := strings.HasSuffix(opener, "{"), togglesQuote(opener)
+	braced := strings.HasSuffix(opener, "{")
 	end = n + 1
 	for at := n + 1; at < p.end(); at++ {
 		line := strings.TrimSpace(p.line(at))
-		wasQuoted := quoted
-		quoted = quoted != togglesQuote(line)
 		switch {
 		case line == "":
-		case wasQuoted || indentOf(p.line(at)) > depth:
+		case p.isQuoted(at) || indentOf(p.line(at)) > depth:
 			end, opens = at+1, true
 		case isComment(line) && !isComment(opener): // commented-out code is often flush left
 		case continuesBlock(opener, line, braced) && indentOf(p.line(at)) == depth:
@@ -59,44 +58,31 @@ func isComment(line string) bool {
 	return strings.HasPrefix(line, "#") || strings.HasPrefix(line, "//") || strings.HasPrefix(line, "/*") || strings.HasPrefix(line, "-- ")
 }
 
-// togglesQuote reports whether the line opens or closes a string of many lines, whose indent means nothing.
-func togglesQuote(line string) bool {
-	if isComment(line) || strings.Contains(line, "\"`\"") || strings.Contains(line, "'`'") {
-		return false
-	}
-	return (strings.Count(line, `"""`)+strings.Count(line, "'''")+strings.Count(line, "`"))%2 == 1
-}
-
-func leadingBlanks(line string) string { return line[:len(line)-len(strings.TrimLeft(line, " \t"))] }
-
 // indentOf returns the width of a line's indent.
-func indentOf(line string) int {
-	const tabWidth = 4
-	indent := leadingBlanks(line)
-	return len(indent) + (tabWidth-1)*strings.Count(indent, "\t")
+func indentOf(line string) int { return source.Width(source.IndentOf(line)) }
+
+// isQuoted reports whether line n starts inside a string or a fence, where its indent means nothing.
+func (t *text) isQuoted(n int) bool {
+	if t.lexed == nil {
+		t.lexed = source.Lex(t.lang, t.raw)
+	}
+	return t.lexed.Between(t.starts[n]) != source.Code
 }
 
 // sectionLevel returns the level of a Markdown heading, 1 for a line such as "[server]" in a settings file, and otherwise zero.
-func (p *placer) sectionLevel(n int) int {
-	line := strings.TrimSpace(p.line(n))
-	switch strings.ToLower(path.Ext(p.Path)) {
-	case ".md", ".markdown", ".mdx":
-		if marks, _, _ := strings.Cut(p.line(n), " "); strings.Trim(marks, "#") == "" {
-			return len(marks)
-		}
-	case ".toml", ".ini", ".cfg", ".conf", ".service", ".editorconfig", ".gitconfig":
-		if strings.HasPrefix(line, "[") && strings.HasSuffix(line, "]") {
-			return 1
-		}
+func (p *placer) sectionLevel(line string) int {
+	if marks, _, _ := strings.Cut(line, " "); p.lang.Has(source.LazyParagraphs) && strings.Trim(marks, "#") == "" {
+		return len(marks)
+	}
+	if line = strings.TrimSpace(line); p.lang.Has(source.Sections) && strings.HasPrefix(line, "[") && strings.HasSuffix(line, "]") {
+		return 1
 	}
 	return 0
 }
 
 func (p *placer) sectionEnd(n, level int) int {
-	fenced := false
 	for n++; n < p.end(); n++ {
-		fenced = fenced != strings.HasPrefix(p.line(n), "```")
-		if next := p.sectionLevel(n); !fenced && next > 0 && next <= level {
+		if next := p.sectionLevel(p.line(n)); !p.isQuoted(n) && next > 0 && next <= level {
 			break
 		}
 	}

@@ -63,6 +63,12 @@ func inSteps(chain []patchfmt.File) []patchfmt.File {
 	return steps
 }
 
+func noteWritten(h *hunk, written map[string]bool) {
+	for line := range strings.Lines(h.only(patchfmt.Added)) {
+		written[strings.TrimSpace(line)] = true
+	}
+}
+
 func rewrites(h *hunk, written map[string]bool) bool {
 	for line := range strings.Lines(h.old) {
 		if line = strings.TrimSpace(line); written[line] && len(words(line)) > 0 {

@@ -6,9 +6,9 @@ import (
 	"unicode/utf8"
 
 	"github.com/darn/darn/edit"
+	"github.com/darn/darn/internal/engine"
 	"github.com/darn/darn/internal/text/linediff"
 	"github.com/darn/darn/internal/text/textfile"
-	"github.com/darn/darn/ladder"
 	"github.com/darn/darn/patchfmt"
 )
 
@@ -27,9 +27,9 @@ func plainTexts(e Effect) (before, after *text, err error) {
 	return plain(e.Before), plain(e.After), nil
 }
 
-func (t *text) count(lines string, scope ladder.Scope) int {
+func (t *text) count(lines string, scope engine.Scope) int {
 	// FindBlock refuses only selectors, and none is given.
-	matches, _ := ladder.FindBlock(t.ladder, edit.Edit{Old: lines, MaxRung: edit.Exact}, scope)
+	matches, _ := engine.FindBlock(t.engine, edit.Edit{Old: lines, MaxRung: edit.Exact}, scope)
 	return len(matches)
 }
 
@@ -47,7 +47,7 @@ func writeV4A(out *strings.Builder, e Effect) error {
 		return err
 	}
 	groups := groupChanges(before, changesOf(before.raw, after.raw), func(s span, _ linediff.Hunk) bool {
-		return before.count(before.slice(s), ladder.Scope{WholeLines: true}) == 1
+		return before.count(before.slice(s), engine.Scope{WholeLines: true}) == 1
 	})
 	switch e.Action {
 	case patchfmt.Add:
@@ -76,8 +76,8 @@ func writeBlocks(out *strings.Builder, e Effect) error {
 		return err
 	}
 	groups := groupChanges(before, changesOf(before.raw, after.raw), func(s span, c linediff.Hunk) bool {
-		return before.count(before.slice(s), ladder.Scope{}) == 1 &&
-			(c.NewLine == 1 || after.count(before.slice(s), ladder.Scope{LastLine: c.NewLine - 1}) == 0)
+		return before.count(before.slice(s), engine.Scope{}) == 1 &&
+			(c.NewLine == 1 || after.count(before.slice(s), engine.Scope{LastLine: c.NewLine - 1}) == 0)
 	})
 	if len(groups) == 0 {
 		writeBlock(out, e.Path, "", "")
@@ -106,7 +106,7 @@ func writePair(out *strings.Builder, e Effect) error {
 		return err
 	}
 	groups := groupChanges(before, changesOf(before.raw, after.raw), func(s span, _ linediff.Hunk) bool {
-		return before.count(before.slice(s), ladder.Scope{}) == 1
+		return before.count(before.slice(s), engine.Scope{}) == 1
 	})
 	var h patchfmt.Hunk
 	if len(groups) > 0 {

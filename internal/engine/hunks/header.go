@@ -6,9 +6,9 @@ import (
 	"slices"
 	"sort"
 	"strings"
-	"unicode/utf8"
 
 	"github.com/darn/darn/edit"
+	"github.com/darn/darn/internal/text/source"
 )
 
 // A headerIndex makes the search for many headers linear in the size of the text.
@@ -38,17 +38,60 @@ func (p *placer) searchByHeaders(h *hunk) finding {
 		return p.placeAfter(h, under.lines)
 	case h.AtEnd:
 		return p.searchAtEnd(h)
-	case len(h.Headers) == 0, len(p.find(p.source(h, edit.Exact), under.inside)) > 0:
+	case len(h.Headers) == 0, len(p.find(h.old, edit.Exact, under.inside)) > 0:
 		return p.searchIn(h, under.inside)
-	case !h.onlyTrims() && len(p.find(p.result(h, edit.Exact), under.inside)) > 0 && !p.startsAtHeader(h, under):
+	case !h.onlyTrims() && len(p.find(h.new, edit.Exact, under.inside)) > 0 && !p.startsAtHeader(h, under):
 		return p.searchIn(h, under.inside)
 	}
-	return p.searchIn(h, under.around)
+	found := p.searchIn(h, under.around)
+	if len(found.spots) == 0 || found.refusal != nil {
+		if beyond, ok := p.beyondHeader(h, under); ok {
+			return p.decide(h, beyond.span, true)
+		}
+	}
+	return found
+}
+
+// beyondHeader returns the place of a hunk that stands exactly and once, below
+// its header's block. To Codex a header only means "after this line". But in
+// a block of the header's own kind, the hunk is a twin in the wrong function.
+func (p *placer) beyondHeader(h *hunk, under *section) (spot, bool) {
+	found, header := p.lookup(h.old, edit.Exact, p.all()), p.line(under.lines[0])
+	if len(found) != 1 || found[0].start <= under.lines[0] || p.sectionLevel(header) > 0 {
+		return spot{}, false
+	}
+	depth := len(p.raw)
+	for n := min(found[0].start+h.lead, found[0].end-1); n > under.lines[0]; n-- {
+		if line := p.line(n); !isBlank(line) && !p.isQuoted(n) && indentOf(line) < depth && !isCloser(strings.TrimSpace(line)) {
+			if _, opens := p.blockEnd(n); opens && kindOf(line) == kindOf(header) {
+				return spot{}, false
+			}
+			depth = indentOf(line)
+		}
+	}
+	return found[0], true
+}
+
+// kindOf returns what a line that opens a block declares: a function, a type, an import, or anything else.
+func kindOf(line string) string {
+	head, _, called := strings.Cut(line, "(")
+	for _, word := range words(head) {
+		switch word {
+		case "class", "struct", "interface", "enum", "type", "impl", "trait":
+			return "type"
+		case "import", "use", "from", "require", "package":
+			return "import"
+		}
+	}
+	if called || slices.ContainsFunc(words(head), isDeclaring) && !strings.Contains(head, "=") {
+		return "function"
+	}
+	return ""
 }
 
 // startsAtHeader reports whether h repeats its header and goes on into the section.
 func (p *placer) startsAtHeader(h *hunk, under *section) bool {
-	return h.oldSize > 1 && len(p.find(p.source(h, edit.Exact), under.around)) > 0
+	return h.oldSize > 1 && len(p.find(h.old, edit.Exact, under.around)) > 0
 }
 
 // withoutHeader refuses a hunk whose header is not in the file, unless it is the hunk that changed that line.
@@ -56,12 +99,12 @@ func (p *placer) withoutHeader(h *hunk, header string) finding {
 	if h.oldSize > 0 && strings.Contains(squeeze(h.old), squeeze(header)) {
 		return p.searchIn(h, p.wholeFile())
 	}
-	fits := p.lookup(p.source(h, edit.Indent), p.all())
+	fits := p.lookup(h.old, edit.Indent, p.all())
 	found := finding{refusal: withNext(p.refusalAt(fits, edit.NoMatch, "no line matches the header %.80q", "@@ "+header),
 		"Copy the header from the file, or leave it out and give more context.")}
 	// Another hunk of a patch that is sent again may have changed the line.
 	if len(fits) == 0 || !h.onlyTrims() {
-		found.spots = p.lookup(p.result(h, edit.Exact), p.all())
+		found.spots = asResults(p.lookup(h.new, edit.Exact, p.all()))
 	}
 	return found
 }
@@ -137,20 +180,14 @@ func fitHeader(line, header string) headerFit {
 	switch {
 	case line == header:
 		return wholeLine
-	case at == 0 && !splitsWord(line, end):
+	case at == 0 && !source.SplitsWord(line, end):
 		return leadingWords
-	case !splitsWord(line, at) && !splitsWord(line, end) && !isComment(line):
+	case !source.SplitsWord(line, at) && !source.SplitsWord(line, end) && !isComment(line):
 		return amongWords
 	case at == 0 && len(header) >= cutHeaderLength:
 		return cutInWord
 	}
 	return noFit
-}
-
-func splitsWord(line string, at int) bool {
-	before, _ := utf8.DecodeLastRuneInString(line[:at])
-	after, _ := utf8.DecodeRuneInString(line[at:])
-	return isWordChar(before) && isWordChar(after)
 }
 
 // squeeze spells each run of white space as one space, and punctuation as plain ASCII.

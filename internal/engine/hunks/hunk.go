@@ -6,8 +6,8 @@ import (
 	"strings"
 
 	"github.com/darn/darn/edit"
+	"github.com/darn/darn/internal/engine"
 	"github.com/darn/darn/internal/text/textfile"
-	"github.com/darn/darn/ladder"
 	"github.com/darn/darn/patchfmt"
 )
 
@@ -27,16 +27,23 @@ type hunk struct {
 	finding
 	// hint is where the line number, corrected for the hunks before, says that it starts.
 	hint int
+	// ignored says that the hunk changes nothing, and fits nowhere.
+	ignored bool
 }
 
 // A finding is what the search for a hunk gave.
 type finding struct {
 	// spots are the places where the hunk fits, in order. It is placed when one is left.
 	spots []spot
-	// done are the places where its new side stands, when spots are places of its old side.
-	done []spot
+	// results are the places where its new side stands, when spots are places of its old side.
+	results []spot
 	// refusal is set if there are no spots, or if they hold only with the support of the other hunks.
 	refusal *edit.Refusal
+}
+
+// isAmbiguous reports whether the engine has found several places that fit equally well.
+func (f finding) isAmbiguous() bool {
+	return f.refusal != nil && f.refusal.Code == edit.Ambiguous && f.refusal.Candidates[0].Occurrence > 0
 }
 
 // A spot is a place for a hunk.
@@ -46,13 +53,17 @@ type spot struct {
 	forgave []string
 	// applied says that the lines are the hunk's new side.
 	applied bool
-	// byChance says that what the hunk adds is so common that it may have stood there before.
-	byChance bool
-	// merged holds the splices, where finding the place already gave them.
-	merged *ladder.Result
+	// verdict is the engine's, once it has been asked about this place.
+	verdict *engine.Verdict
 }
 
-func spotOf(m ladder.Match) spot {
+func doneAt(m engine.Match) spot {
+	s := spotOf(m)
+	s.applied = true
+	return s
+}
+
+func spotOf(m engine.Match) spot {
 	return spot{span: span{m.StartLine, m.EndLine + 1}, rung: m.Rung, forgave: m.Forgave}
 }
 
@@ -132,14 +143,12 @@ func (h *hunk) core() span {
 // refuse takes away the hunk's spots.
 func (h *hunk) refuse(r *edit.Refusal) { h.finding = finding{refusal: r} }
 
-// report returns the hunk's refusal in the words of a patch. Equal hunks share one, so it is copied.
+// report returns the hunk's refusal with its place in the patch. Equal hunks share one, so it is copied.
 func (h *hunk) report() *edit.Refusal {
 	r := *h.refusal
-	inPatchWords := strings.NewReplacer("old_string", "the hunk's old text", "new_string", "the hunk's new text", "the edit", "the hunk")
 	r.Edit, r.Line, r.Candidates = h.index, h.Line, slices.Clone(r.Candidates)
-	r.Message = fmt.Sprintf("hunk %d (line %d of the patch): %s", h.index+1, h.Line, inPatchWords.Replace(r.Message))
-	r.Next = inPatchWords.Replace(r.Next)
-	if r.Code == edit.Ambiguous {
+	r.Message = fmt.Sprintf("hunk %d (line %d of the patch): %s", h.index+1, h.Line, r.Message)
+	if r.Code == edit.Ambiguous && (r.Next == "" || len(r.Candidates) > 0 && r.Candidates[0].Occurrence > 0) {
 		r.Next = "Send the patch again with more context in this hunk, such as the line that opens its function."
 		for i := range r.Candidates {
 			r.Candidates[i].Occurrence = 0
@@ -148,7 +157,7 @@ func (h *hunk) report() *edit.Refusal {
 	return &r
 }
 
-// maxCandidates is as many as a refusal of the ladder holds.
+// maxCandidates is as many as a refusal of the engine holds.
 const maxCandidates = 5
 
 // refusalAt returns a refusal that shows the spots.
@@ -159,6 +168,7 @@ func (t *text) refusalAt(spots []spot, code edit.Code, format string, args ...an
 			r.Candidates = append(r.Candidates, t.candidate(s.span))
 		}
 	}
+	engine.TellApart(t.engine, r.Candidates)
 	return r
 }
 

@@ -8,8 +8,8 @@ import (
 	"strings"
 
 	"github.com/darn/darn/edit"
+	"github.com/darn/darn/internal/engine"
 	"github.com/darn/darn/internal/text/textfile"
-	"github.com/darn/darn/ladder"
 	"github.com/darn/darn/patchfmt"
 )
 
@@ -23,39 +23,52 @@ type change struct {
 }
 
 // finish merges the placed hunks into the file.
-func (p *placer) finish() (Result, error) {
-	res := Result{Placed: make([]Placed, len(p.hunks))}
+func (p *placer) finish() (Placement, error) {
 	var changes []change
-	ended := p.padding == 0
+	ended, healed, skipped := p.padding == 0, false, make([]bool, len(p.hunks))
 	for _, h := range p.byPlace() {
-		merged, refusal := p.merge(h)
+		splices, refusal := p.merge(h)
 		if refusal != nil {
 			h.refuse(refusal)
 			continue
 		}
 		s := h.spots[0]
-		if s.end == p.end() && h.oldUnended != h.newUnended && (!merged.AlreadyApplied || h.keepsText()) {
-			merged.AlreadyApplied = merged.AlreadyApplied && ended == h.oldUnended
+		healed, skipped[h.index] = healed || s.rung > edit.Exact, len(splices) == 0
+		if s.end == p.end() && h.oldUnended != h.newUnended && (len(splices) > 0 || h.keepsText()) {
+			skipped[h.index] = skipped[h.index] && ended == h.oldUnended
 			ended = h.oldUnended
 		}
-		res.Placed[h.index-p.firstIndex] = Placed{merged.Matches[0], merged.AlreadyApplied && h.Changes()}
-		for _, warning := range merged.Warnings {
-			res.Warnings = append(res.Warnings, fmt.Sprintf("hunk %d: %s", h.index+1, warning))
-		}
-		for _, splice := range merged.Splices {
-			changes = append(changes, change{p.tighten(splice), h})
+		for _, splice := range splices {
+			changes = append(changes, change{splice, h})
 		}
 	}
 	splices := p.inOrder(changes)
 	if err := p.refusals(); err != nil {
-		return Result{}, err
+		return Placement{}, err
 	}
-	splices, err := p.unpad(splices, ended)
-	if err != nil {
-		return Result{}, err
+	var res Placement
+	for _, h := range p.hunks {
+		res.report(h, skipped[h.index])
 	}
-	res.Data, err = p.file.Apply(splices)
+	if healed {
+		splices = engine.Tidy(p.engine, splices)
+	}
+	var err error
+	res.Splices, err = p.unpad(splices, ended)
 	return res, err
+}
+
+// report adds what became of a placed hunk.
+func (res *Placement) report(h *hunk, skipped bool) {
+	s := h.spots[0]
+	res.Placed = append(res.Placed, Placed{s.match(), skipped && h.Changes()})
+	if h.ignored {
+		res.Warnings = append(res.Warnings, fmt.Sprintf("hunk %d changes nothing and is not in the file, so it was left out", h.index+1))
+	} else if s.verdict != nil && !h.keepsText() {
+		for _, warning := range s.verdict.Warnings {
+			res.Warnings = append(res.Warnings, fmt.Sprintf("hunk %d: %s", h.index+1, warning))
+		}
+	}
 }
 
 func (p *placer) refusals() error {
@@ -65,46 +78,37 @@ func (p *placer) refusals() error {
 			continue
 		}
 		r := h.report()
-		if p.Explain != nil {
-			p.Explain(p.edit(h), r)
+		if p.Explain != nil && (h.index == 0 || !inSequence(p.Format)) {
+			p.Explain(p.change(h, p.all()).Edit, r)
 		}
 		errs = append(errs, r)
 	}
 	return errors.Join(errs...)
 }
 
-func (s spot) match() ladder.Match {
-	return ladder.Match{Rung: s.rung, Forgave: s.forgave, StartLine: s.start, EndLine: max(s.start, s.end-1)}
+func (s spot) match() engine.Match {
+	return engine.Match{Rung: s.rung, Forgave: s.forgave, StartLine: s.start, EndLine: max(s.start, s.end-1)}
 }
 
 // merge returns the splices of a placed hunk.
-func (p *placer) merge(h *hunk) (ladder.Result, *edit.Refusal) {
+func (p *placer) merge(h *hunk) ([]edit.Splice, *edit.Refusal) {
 	s := h.spots[0]
-	res := ladder.Result{Matches: []ladder.Match{s.match()}}
-	// The line endings of a diff are meant where they are the file's.
-	verbatim := h.OldLine > 0 && s.rung == edit.Exact && !s.applied && p.holdsBytes(s.start, h.old)
-	switch {
-	case s.merged != nil:
-		res = *s.merged
-	case s.applied:
-		res.AlreadyApplied = true
-	case h.oldSize == 0:
-		res.Splices = p.runSplices(h, s.start, verbatim && strings.Contains(h.new, "\r\n"))
-	case h.keepsText() && verbatim:
-		res.Splices = p.runSplices(h, s.start, true)
-	case h.keepsText() && h.old != h.new && !p.holdsBytes(s.start, h.new):
-		return res, withNext(p.refusalAt(h.spots, edit.NoMatch, "the hunk changes only line endings, and the file has others"), "Make the diff again from the file as it is.")
-	case !h.keepsText():
-		var refusal *edit.Refusal
-		if res, refusal = p.resolve(h, s.span); refusal != nil {
-			return res, refusal
-		}
-		if verbatim && (!res.AlreadyApplied || p.fresh) {
-			res.Splices, res.AlreadyApplied = p.runSplices(h, s.start, true), false
-		}
+	if h.ignored || s.applied && !h.keepsText() {
+		return nil, nil
 	}
-	res.AlreadyApplied = res.AlreadyApplied || len(res.Splices) == 0
-	return res, nil
+	// The line endings of a diff are meant where they are the file's.
+	verbatim := h.OldLine > 0 && s.rung == edit.Exact && p.holdsBytes(s.start, h.old) && (p.base == nil || h.keepsText())
+	switch {
+	case verbatim && h.oldSize > 0:
+		return p.runSplices(h, s.start, true), nil
+	case h.keepsText() && h.old != h.new && !p.holdsBytes(s.start, h.new):
+		return nil, withNext(p.refusalAt(h.spots, edit.NoMatch, "the hunk changes only line endings, and the file has others"), "Make the diff again from the file as it is.")
+	case s.verdict != nil:
+		return s.verdict.Splices, nil
+	case h.oldSize == 0:
+		return p.runSplices(h, s.start, verbatim && strings.Contains(h.new, "\r\n")), nil
+	}
+	return nil, nil
 }
 
 // A run is a hunk's changed lines between two lines of context.
@@ -158,25 +162,6 @@ func (p *placer) runSplices(h *hunk, at int, ownEndings bool) []edit.Splice {
 
 func withEnding(lines, ending string) string {
 	return strings.ReplaceAll(strings.ReplaceAll(lines, "\r\n", "\n"), "\n", ending)
-}
-
-// tighten takes from both ends of s the lines that it leaves as they are, so that hunks can share context.
-func (p *placer) tighten(s edit.Splice) edit.Splice {
-	for _, line := range textfile.Lines(s.Text) {
-		if line == textfile.TrimEnding(line) || strings.HasSuffix(line, "\r") || !strings.HasPrefix(p.raw[s.Start:s.End], line) {
-			break
-		}
-		s.Start, s.Text = s.Start+len(line), s.Text[len(line):]
-	}
-	for strings.HasSuffix(s.Text, "\n") {
-		line := s.Text[strings.LastIndexByte(s.Text[:len(s.Text)-1], '\n')+1:]
-		rest, found := strings.CutSuffix(p.raw[s.Start:s.End], line)
-		if !found || lacksEnding(rest) {
-			break
-		}
-		s.End, s.Text = s.End-len(line), s.Text[:len(s.Text)-len(line)]
-	}
-	return s
 }
 
 // inOrder sorts the splices, and refuses a hunk whose splice overlaps another's.

@@ -24,7 +24,11 @@ type numbering struct {
 	lastLine int
 }
 
-func (p *placer) startNumbering() {
+// startNumbering looks at how the line numbers and the index line of op relate to the file, whose bytes are data.
+func (p *placer) startNumbering(data []byte, op patchfmt.File) {
+	if p.movedOn = op.OldBlob != "" && !IsBlob(data, op.OldBlob) && !IsBlob(checkedIn(data), op.OldBlob); p.movedOn {
+		p.base = p.loadBase(op)
+	}
 	oldsFit, newsFit := true, true
 	for _, h := range p.hunks {
 		oldsFit = oldsFit && p.holds(h.OldLine, h.old)
@@ -122,17 +126,14 @@ func (p *placer) fitAt(h *hunk, at int) (spot, bool) {
 	case h.newSize == 0:
 		return exactSpot(1, 0, true), p.end() == 1
 	}
-	done := exactSpot(at, h.newSize, true)
 	if !p.holds(at, h.new) {
-		return done, false
+		return spot{}, false
 	}
-	return done, !h.onlyTrims() || (p.trimmedAt(h, done.span) && !p.remainsExactly(h, at))
-}
-
-// remainsExactly reports whether the old side of a deletion stands within its own length of line at.
-func (p *placer) remainsExactly(h *hunk, at int) bool {
-	within := span{max(1, at-h.oldSize), min(p.end(), at+h.oldSize+1)}
-	return len(p.lookup(p.source(h, edit.Indent), within)) > 0
+	found := p.decide(h, span{at, at + h.newSize}, true)
+	if found.refusal != nil {
+		return spot{}, false
+	}
+	return found.spots[0], found.spots[0].applied
 }
 
 // checkTwin guards a hunk whose old side fits only away from its line. That may
@@ -146,7 +147,7 @@ func (p *placer) checkTwin(h *hunk) {
 			"Send the hunk with the lines around it.")
 		return
 	}
-	if done, ok := nearest(h.done, h.hint); ok && h.placed() && h.Count(patchfmt.Context) > 0 && clearlyNearer(done, h.spots[0], h.hint) {
+	if done, ok := nearest(h.results, h.hint); ok && h.placed() && h.Count(patchfmt.Context) > 0 && clearlyNearer(done, h.spots[0], h.hint) {
 		h.refuse(p.refusalAt([]spot{done, h.spots[0]}, edit.Ambiguous,
 			"its result stands near its line number, at line %d, and its old text only at line %d", done.start, h.spots[0].start))
 	}

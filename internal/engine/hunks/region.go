@@ -6,7 +6,7 @@ import (
 	"strings"
 
 	"github.com/darn/darn/edit"
-	"github.com/darn/darn/ladder"
+	"github.com/darn/darn/internal/engine"
 )
 
 // A region is where a hunk may lie: inside one of the spans, or overlapping one if loose.
@@ -17,20 +17,11 @@ type region struct {
 	name string
 }
 
-// A query asks where one side of a hunk fits.
-type query struct {
-	lines string
-	// kept is the new side, where drift is allowed: only lines that it keeps may have drifted.
-	kept    string
-	maxRung edit.Rung
-	// applied says that lines are the new side.
-	applied bool
-}
-
-// A lookup is one search of the ladder.
+// A lookup is one search for one side of a hunk.
 type lookup struct {
-	query
-	within span
+	lines   string
+	maxRung edit.Rung
+	within  span
 }
 
 func (p *placer) atMost(rung edit.Rung) edit.Rung {
@@ -42,34 +33,19 @@ func (p *placer) atMost(rung edit.Rung) edit.Rung {
 
 func (p *placer) wholeFile() region { return region{spans: []span{p.all()}} }
 
-// source asks for the old side of h, on no lower rung than the given one.
-func (p *placer) source(h *hunk, rung edit.Rung) query {
-	q := query{lines: h.old, maxRung: p.atMost(rung)}
-	if q.maxRung == edit.Fuzzy {
-		q.kept = h.new
-	}
-	return q
-}
-
-// result asks for the new side of h, on no lower rung than the given one.
-func (p *placer) result(h *hunk, rung edit.Rung) query {
-	return query{lines: h.new, maxRung: p.atMost(rung), applied: true}
-}
-
-// lookup asks the ladder. The spots are shared, and not to be changed.
-func (p *placer) lookup(q query, within span) []spot {
-	spots, known := p.found[lookup{q, within}]
-	if known || q.lines == "" || within.start >= within.end {
+// lookup returns where the lines stand whole, on no lower rung than the given one. The spots are shared, and not to be changed.
+func (p *placer) lookup(lines string, rung edit.Rung, within span) []spot {
+	key := lookup{lines, p.atMost(rung), within}
+	spots, known := p.found[key]
+	if known || lines == "" || within.start >= within.end {
 		return spots
 	}
-	// FindBlock refuses only selectors, and none is given.
-	matches, _ := ladder.FindBlock(p.ladder, edit.Edit{Old: q.lines, New: q.kept, MaxRung: q.maxRung}, within.scope())
+	// FindBlock refuses only selectors, and none is given. It forgives drift only in lines that the new text keeps.
+	matches, _ := engine.FindBlock(p.engine, edit.Edit{Old: lines, New: "\n", MaxRung: key.maxRung}, within.scope())
 	for _, m := range matches {
-		s := spotOf(m)
-		s.applied = q.applied
-		spots = append(spots, s)
+		spots = append(spots, spotOf(m))
 	}
-	p.found[lookup{q, within}] = spots
+	p.found[key] = spots
 	return spots
 }
 
@@ -98,22 +74,22 @@ func (r region) admitted(spots []spot) []spot {
 	return spots[:sort.Search(len(spots), func(i int) bool { return !r.admits(spots[i].span) })]
 }
 
-// find returns the spots of q in r, on the first rung that has any there.
-func (p *placer) find(q query, r region) []spot {
+// find returns the spots of the lines in r, on the first rung that has any there.
+func (p *placer) find(lines string, rung edit.Rung, r region) []spot {
 	if len(r.spans) == 1 && r.spans[0] == p.all() {
-		return p.lookup(q, p.all())
+		return p.lookup(lines, rung, p.all())
 	}
 	// Many hunks can share one search of the file, unless a better fit outside r hides those inside.
 	const fewLines = 200 // searching them afresh costs no more than sorting out the file's spots
 	if r.spans[len(r.spans)-1].end-r.spans[0].start > fewLines {
-		everywhere := p.lookup(q, p.all())
-		if inside := r.admitted(everywhere); len(inside) > 0 || len(everywhere) == 0 || q.maxRung == edit.Exact {
+		everywhere := p.lookup(lines, rung, p.all())
+		if inside := r.admitted(everywhere); len(inside) > 0 || len(everywhere) == 0 || rung == edit.Exact {
 			return inside
 		}
 	}
 	var best []spot
 	for _, s := range r.spans {
-		for _, found := range p.lookup(q, p.reach(r, s, strings.Count(q.lines, "\n"))) {
+		for _, found := range p.lookup(lines, rung, p.reach(r, s, strings.Count(lines, "\n"))) {
 			switch {
 			case !r.admits(found.span):
 			case len(best) == 0 || found.rung < best[0].rung:

@@ -1,13 +1,10 @@
 package hunks
 
 import (
-	"cmp"
-	"slices"
 	"strings"
 
 	"github.com/darn/darn/edit"
-	"github.com/darn/darn/ladder"
-	"github.com/darn/darn/patchfmt"
+	"github.com/darn/darn/internal/engine"
 )
 
 // A question is all that the search for a hunk without a line number depends on.
@@ -48,129 +45,82 @@ func (p *placer) needsSpacing(h *hunk) bool {
 	if h.oldSize == h.Spacing {
 		return h.OldLine > 0 && !h.Short
 	}
-	return len(p.lookup(p.source(h, edit.Indent), p.all())) > 0 || (!h.onlyTrims() && len(p.lookup(p.result(h, edit.Indent), p.all())) > 0)
+	return len(p.lookup(h.old, edit.Indent, p.all())) > 0 || (!h.onlyTrims() && len(p.lookup(h.new, edit.Indent, p.all())) > 0)
 }
 
-// searchIn finds a hunk that has old lines by its text.
+// searchIn finds a hunk that has old lines by its text. The engine decides,
+// unless several places fit: those are left for the order and the hints to choose from.
 func (p *placer) searchIn(h *hunk, r region) finding {
-	olds := p.find(p.source(h, edit.Exact), r)
-	if len(olds) > 0 && (h.keepsText() || h.onlyTrims()) {
-		return finding{spots: olds}
-	}
-	news := p.find(p.result(h, edit.Exact), r)
-	if len(olds) > 0 {
-		return finding{spots: p.absorb(h, olds, news), done: news}
-	}
-	hasPlace := (h.Count(patchfmt.Context) > 0 && distinctive(h.new)) || r.name != ""
-	if len(news) > 0 && hasPlace && !h.onlyTrims() && !p.onlyRespaces(h, r, news) {
-		return finding{spots: news}
-	}
-	return p.descend(h, r, news)
-}
-
-// onlyRespaces reports whether the old side fits, but for its spacing, where the new side does not stand.
-func (p *placer) onlyRespaces(h *hunk, r region, news []spot) bool {
-	return slices.ContainsFunc(p.find(p.source(h, edit.Indent), r), func(old spot) bool { return covering(news, old) == nil })
-}
-
-// descend looks below the exact rung. News are the exact spots of the new side, which prove nothing alone.
-func (p *placer) descend(h *hunk, r region, news []spot) finding {
 	within := p.reach(r, span{r.spans[0].start, r.spans[len(r.spans)-1].end}, max(h.oldSize, h.newSize))
-	if len(r.spans) > 1 {
-		if olds := p.find(p.source(h, edit.Fuzzy), r); len(olds) > 0 {
-			return p.drifted(h, r, olds, news)
+	found := p.decide(h, within, false)
+	inside := len(found.spots) == 0 || r.admits(found.spots[0].span)
+	if !inside || found.isAmbiguous() || len(r.spans) > 1 && found.refusal != nil {
+		if olds := p.find(h.old, edit.Fuzzy, r); len(olds) > 1 || len(olds) == 1 && (!inside || len(r.spans) > 1 || r.loose) {
+			found = finding{spots: olds}
+		} else if !inside {
+			found = finding{refusal: edit.Refuse(edit.NoMatch, "the hunk does not fit")}
 		}
 	}
-	res, refusal := p.resolve(h, within)
-	switch {
-	case refusal != nil && refusal.Code == edit.Ambiguous:
-		if olds := p.find(p.source(h, edit.Fuzzy), r); len(olds) > 0 {
-			return p.drifted(h, r, olds, news)
-		}
-	case refusal != nil:
-	case !r.admits(spotOf(res.Matches[0]).span):
-		refusal = edit.Refuse(edit.NoMatch, "the hunk does not fit")
-	case res.AlreadyApplied && len(news) > 0:
-		return finding{spots: news}
-	case !res.AlreadyApplied && p.mayBeResent(h, spotOf(res.Matches[0]), news):
-		return finding{spots: news, refusal: p.resultOrTwin(news, spotOf(res.Matches[0]))}
-	default:
-		s := spotOf(res.Matches[0])
-		s.applied, s.merged = res.AlreadyApplied, &res
-		return finding{spots: []spot{s}}
+	if found.refusal == nil && !found.spots[0].applied && !h.onlyTrims() && !h.keepsText() {
+		found.results = p.find(h.new, edit.Exact, r)
 	}
-	if refusal.Code != edit.NoMatch {
-		return finding{refusal: refusal}
+	if len(found.spots) == 0 && found.refusal.Code == edit.NoMatch {
+		return p.missing(h, r, found.refusal)
 	}
-	return p.missing(h, r, news, refusal)
+	return found
 }
 
-// drifted is the finding for an old side that fits only below the exact rung.
-func (p *placer) drifted(h *hunk, r region, olds, exactNews []spot) finding {
-	if p.mayBeResent(h, olds[0], exactNews) {
-		return finding{spots: exactNews, refusal: p.resultOrTwin(exactNews, olds[0])}
+// decide asks the engine for its verdict on h within the lines. Named says that those are known to be its place.
+func (p *placer) decide(h *hunk, within span, named bool) finding {
+	if within.start >= within.end {
+		return finding{refusal: edit.Refuse(edit.NoMatch, "there are no lines for the hunk to change")}
 	}
-	if h.onlyTrims() {
-		return finding{spots: olds}
+	c := p.change(h, within)
+	c.Named = named
+	return findingOf(engine.Decide(p.engine, c, p.History))
+}
+
+func (p *placer) change(h *hunk, within span) engine.Change {
+	c := engine.Change{Edit: edit.Edit{Old: h.old, New: h.new, MaxRung: p.MaxRung, Force: p.Force}, Scope: engine.Scope{WholeLines: true}, Hunk: true}
+	if h.keepsText() {
+		c.New = c.Old // the line endings of a hunk are this package's to change
 	}
-	news := p.find(p.result(h, min(olds[0].rung, edit.Indent)), r)
-	return finding{spots: p.absorb(h, olds, news), done: news}
+	if within != p.all() {
+		c.Scope = within.scope()
+	}
+	return c
+}
+
+func findingOf(v engine.Verdict) finding {
+	switch {
+	case v.Refusal == nil:
+		s := spotOf(v.Matches[0])
+		s.applied, s.verdict = v.AlreadyApplied, &v
+		return finding{spots: []spot{s}}
+	case v.MayBeDone != nil:
+		return finding{spots: []spot{doneAt(*v.MayBeDone)}, refusal: v.Refusal}
+	}
+	return finding{refusal: v.Refusal}
 }
 
 // missing is the finding for a hunk whose old side fits nowhere in r.
-func (p *placer) missing(h *hunk, r region, news []spot, refusal *edit.Refusal) finding {
-	if len(refusal.Candidates) == 0 {
-		refusal = cmp.Or(p.inMidLine(h), refusal)
-	}
+func (p *placer) missing(h *hunk, r region, refusal *edit.Refusal) finding {
 	if r.name != "" {
 		refusal.Message = r.name + ", " + refusal.Message
-		if elsewhere := p.lookup(p.source(h, edit.Indent), p.all()); len(elsewhere) > 0 {
+		if elsewhere := p.lookup(h.old, edit.Indent, p.all()); len(elsewhere) > 0 && !r.admits(elsewhere[0].span) {
 			return finding{refusal: withNext(p.refusalAt(elsewhere, edit.NoMatch, "the hunk does not fit %s, but only elsewhere", r.name),
 				"If that place is meant, send the hunk with its header or with none.")}
 		}
 	}
-	if h.newSize == 0 {
-		return finding{spots: []spot{{rung: edit.Exact, applied: true}}, refusal: refusal}
-	}
-	if len(news) == 0 && h.onlyTrims() {
-		news = p.find(p.result(h, edit.Indent), r)
-	}
-	if h.onlyTrims() {
-		news = slices.DeleteFunc(slices.Clone(news), func(s spot) bool { return !p.trimmedAt(h, s.span) })
-	}
-	if len(news) == 1 && ((h.onlyTrims() && distinctive(h.new)) || (!h.onlyTrims() && p.namesPlace(h, news[0].span))) {
-		return finding{spots: news}
-	}
-	return finding{spots: news, refusal: refusal}
-}
-
-// inMidLine returns the refusal for an old side that stands only as a part of longer lines, or nil.
-func (p *placer) inMidLine(h *hunk) *edit.Refusal {
 	// FindBlock refuses only an empty text, which stands nowhere.
-	matches, _ := ladder.FindBlock(p.ladder, edit.Edit{Old: strings.TrimSuffix(h.old, "\n"), MaxRung: edit.Exact}, ladder.Scope{})
-	if len(matches) == 0 {
-		return nil
+	parts, _ := engine.FindBlock(p.engine, edit.Edit{Old: strings.TrimSuffix(h.old, "\n"), MaxRung: edit.Exact}, engine.Scope{})
+	if len(parts) > 0 && len(p.lookup(h.old, edit.Indent, p.all())) == 0 {
+		refusal = withNext(p.refusalAt([]spot{spotOf(parts[0])}, edit.NoMatch, "a hunk matches whole lines, and its old text stands only inside longer ones"),
+			"Send it again with the whole lines.")
 	}
-	return withNext(p.refusalAt([]spot{spotOf(matches[0])}, edit.NoMatch, "a hunk matches whole lines, and its old text stands only inside longer ones"),
-		"Send it again with the whole lines.")
-}
-
-// resolve merges h where it fits within the lines.
-func (p *placer) resolve(h *hunk, within span) (ladder.Result, *edit.Refusal) {
-	if within.start >= within.end {
-		return ladder.Result{}, edit.Refuse(edit.NoMatch, "there are no lines for the hunk to change")
+	if h.newSize == 0 {
+		// A removal without context leaves nothing to be seen. Only the other hunks can speak for it.
+		return finding{spots: []spot{exactSpot(0, 0, true)}, refusal: refusal}
 	}
-	e := p.edit(h)
-	if h.keepsText() {
-		found := p.lookup(p.source(h, edit.Fuzzy), within)
-		if len(found) == 1 {
-			return ladder.Result{Matches: []ladder.Match{found[0].match()}}, nil
-		}
-		e.New, e.Force = "", true // only to get the ladder's refusal
-	}
-	res, err := ladder.Resolve(p.ladder, e, within.scope())
-	if err != nil {
-		return res, edit.Refusals(err)[0]
-	}
-	return res, nil
+	return finding{refusal: refusal}
 }

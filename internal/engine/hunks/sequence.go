@@ -2,11 +2,11 @@ package hunks
 
 import (
 	"errors"
-	"slices"
 	"strings"
 
 	"github.com/darn/darn/edit"
-	"github.com/darn/darn/ladder"
+	"github.com/darn/darn/internal/engine"
+	"github.com/darn/darn/internal/text/source"
 	"github.com/darn/darn/patchfmt"
 )
 
@@ -15,99 +15,45 @@ func inSequence(format patchfmt.Format) bool {
 	return format == patchfmt.SearchReplace || format == patchfmt.FencedPair
 }
 
-// applyInSequence applies blocks one after another. Blocks that do not depend
-// on each other are located in the same text, which keeps the cost linear.
-func applyInSequence(data []byte, op patchfmt.File, opts Options) (Result, error) {
-	res := Result{Data: data}
-	var errs []error
-	for first := 0; first < len(op.Hunks) && len(errs) < maxRefusals; {
-		p, err := newPlacer(res.Data, patchfmt.File{}, opts)
-		if err != nil {
-			return Result{}, err
+// placeInSequence makes blocks as what they are: edits of whole lines, one after another.
+func (p *placer) placeInSequence() (Placement, error) {
+	changes, grown := make([]engine.Change, len(p.hunks)), 0
+	for i, h := range p.hunks {
+		// Roo's start line counts in the file as it was, and its blocks come from top to bottom.
+		if changes[i] = p.change(h, p.all()); h.OldLine > 0 {
+			changes[i].Near = max(1, h.OldLine+grown)
 		}
-		p.firstIndex = first
-		p.placeStage(op.Hunks[first:])
-		done, err := p.finishStage()
-		if first += len(p.hunks); err != nil {
-			errs = append(errs, err)
-			continue
-		}
-		res = Result{done.Data, append(res.Placed, done.Placed...), append(res.Warnings, done.Warnings...)}
-		opts.Explain = nil
-	}
-	return res, errors.Join(errs...)
-}
-
-// placeStage places blocks up to the first that may need the result of those before it.
-func (p *placer) placeStage(blocks []patchfmt.Hunk) {
-	written := map[string]bool{}
-	taken := make([]bool, p.end()+1)
-	for i, block := range blocks {
-		h := newHunk(p.firstIndex+i, block)
-		if i > 0 && readsFrom(h, written) {
-			return
-		}
-		h.finding = p.searchIn(h, p.wholeFile())
-		if len(h.spots) > 1 {
-			p.settleByHints(h)
-		}
-		// A doubt is left to a stage in which another block can settle it.
-		settled := h.placed() && (h.refusal == nil || (i > 0 && p.hunks[0].surelyApplied()))
-		if i > 0 && (!settled || slices.Contains(taken[h.spots[0].start:h.spots[0].end], true)) {
-			return
-		}
-		if p.hunks = append(p.hunks, h); !h.placed() {
-			return
-		}
-		if s := h.spots[0]; !s.applied {
-			noteWritten(h, written)
-			for n := s.start; n < s.end; n++ {
-				taken[n] = true
-			}
+		if grown += h.newSize - h.oldSize; p.Format == patchfmt.FencedPair && p.isFragment(h) {
+			changes[i].Old, changes[i].New = strings.TrimSuffix(h.old, "\n"), strings.TrimSuffix(h.new, "\n")
+			changes[i].Scope.WholeLines = false
 		}
 	}
-}
-
-func (p *placer) finishStage() (Result, error) {
-	if h := p.hunks[0]; p.Format == patchfmt.FencedPair && h.refusal != nil && h.refusal.Code == edit.NoMatch {
-		p.placeFragment(h)
+	splices, outcomes := engine.ResolveAll(p.engine, changes, p.History)
+	for i, h := range p.hunks {
+		v := engine.Verdict{Result: outcomes[i].Result, MayBeDone: outcomes[i].MayBeDone}
+		if errors.As(outcomes[i].Err, &v.Refusal); v.Refusal == nil {
+			v.MayBeDone = nil // it has been made, and the blocks after it have seen that
+		}
+		if h.finding = findingOf(v); len(h.spots) == 0 && v.Refusal.Code == edit.NoMatch {
+			h.finding = p.missing(h, p.wholeFile(), v.Refusal)
+		}
 	}
 	p.settleDoubts()
-	return p.finish()
+	if err := p.refusals(); err != nil {
+		return Placement{}, err
+	}
+	res := Placement{}
+	for _, h := range p.hunks {
+		res.report(h, h.spots[0].applied)
+	}
+	var err error
+	res.Splices, err = p.unpad(splices, p.padding == 0)
+	return res, err
 }
 
-// placeFragment places a pair whose old text starts or ends in mid-line, though not in mid-word.
-func (p *placer) placeFragment(h *hunk) {
-	e := p.edit(h)
-	e.Old, e.New, e.MaxRung = strings.TrimSuffix(e.Old, "\n"), strings.TrimSuffix(e.New, "\n"), edit.Exact
-	res, err := ladder.Resolve(p.ladder, e, ladder.Scope{})
-	if err != nil {
-		if r := edit.Refusals(err)[0]; r.Code == edit.Ambiguous {
-			h.refuse(r)
-		}
-		return
-	}
-	if at := strings.Index(p.raw, e.Old); at >= 0 && (splitsWord(p.raw, at) || splitsWord(p.raw, at+len(e.Old))) {
-		return
-	}
-	s := spotOf(res.Matches[0])
-	s.applied, s.merged = res.AlreadyApplied, &res
-	h.finding = finding{spots: []spot{s}}
-}
-
-func noteWritten(h *hunk, written map[string]bool) {
-	for line := range strings.Lines(h.only(patchfmt.Added)) {
-		written[strings.TrimSpace(line)] = true
-	}
-}
-
-// readsFrom reports whether h may match written lines: its longest old line is one of them.
-func readsFrom(h *hunk, written map[string]bool) bool {
-	longest := ""
-	for line := range strings.Lines(h.old) {
-		if line = strings.TrimSpace(line); len(line) > len(longest) {
-			longest = line
-		}
-	}
-	return written[longest]
+// isFragment reports whether the old text of a pair stands only from or to mid-line, though not mid-word.
+func (p *placer) isFragment(h *hunk) bool {
+	old := strings.TrimSuffix(h.old, "\n")
+	at := strings.Index(p.raw, old)
+	return at >= 0 && !source.SplitsWord(p.raw, at) && !source.SplitsWord(p.raw, at+len(old)) && len(p.lookup(h.old, edit.Fuzzy, p.all())) == 0
 }

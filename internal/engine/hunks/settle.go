@@ -7,6 +7,7 @@ import (
 	"sort"
 
 	"github.com/darn/darn/edit"
+	"github.com/darn/darn/internal/engine"
 )
 
 // settle leaves each hunk with one spot, or with a refusal.
@@ -21,8 +22,35 @@ func (p *placer) settle() {
 			p.settleByHints(h)
 		}
 	}
+	for _, h := range p.hunks {
+		p.askEngine(h)
+	}
+	p.settleByNeighbors()
 	p.settleDoubts()
 	p.refuseOverlaps()
+}
+
+// askEngine gets the verdict on a hunk that its number, the order or a hint has placed.
+func (p *placer) askEngine(h *hunk) {
+	if !h.placed() || h.spots[0].verdict != nil || h.spots[0].applied || h.oldSize == 0 || h.keepsText() {
+		return
+	}
+	// Numbers that all fit, in a file that lacks some of the results, outweigh an addition that repeats its neighbors.
+	c := p.change(h, h.spots[0].span)
+	c.Named = true
+	if found := findingOf(engine.Decide(p.engine, c, p.History)); found.refusal != nil {
+		h.finding = found
+	} else if !found.spots[0].applied || !p.fresh || h.spots[0].rung != edit.Exact {
+		h.spots = found.spots
+	}
+}
+
+func asResults(spots []spot) []spot {
+	results := slices.Clone(spots)
+	for i := range results {
+		results[i].applied = true
+	}
+	return results
 }
 
 // preferEnd picks the end of the file for a hunk that speaks of the final newline.
@@ -35,8 +63,8 @@ func (p *placer) preferEnd(h *hunk) {
 // preferHeading takes a hunk for applied if its result stands under its
 // heading, and its old side only elsewhere and not at its line.
 func (p *placer) preferHeading(h *hunk) {
-	if done := p.underHeading(h, h.done); len(done) == 1 && len(p.underHeading(h, h.spots)) == 0 && !p.Force {
-		h.finding = finding{spots: done}
+	if done := p.underHeading(h, h.results); len(done) == 1 && len(p.underHeading(h, h.spots)) == 0 && !p.Force {
+		h.finding = finding{spots: asResults(done)}
 	}
 }
 
@@ -69,8 +97,8 @@ func (p *placer) settleByOrder() {
 func (p *placer) orderOfResend(ordered []*hunk) [][]spot {
 	spots := make([][]spot, len(ordered))
 	for i, h := range ordered {
-		if spots[i] = h.spots; len(h.done) > 0 {
-			spots[i] = h.done
+		if spots[i] = h.spots; len(h.results) > 0 {
+			spots[i] = asResults(h.results)
 		}
 	}
 	if p.Force || !narrow(spots) {
@@ -80,7 +108,7 @@ func (p *placer) orderOfResend(ordered []*hunk) [][]spot {
 		return spots
 	}
 	for i, h := range ordered {
-		if len(h.done) == 0 {
+		if len(h.results) == 0 {
 			return nil
 		}
 		spots[i] = slices.Concat(spots[i][:1], h.spots[:1])
@@ -149,67 +177,6 @@ func (p *placer) underHeading(h *hunk, candidates []spot) []spot {
 		}
 	}
 	return spots
-}
-
-func (h *hunk) sure() bool { return h.placed() && h.refusal == nil && !h.spots[0].byChance }
-
-func (h *hunk) surelyApplied() bool { return h.sure() && h.spots[0].applied }
-
-// hasOnlyResults reports whether h is applied, though perhaps at any of several places.
-func (h *hunk) hasOnlyResults() bool {
-	return h.refusal == nil && len(h.done) == 0 && h.spots[0].applied
-}
-
-func (h *hunk) surelyPending() bool { return h.sure() && !h.spots[0].applied && !h.keepsText() }
-
-// settleDoubts lets the hunks that are clearly applied, or clearly not, speak for those that could be either.
-func (p *placer) settleDoubts() {
-	p.doubtMovedLines()
-	someApplied := slices.ContainsFunc(p.hunks, (*hunk).surelyApplied)
-	somePending := slices.ContainsFunc(p.hunks, (*hunk).surelyPending)
-	for _, h := range p.hunks {
-		if !h.placed() {
-			continue
-		}
-		switch s := h.spots[0]; {
-		case h.sure() && someApplied && !s.applied && s.rung == edit.Fuzzy && h.onlyTrims() && p.base == nil:
-			h.refuse(p.refusalAt(h.spots, edit.Ambiguous, "the lines to remove fit only loosely, and other hunks are applied already: these may be their twins"))
-		case h.sure():
-		case !s.applied: // a removal away from its line
-			if !somePending || someApplied {
-				h.refuse(h.refusal)
-			}
-		case h.refusal != nil: // the old side is gone, and the new one proves little
-			if !someApplied || somePending {
-				h.refuse(h.refusal)
-			}
-		case somePending && !someApplied: // what the hunk adds stands there by chance
-			h.spots = []spot{exactSpot(s.start+h.addedAbove(), h.oldSize, false)}
-		}
-	}
-	if p.movedOn && p.base == nil {
-		for _, h := range p.blind {
-			if h.surelyPending() {
-				h.refuse(blindInsertion("the file is not the one that the diff was made from"))
-			}
-		}
-	}
-}
-
-// doubtMovedLines finds the removals that fit only the lines that another hunk
-// has added: the two halves of a move that was already made.
-func (p *placer) doubtMovedLines() {
-	var added region
-	for _, h := range p.byPlace() {
-		if h.surelyApplied() && h.core().start < h.core().end {
-			added.add(h.core())
-		}
-	}
-	for _, h := range p.hunks {
-		if h.surelyPending() && h.newSize == 0 && added.admits(h.spots[0].span) {
-			h.spots = []spot{exactSpot(h.spots[0].start, 0, true)}
-		}
-	}
 }
 
 // byPlace returns the placed hunks in the order of the file.

@@ -5,8 +5,9 @@ import (
 	"unicode"
 
 	"github.com/darn/darn/edit"
+	"github.com/darn/darn/internal/engine"
+	"github.com/darn/darn/internal/text/source"
 	"github.com/darn/darn/internal/text/textfile"
-	"github.com/darn/darn/ladder"
 )
 
 // A span is the lines from start up to, but without, end. An empty span is the seam above start.
@@ -17,8 +18,8 @@ func (s span) contains(o span) bool { return s.start <= o.start && o.end <= s.en
 // overlaps reports whether the spans share a line, or one is a seam inside the other.
 func (s span) overlaps(o span) bool { return s.start < o.end && o.start < s.end }
 
-func (s span) scope() ladder.Scope {
-	return ladder.Scope{FirstLine: s.start, LastLine: s.end - 1, WholeLines: true}
+func (s span) scope() engine.Scope {
+	return engine.Scope{FirstLine: s.start, LastLine: s.end - 1, WholeLines: true}
 }
 
 // A text is a file's content by lines, which count from 1. Its last line has an
@@ -29,7 +30,9 @@ type text struct {
 	padding int
 	// starts[n] is the offset of line n, and its last item the length of raw.
 	starts []int
-	ladder *ladder.Text
+	engine *engine.Text
+	lang   *source.Language
+	lexed  *source.Layout // made when first needed
 }
 
 func newText(path, content string) *text {
@@ -41,7 +44,7 @@ func newText(path, content string) *text {
 	for n, line := range textfile.Lines(t.raw) {
 		t.starts = append(t.starts, t.starts[n]+len(line))
 	}
-	t.ladder = ladder.NewText(path, t.raw)
+	t.engine, t.lang = engine.NewText(path, t.raw), source.Detect(path, content)
 	return t
 }
 
@@ -87,7 +90,7 @@ func (t *text) holdsBytes(at int, lines string) bool {
 	return strings.HasPrefix(t.raw[t.starts[at]:], lines)
 }
 
-// candidate returns the lines for a refusal, clipped as the ladder clips its own.
+// candidate returns the lines for a refusal, clipped as the engine clips its own.
 func (t *text) candidate(s span) edit.Candidate {
 	const maxLines, maxBytes = 20, 2000
 	s.start = max(1, min(s.start, t.end()-1))
@@ -121,19 +124,4 @@ func distinctive(lines string) bool {
 		}
 	}
 	return false
-}
-
-// resembles reports whether line could be what became of was: it has half of its words.
-func resembles(line, was string) bool {
-	has := make(map[string]bool)
-	for _, word := range words(line) {
-		has[word] = true
-	}
-	wanted, shared := words(was), 0
-	for _, word := range wanted {
-		if has[word] {
-			shared++
-		}
-	}
-	return 2*shared >= len(wanted)
 }

@@ -12,7 +12,7 @@ import (
 	"unicode/utf8"
 
 	"github.com/darn/darn/edit"
-	"github.com/darn/darn/ladder"
+	"github.com/darn/darn/internal/engine"
 	"github.com/darn/darn/patchfmt"
 )
 
@@ -119,7 +119,7 @@ func statedPlaces(hunks []patchfmt.Hunk, skipped bool) []Placed {
 		if skipped {
 			start, size = h.NewLine, len(h.Lines)-h.Count(patchfmt.Removed)
 		}
-		placed[i] = Placed{ladder.Match{Rung: edit.Exact, StartLine: start, EndLine: start + max(size-1, 0)}, skipped}
+		placed[i] = Placed{engine.Match{Rung: edit.Exact, StartLine: start, EndLine: start + max(size-1, 0)}, skipped}
 	}
 	return placed
 }

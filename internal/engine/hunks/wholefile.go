@@ -20,12 +20,15 @@ func Content(op patchfmt.File) []byte {
 // CheckDeletion refuses to delete data unless it is the content that op quotes
 // or names. Line endings and trailing white space may differ.
 func CheckDeletion(data []byte, op patchfmt.File, opts Options) error {
-	if IsBlob(data, op.OldBlob) || IsBlob(checkedIn(data), op.OldBlob) || (len(op.Hunks) == 0 && op.OldBlob == "") {
+	if len(op.Hunks) == 0 && (op.OldBlob == "" || IsBlob(data, op.OldBlob) || IsBlob(checkedIn(data), op.OldBlob)) {
 		return nil
 	}
 	var quoted strings.Builder
 	for _, h := range op.Hunks {
 		quoted.WriteString(h.Old())
+	}
+	if quoted.String() == string(data) {
+		return nil
 	}
 	file, err := textfile.Decode(data, opts.Encoding)
 	if err != nil {

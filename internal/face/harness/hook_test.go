@@ -222,13 +222,13 @@ func TestGeminiIsKeptFromDamagingAFile(t *testing.T) {
 }
 
 func TestGeminiIsKeptFromLosingAnIndent(t *testing.T) {
-	for p, stopped := range map[edit.Pair]bool{
+	for p, corrected := range map[edit.Pair]bool{
 		{Old: "run()", New: "check()\nrun()"}:                    true,
 		{Old: "    run()", New: "    check()\n    run()"}:        false,
 		{Old: "run()", New: "run()\n\n\ndef g():\n    return 1"}: false,
 	} {
 		r := try(t, newSite(t), "gemini", "a.py", "def f():\n    run()\n", p)
-		if strings.Contains(r.Reason, "indent") != stopped || strings.Contains(r.Reason, "a.py: a.py") || !stopped && r.raw != "" {
+		if strings.Contains(r.raw, `check()\n    run()`) != corrected || !corrected && r.raw != "" {
 			t.Errorf("%q got %q", p, r.raw)
 		}
 	}

@@ -120,6 +120,9 @@ func candidateHeading(number int, c edit.Candidate) string {
 	if c.Clipped {
 		heading += " (in part)"
 	}
+	if c.NearbyLine > 0 {
+		heading += fmt.Sprintf(", near line %d: %s", c.NearbyLine, oneLine(strings.TrimSpace(c.NearbyText)))
+	}
 	return heading + "\n"
 }
 

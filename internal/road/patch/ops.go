@@ -130,16 +130,14 @@ func (p *patcher) add(op patchfmt.File) error {
 	if err != nil {
 		return err
 	}
-	// An empty SEARCH also fills an empty file, as an empty old text does.
-	fills := p.opts.Format == patchfmt.SearchReplace || p.opts.Format == patchfmt.FencedPair
-	if _, err := p.create(op.Path, content, fills); err != nil {
+	if _, err := p.create(op.Path, content); err != nil {
 		return err
 	}
 	return p.chmod(op.Path, op.Mode)
 }
 
-// create writes a new file, unless the same one is there. It reports whether it wrote.
-func (p *patcher) create(path string, content []byte, fills bool) (bool, error) {
+// create writes a new file, unless the same one is there, or fills an empty one. It reports whether it wrote.
+func (p *patcher) create(path string, content []byte) (bool, error) {
 	// A folder is in the way only if the patch has not emptied it, which Put knows.
 	there, err := p.d.Stat(path)
 	switch {
@@ -148,7 +146,7 @@ func (p *patcher) create(path string, content []byte, fills bool) (bool, error) 
 	case there.Exists() && bytes.Equal(there.Data, content):
 		p.skipped = append(p.skipped, "the addition of "+p.key(path))
 		return false, p.d.Splice(path, nil)
-	case there.Exists() && (!fills || len(there.Data) > 0):
+	case there.Exists() && len(there.Data) > 0:
 		return false, &edit.Refusal{
 			Code: edit.Exists, Path: p.key(path), Message: "a different file is already there",
 			Next: "Update that file, choose another name, or delete it earlier in the same patch.",
@@ -173,7 +171,7 @@ func (p *patcher) copy(source tree.Image, op patchfmt.File) error {
 			return p.about(op.Path, err)
 		}
 	}
-	wrote, err := p.create(op.To, res.Data, false)
+	wrote, err := p.create(op.To, res.Data)
 	if err != nil || !wrote {
 		return err
 	}

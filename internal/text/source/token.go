@@ -28,7 +28,7 @@ func IsSpaceByte(b byte) bool { return b == ' ' || b-'\t' < 5 }
 
 // IsInvisible says whether a reader of the text does not see r.
 func IsInvisible(r rune) bool {
-	return r == '\u00ad' || r == '\u2060' || r == '\ufeff' || r >= '\u200b' && r <= '\u200f'
+	return r == '\u00ad' || r == '\u2060' || r == '\ufeff' || r >= '\u200b' && r <= '\u200f' || IsPrivate(r)
 }
 
 // IsBlank says whether r is white space or invisible.
@@ -52,6 +52,12 @@ func PlainOf(r rune) string {
 		return `"`
 	case r >= '\u2010' && r <= '\u2015', r == '\u2212':
 		return "-"
+	case r >= '\uff01' && r <= '\uff5e' && !IsWordByte(byte(r-fullWidth)):
+		return string(r - fullWidth)
+	case r == '\u3001':
+		return ","
+	case r == '\u3002':
+		return "."
 	case r == '\u2026':
 		return "..."
 	case r >= utf8.RuneSelf && unicode.IsSpace(r):
@@ -227,4 +233,15 @@ func OpensProseBlock(line string) bool {
 		return len(number) <= 2
 	}
 	return strings.Trim(marker, "#-*+=>|`~") == ""
+}
+
+// fullWidth is how far the full-width forms lie from their ASCII.
+const fullWidth = '\uff01' - '!'
+
+// IsPrivate says whether r is for private use, as the icons of patched fonts are. Models do not see them.
+func IsPrivate(r rune) bool { return r >= '\ue000' && unicode.Is(unicode.Co, r) }
+
+// IsIdeographic says whether r is of a script that is written without spaces, or is its punctuation.
+func IsIdeographic(r rune) bool {
+	return r >= '\u2e80' && (unicode.In(r, unicode.Han, unicode.Hiragana, unicode.Katakana) || r <= '\u30ff' || r >= '\uff01' && r <= '\uff5e')
 }

@@ -11,11 +11,6 @@ import (
 )
 
 const (
-	// lineSimilarity is how alike a line of code in the context must be to the file's.
-	lineSimilarity = 0.8
-	// farSimilarity is enough for a line that neither adjoins nor encloses the
-	// change: it is no evidence, and has only to be a version of the same line.
-	farSimilarity = 0.65
 	// maxCompared bounds the differing middle of two lines, as their distance costs its square.
 	maxCompared = 1000
 )
@@ -33,6 +28,9 @@ func similar(a, b string, bound float64) bool {
 	return levenshtein.Distance(a, b, nil) <= allowed
 }
 
+// maxKeyTokens is the length up to which a line of prose may be a key with its value.
+const maxKeyTokens = 6
+
 const declarers = "def func function fn class struct interface enum type trait impl module namespace package var let const val " +
 	"case describe it test resource CREATE create"
 
@@ -42,6 +40,9 @@ func declared(l *source.Language, line string) string {
 		return squeezed(line)
 	}
 	tokens := tokenTexts(line)
+	if l.Wrap == source.WrapProse && len(tokens) > maxKeyTokens {
+		return "" // a sentence, whatever colons it has
+	}
 	if len(tokens) > 1 && tokens[0] == "func" && tokens[1] == "(" {
 		// A receiver is part of a method's name.
 		if end := slices.Index(tokens, ")"); end > 0 && end+1 < len(tokens) {
@@ -54,9 +55,9 @@ func declared(l *source.Language, line string) string {
 	}
 	head := tokens[:end]
 	switch {
-	case len(head) == 0 || source.OneOf(head[0], "if elif else while for switch return raise throw yield await defer go del assert with except catch }"):
+	case len(head) == 0 || len(head) > maxKeyTokens+2 && !slices.ContainsFunc(head, func(token string) bool { return source.OneOf(token, declarers) }) || source.OneOf(head[0], "if elif else while for switch return raise throw yield await defer go del assert with except catch }"):
 		return ""
-	case source.OneOf(head[0], "describe it test"), source.OneOf(strings.Trim(strings.Join(head, ""), `-"'`), "name id title") && strings.Count(line, "(") == 0:
+	case source.OneOf(head[0], "describe it test"), namesEntry(line):
 		return squeezed(line)
 	case end < len(tokens) && source.OneOf(tokens[end], "= :"),
 		l.Wrap != source.WrapProse && (opensBlock(line) || slices.ContainsFunc(head, func(token string) bool { return source.OneOf(token, declarers) })),
@@ -66,30 +67,44 @@ func declared(l *source.Language, line string) string {
 	return ""
 }
 
-const weighty = "not no never none nor without cannot unless and or is in true false nil null undefined un non dis await"
+// A variance says how a line differs from another version of it.
+type variance int
 
-// meansOther says whether two similar lines differ in a literal, an operator or
-// a negation, or have one word for another: min for max, src for dst.
-func meansOther(a, b string) bool {
-	if !slices.Equal(quoted(a), quoted(b)) {
-		return true
+const (
+	slip     variance = iota // a name is misspelt or cut short, or a word more or less stands there
+	value                    // another literal or another word: 30 for 60, min for max
+	opposite                 // another operator, or a negation
+)
+
+const negations = "not no never none nor without cannot unless and or is in un non dis await"
+
+// varianceOf compares two similar lines.
+func varianceOf(a, b string) variance {
+	worst, sameStrings := slip, slices.Equal(quoted(a), quoted(b))
+	if !sameStrings {
+		worst = value
 	}
 	ours, theirs := parts(a), parts(b)
+	flips := func(part string) bool {
+		return (source.OneOf(part, negations) || source.OneOf(part, "! = < > & | + - * / %")) && sameStrings && similar(a, b, akin+lead)
+	}
 	for _, h := range differences(ours, theirs) {
 		gone, come := ours[h.a.start:h.a.end], theirs[h.b.start:h.b.end]
 		for _, part := range slices.Concat(gone, come) {
-			if source.OneOf(part, weighty) || !source.OneOf(part, ", . _") && (!source.StartsWord(part) || part[0] <= '9') {
-				return true
+			if flips(part) {
+				return opposite
+			}
+			if source.OneOf(part, "true false nil null undefined") || !source.OneOf(part, ", . _") && (!source.StartsWord(part) || part[0] <= '9') {
+				worst = value
 			}
 		}
 		x, y := strings.Join(gone, ""), strings.Join(come, "")
-		// A slip of one letter, or a word cut short, is still the same word.
-		slip := min(len(x), len(y)) > 3 && max(len(x), len(y)) < maxCompared && levenshtein.Distance(x, y, nil) <= 1
-		if !slip && !strings.HasPrefix(x, y) && !strings.HasPrefix(y, x) {
-			return true
+		misspelt := min(len(x), len(y)) > 3 && max(len(x), len(y)) < maxCompared && levenshtein.Distance(x, y, nil) <= 1
+		if !misspelt && !shareStem(gone, come) && !strings.HasPrefix(x, y) && !strings.HasPrefix(y, x) {
+			worst = value
 		}
 	}
-	return false
+	return worst
 }
 
 func quoted(line string) []string {
@@ -117,4 +132,29 @@ func parts(line string) []string {
 		found = append(found, strings.ToLower(token[start:]))
 	}
 	return found
+}
+
+// isHeading says whether the line opens a section of prose or of settings.
+func isHeading(l *source.Language, line string) bool {
+	return l.Wrap == source.WrapProse && strings.HasPrefix(line, "#") || l.Has(source.Sections) && strings.HasPrefix(line, "[")
+}
+
+// namesEntry says whether the line gives a record its name, so that its value tells the record from its siblings.
+func namesEntry(line string) bool {
+	end := strings.IndexAny(line, ":=")
+	return end > 0 && source.OneOf(strings.ToLower(strings.Trim(line[:end], `-"' `)), "name id title") && !strings.Contains(line, "(")
+}
+
+// shareStem says whether two runs of words have one word in two forms, as "decoding" and "decode".
+func shareStem(ours, theirs []string) bool {
+	return slices.ContainsFunc(ours, func(a string) bool {
+		return len(a) >= sharedName && slices.ContainsFunc(theirs, func(b string) bool { return strings.HasPrefix(b, a[:sharedName]) })
+	})
+}
+
+// isCondition says whether the line decides when, or how often, the block that it opens is run.
+func isCondition(line string) bool {
+	return slices.ContainsFunc(tokenTexts(line), func(token string) bool {
+		return source.OneOf(token, "if elif else unless while for switch case when match catch except with")
+	})
 }

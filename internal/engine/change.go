@@ -1,0 +1,246 @@
+package engine
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/darn/darn/internal/text/source"
+)
+
+// A change is an edit read as the difference between its two strings.
+type change struct {
+	old, updated       string
+	oldLines, newLines []string
+	// hunks are the lines that differ in more than their indent and trailing whitespace.
+	hunks []hunk
+
+	// These are made when first needed.
+	kept      []bool
+	stretches []hunk
+}
+
+func newChange(old, updated string) *change {
+	c := &change{old: old, updated: updated, oldLines: strings.Split(old, "\n"), newLines: strings.Split(updated, "\n")}
+	// Lines at either end that are the same byte for byte are context, whatever looks like them in between.
+	ours, theirs, top := c.oldLines, c.newLines, 0
+	for ; len(ours) > 0 && len(theirs) > 0 && ours[0] == theirs[0]; top++ {
+		ours, theirs = ours[1:], theirs[1:]
+	}
+	for len(ours) > 0 && len(theirs) > 0 && ours[len(ours)-1] == theirs[len(theirs)-1] {
+		ours, theirs = ours[:len(ours)-1], theirs[:len(theirs)-1]
+	}
+	for _, h := range differences(mapped(ours, source.Trim), mapped(theirs, source.Trim)) {
+		c.hunks = append(c.hunks, hunk{span{top + h.a.start, top + h.a.end}, span{top + h.b.start, top + h.b.end}})
+	}
+	return c
+}
+
+func (c *change) removed(h hunk) []string { return c.oldLines[h.a.start:h.a.end] }
+func (c *change) added(h hunk) []string   { return c.newLines[h.b.start:h.b.end] }
+
+func (c *change) startsAlike() bool {
+	return nextToken(c.old, 0).of(c.old) == nextToken(c.updated, 0).of(c.updated)
+}
+
+func (c *change) endsAlike() bool {
+	return previousToken(c.old, len(c.old)).of(c.old) == previousToken(c.updated, len(c.updated)).of(c.updated)
+}
+
+// onlyRewraps says whether the edit moves line breaks among the same tokens, but for optional ones.
+func (c *change) onlyRewraps() bool {
+	bare := strings.NewReplacer(",", "", "(", "", ")", "", `\`, "", "'", `"`)
+	lines := func(text string) []string {
+		return slices.DeleteFunc(mapped(strings.Split(text, "\n"), squeezed), func(line string) bool { return line == "" })
+	}
+	ours, theirs := lines(c.old), lines(c.updated)
+	return len(ours) != len(theirs) && bare.Replace(strings.Join(ours, "")) == bare.Replace(strings.Join(theirs, ""))
+}
+
+// context returns the lines that the edit keeps, as pairs of an old and a new line.
+func (c *change) context() []link {
+	var kept []link
+	from := link{}
+	for _, h := range append(slices.Clip(c.hunks), hunk{a: span{len(c.oldLines), len(c.oldLines)}}) {
+		for ; from.a < h.a.start; from = (link{from.a + 1, from.b + 1}) {
+			kept = append(kept, from)
+		}
+		from = link{h.a.end, h.b.end}
+	}
+	return kept
+}
+
+// untouched says, for each old line, whether the edit keeps it byte for byte.
+func (c *change) untouched() []bool {
+	if c.kept == nil {
+		c.kept = make([]bool, len(c.oldLines))
+		for _, l := range c.context() {
+			c.kept[l.a] = c.oldLines[l.a] == c.newLines[l.b]
+		}
+	}
+	return c.kept
+}
+
+// reversed returns the change that takes c back.
+func (c *change) reversed() *change {
+	back := &change{old: c.updated, updated: c.old, oldLines: c.newLines, newLines: c.oldLines}
+	for _, h := range c.hunks {
+		back.hunks = append(back.hunks, hunk{h.b, h.a})
+	}
+	return back
+}
+
+// runs returns the stretches of lines that differ at all, if only in their indent.
+// Where lines are moved, those that they pass are part of the stretch.
+func (c *change) runs() []hunk {
+	if c.stretches != nil {
+		return c.stretches
+	}
+	same := slices.DeleteFunc(c.context(), func(l link) bool { return !c.untouched()[l.a] })
+	all, last := hunksBetween(same, len(c.oldLines), len(c.newLines)), map[[2]string]int{}
+	for i, h := range all {
+		for _, line := range c.removed(h) {
+			last[[2]string{source.Trim(line), ""}] = i
+		}
+		for _, line := range c.added(h) {
+			last[[2]string{"", source.Trim(line)}] = i
+		}
+	}
+	reach := -1
+	for i, h := range all {
+		if n := len(c.stretches) - 1; i <= reach {
+			c.stretches[n].a.end, c.stretches[n].b.end = h.a.end, h.b.end
+		} else {
+			c.stretches = append(c.stretches, h)
+		}
+		for n, line := range slices.Concat(c.removed(h), c.added(h)) {
+			if key := [2]string{source.Trim(line), ""}; hasWords(line, distinctLine) {
+				if n < h.a.len() {
+					key[0], key[1] = key[1], key[0]
+				}
+				reach = max(reach, last[key])
+			}
+		}
+	}
+	return c.stretches
+}
+
+// changed returns the old lines from the first run to the last.
+func (c *change) changed() span {
+	runs := c.runs()
+	if len(runs) == 0 {
+		return span{}
+	}
+	return span{runs[0].a.start, runs[len(runs)-1].a.end}
+}
+
+// adjoins says whether only blank lines lie between old line n and a change.
+func (c *change) adjoins(n int) bool {
+	return slices.ContainsFunc(c.runs(), func(h hunk) bool {
+		return n == nextText(c.oldLines, h.a.start-1, -1) || n == nextText(c.oldLines, h.a.end, 1)
+	})
+}
+
+// growth returns the weight that the new text has more than the old one.
+func (c *change) growth() int { return weight(c.updated) - weight(c.old) }
+
+// gained returns the weight of the tokens that the change brings in.
+func (c *change) gained() int {
+	surplus, total := map[string]int{}, 0
+	for _, token := range tokenTexts(c.old) {
+		surplus[token]--
+	}
+	for _, token := range tokenTexts(c.updated) {
+		if surplus[token]++; surplus[token] > 0 {
+			total += len(token)
+		}
+	}
+	return total
+}
+
+func (c *change) addsToken(token string) bool {
+	return slices.ContainsFunc(c.hunks, func(h hunk) bool {
+		added := strings.Join(c.added(h), "\n")
+		return strings.Contains(added, token) && slices.Contains(tokenTexts(added), token)
+	})
+}
+
+// tellingLine returns the weightiest line that the change adds or, failing that, removes.
+func (c *change) tellingLine() (line string, added bool) {
+	for i, side := range []func(hunk) []string{c.added, c.removed} {
+		for _, h := range c.hunks {
+			for _, text := range side(h) {
+				if weight(text) > weight(line) {
+					line = source.Trim(text)
+				}
+			}
+		}
+		if line != "" {
+			return line, i == 0
+		}
+	}
+	return "", false
+}
+
+// contextWeight returns the weight of the distinctive lines that the change keeps.
+func (c *change) contextWeight() int {
+	kept := 0
+	for _, l := range c.context() {
+		if hasWords(c.oldLines[l.a], distinctLine) {
+			kept += weight(c.oldLines[l.a])
+		}
+	}
+	return kept
+}
+
+// contextLines counts the kept lines that have words, however common those are.
+func (c *change) contextLines() int {
+	return len(slices.DeleteFunc(c.context(), func(l link) bool { return !hasWords(c.oldLines[l.a], sharedName) }))
+}
+
+// hasContextAt says whether the place has every distinctive line that the change keeps.
+func (c *change) hasContextAt(like likeness) bool {
+	equal := make([]bool, len(c.oldLines))
+	for _, l := range like.equal {
+		equal[l.a] = true
+	}
+	return !slices.ContainsFunc(c.context(), func(l link) bool { return !equal[l.a] && hasWords(c.oldLines[l.a], distinctLine) })
+}
+
+// opensWith and closesWith say whether only blank lines of the quote lie above the hunk, or below it.
+func (c *change) opensWith(h hunk) bool  { return nextText(c.oldLines, h.a.start-1, -1) < 0 }
+func (c *change) closesWith(h hunk) bool { return nextText(c.oldLines, h.a.end, 1) < 0 }
+
+// frames says whether the given lines of the quote hold the hunk in its place: one
+// of them is distinctive, and no repeat of a changed line, which could as well be that line.
+func (c *change) frames(lines []string, h hunk) bool {
+	changed := mapped(slices.Concat(c.removed(h), c.added(h)), source.Trim)
+	return slices.ContainsFunc(lines, func(line string) bool {
+		return hasWords(line, distinctLine) && slices.ContainsFunc(tokenTexts(line), isName) && !slices.Contains(changed, source.Trim(line))
+	})
+}
+
+// rewrites says whether the hunk changes old line a in place, into new line b.
+func (c *change) rewrites(a, b int, h hunk) bool {
+	if h.a.len() == 0 || h.b.len() == 0 || source.Trim(c.oldLines[a]) == "" {
+		return false
+	}
+	return similar(c.oldLines[a], c.newLines[b], akin)
+}
+
+func (c *change) depth(n int) int { return source.Width(source.IndentOf(c.oldLines[n])) }
+
+// encloses says whether old line n opens a block that holds a change.
+func (c *change) encloses(n int) bool {
+	if source.Trim(c.oldLines[n]) == "" || !c.untouched()[n] || n == 0 && c.depth(0) == 0 && !opensBlock(c.oldLines[0]) {
+		return false
+	}
+	outer, end := c.depth(n), n+1
+	for end < len(c.oldLines) && (source.Trim(c.oldLines[end]) == "" || c.depth(end) > outer) {
+		end++
+	}
+	return slices.ContainsFunc(c.hunks, func(h hunk) bool {
+		first := nextText(c.added(h), 0, 1)
+		addsDeeper := first >= 0 && source.Width(source.IndentOf(c.added(h)[first])) > outer
+		return h.a.start > n && (nextText(c.oldLines[:min(h.a.end, end)], h.a.start, 1) >= 0 || h.a.start <= end && addsDeeper)
+	})
+}

@@ -1,0 +1,175 @@
+package engine
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/darn/darn/internal/text/source"
+)
+
+// An echo says how much of what a change would bring in stands at a site
+// already, beside the lines that its old text takes there. It is the one measure
+// of "is it done?": of a change, it finds added lines that are there, and of the
+// change reversed, removed lines that are not gone.
+type echo struct {
+	weight int
+	// line is a line of the file that echoes.
+	line int
+	// decisive says that the echo is more than code repeats itself by chance.
+	decisive bool
+}
+
+func (e echo) echoed() bool { return e.decisive }
+
+func (e echo) objection(verb string) objection {
+	if verb == "removes" {
+		return objection(fmt.Sprintf("what the change removes may still be there, at line %d", e.line+1))
+	}
+	return objection(fmt.Sprintf("line %d already has some of what the change adds", e.line+1))
+}
+
+// An echoKind says which lines of a change are listened for.
+type echoKind bool
+
+const (
+	addedLines   echoKind = false
+	removedLines echoKind = true
+)
+
+// pushReach is how many lines others may have put between a changed line and its context.
+const pushReach = 8
+
+// echoOf measures the lines that c adds against the file's lines around its old
+// text, which takes all of the given lines or, with a laying, those that it names.
+func (s *search) echoOf(c *change, lines span, l *laying, kind echoKind) echo {
+	var e echo
+	for i, h := range c.hunks {
+		// Lines that are changed one for one, and stand as they were, leave no room for their new versions.
+		ours := c.fresh(h)
+		if len(ours) == 0 || h.b.len() <= h.a.len() && nextText(c.removed(h), 0, 1) >= 0 {
+			continue
+		}
+		reach := h.b.len() + pushReach
+		var spare []int
+		if l != nil {
+			spare = s.t.spareLines(l, h.a, reach)
+		} else {
+			// Between distinctive context there is no room either. Only an end of the quote is open.
+			openAbove, openBelow := i == 0 && !c.frames(c.oldLines[:h.a.start], h), i == len(c.hunks)-1 && !c.frames(c.oldLines[h.a.end:], h)
+			if openAbove && (!openBelow || h.a.start < len(c.oldLines)-h.a.end-1 || kind == removedLines) {
+				spare = s.t.linesFrom(lines.start-1, -1, reach)
+			}
+			if openBelow {
+				spare = append(spare, s.t.linesFrom(lines.end, 1, reach)...)
+			}
+		}
+		s.listen(&e, c, ours, spare, lines, kind)
+	}
+	return e
+}
+
+// fresh returns the lines with words that a hunk adds, and does not only space or indent anew.
+func (c *change) fresh(h hunk) []*linePrint {
+	was := map[string]bool{}
+	for _, line := range c.removed(h) {
+		was[squeezed(line)] = true
+	}
+	return slices.DeleteFunc(printsOf(h.b, func(n int) string { return c.newLines[n] }), func(p *linePrint) bool { return !hasWords(p.key, 3) || was[p.key] })
+}
+
+// listen adds to e what the spare lines of the file have of the lines of one run.
+func (s *search) listen(e *echo, c *change, ours []*linePrint, spare []int, inside span, kind echoKind) {
+	if len(ours)*len(spare) > maxCells {
+		ours = ours[:max(1, maxCells/len(spare))]
+	}
+	theirs := make([]*linePrint, len(spare))
+	for i, n := range spare {
+		theirs[i] = newPrint(s.t.lineText(n))
+		theirs[i].line = n
+	}
+	total, heard, line, telling := 0, 0, 0, false
+	for _, p := range ours {
+		total += len(p.key)
+		i := slices.IndexFunc(theirs, func(q *linePrint) bool { return q.key == p.key })
+		if i < 0 {
+			i = slices.IndexFunc(theirs, func(q *linePrint) bool { return s.isVersion(c, p, q, kind) })
+		}
+		if i < 0 {
+			continue
+		}
+		if heard == 0 {
+			line = theirs[i].line
+		}
+		telling = telling || s.tellsAlone(p, theirs[i], p == ours[0], inside, kind)
+		heard, theirs = heard+len(p.key), slices.Delete(theirs, i, i+1)
+	}
+	most := 2*heard > total && (kind == removedLines || heard >= distinctLine && 3*heard > c.freshWeight())
+	if e.weight += heard; !e.decisive && heard > 0 {
+		e.line, e.decisive = line, telling || most
+	}
+}
+
+// tellsAlone says whether one line that echoes is enough. It must stand once in the file, and so be no boilerplate, and be
+// one that is to go, or lie among the quoted lines, or open what is added and declare it.
+func (s *search) tellsAlone(p, q *linePrint, first bool, inside span, kind echoKind) bool {
+	if !hasWords(p.key, 2*distinctLine) || len(s.t.linesLike(q.text, 2)) > 1 {
+		return false
+	}
+	if kind == removedLines {
+		return similar(p.key, q.key, 1-lead)
+	}
+	return p.key == q.key && inside.contains(span{q.line, q.line + 1}) || first && opensBlock(p.text) && declared(s.t.lang, source.Trim(p.text)) != ""
+}
+
+// freshWeight returns the weight of all the lines that the change brings in.
+func (c *change) freshWeight() int {
+	total := 0
+	for _, h := range c.hunks {
+		total += max(0, weight(strings.Join(c.added(h), ""))-weight(strings.Join(c.removed(h), "")))
+	}
+	return total
+}
+
+// isVersion says whether the file's line q may be what became of p. A line that
+// is added often resembles its neighbors, so it must also have their name.
+func (s *search) isVersion(c *change, p, q *linePrint, kind echoKind) bool {
+	if len(p.key) > distinctText && p.similarity(q) < leastSimilarity || !similar(p.key, q.key, akin) {
+		return false
+	}
+	if kind == removedLines {
+		// A longer line with the same start may be the old one with an argument more.
+		prefix, _ := commonEnds(p.key, q.key)
+		return len(p.key) < distinctText || similar(p.key, q.key, 1-lead) || 4*prefix >= 3*min(len(p.key), len(q.key))
+	}
+	if name := declared(s.t.lang, source.Trim(p.text)); name != "" && name == declared(s.t.lang, source.Trim(q.text)) {
+		// A key that the quote has too is one that every sibling has.
+		return !slices.ContainsFunc(c.oldLines, func(line string) bool { return declared(s.t.lang, source.Trim(line)) == name })
+	}
+	theirs := tokenTexts(q.text)
+	return !slices.ContainsFunc(tokenTexts(p.text), func(token string) bool { return hasWords(token, 1) && !slices.Contains(theirs, token) })
+}
+
+// linesFrom returns so many lines of the file from line n on, in the given direction.
+func (t *Text) linesFrom(n, step, count int) []int {
+	var lines []int
+	for ; n >= 0 && n < len(t.lineStarts()) && len(lines) < count; n += step {
+		lines = append(lines, n)
+	}
+	return lines
+}
+
+// spareLines returns the file's lines within reach of a run of old lines that are not, or nearly, one of the old lines.
+func (t *Text) spareLines(l *laying, run span, reach int) []int {
+	around, taken := l.lines(), map[int]bool{}
+	for n, at := range l.at {
+		if taken[at] = l.same[n] || at >= 0 && similar(l.text[n], t.lineText(at), 1-lead); at >= 0 && n < run.start {
+			around.start = at
+		}
+	}
+	if i := slices.IndexFunc(l.at[run.end:], func(at int) bool { return at >= 0 }); i >= 0 {
+		around.end = l.at[run.end+i] + 1
+	}
+	first := max(0, around.start-reach)
+	return slices.DeleteFunc(t.linesFrom(first, 1, around.end+reach-first), func(n int) bool { return taken[n] })
+}

@@ -1,0 +1,89 @@
+package engine
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/darn/darn/edit"
+	"github.com/darn/darn/internal/text/source"
+)
+
+// expand writes out the elision comments of the new text, where they have one reading.
+func (s *search) expand() {
+	if updated := s.expanded(s.old, s.updated); updated != s.updated && updated != s.old {
+		s.updated, s.read = updated, nil
+		s.warnings = append(s.warnings, s.say("the comment in new_string that leaves out code was replaced by that code"))
+	}
+}
+
+// expanded returns the new text with each elision comment replaced by the lines that
+// it stands for, if every one has a single reading, and else the text as it is.
+//
+// That is so where the comment is all that replaces some lines, or where it is the body of a
+// block that the edit opens around them. Beside other new code, it is not known which lines
+// that code is meant to replace.
+func (s *search) expanded(old, updated string) string {
+	if s.edit.Force || s.maxRung < edit.Fuzzy {
+		return updated
+	}
+	fresh := newElisions(s.t.lang, old, updated)
+	if len(fresh) == 0 {
+		return updated
+	}
+	c := newChange(old, updated)
+	lines := slices.Clone(c.newLines)
+	for _, h := range slices.Backward(c.hunks) {
+		isFresh := func(line string) bool { return fresh[source.Trim(line)] }
+		i := slices.IndexFunc(c.added(h), isFresh)
+		if i < 0 {
+			continue
+		}
+		first := nextText(c.removed(h), 0, 1)
+		if first < 0 || !isRemark(s.t.lang, c.added(h)[i]) || slices.ContainsFunc(c.added(h)[i+1:], isFresh) || !s.standsForAll(c, h, i) {
+			return updated
+		}
+		body, ok := s.t.shifted(c.removed(h), source.IndentOf(c.removed(h)[first]), source.IndentOf(c.added(h)[i]))
+		if !ok {
+			return updated
+		}
+		lines = slices.Replace(lines, h.b.start+i, h.b.start+i+1, body...)
+	}
+	return strings.Join(lines, "\n")
+}
+
+// standsForAll says whether added line i of the hunk, an elision, can only mean all of the lines that the hunk removes.
+func (s *search) standsForAll(c *change, h hunk, i int) bool {
+	added, removed := c.added(h), c.removed(h)
+	others := codeLines(s.t.lang, added)
+	if len(others) == 0 {
+		return true
+	}
+	depth := func(line string) int { return source.Width(source.IndentOf(line)) }
+	opener := slices.IndexFunc(added[:i], func(line string) bool { return opensBlock(line) && depth(line) < depth(added[i]) })
+	code := codeLines(s.t.lang, removed)
+	return opener >= 0 && len(code) > 0 && depth(added[i]) > depth(code[0]) && unmatched(code, others) == len(code) && !opensBlock(code[len(code)-1]) &&
+		(!opensBlock(code[0]) || !slices.ContainsFunc(others, func(line string) bool {
+			return nextToken(line, 0).of(line) == nextToken(code[0], 0).of(code[0]) && declared(s.t.lang, source.Trim(line)) != ""
+		}))
+}
+
+// shifted returns whole statements with one indent in the place of another. Lines inside a string keep theirs.
+func (t *Text) shifted(lines []string, from, to string) ([]string, bool) {
+	text := strings.Join(lines, "\n") + "\n"
+	lexed, at := source.Lex(t.lang, text), 0
+	out := slices.Clone(lines)
+	for n, line := range lines {
+		inString := lexed.Between(at) == source.Literal
+		if at += len(line) + 1; inString || source.Trim(line) == "" {
+			continue
+		}
+		rest, ok := strings.CutPrefix(line, from)
+		if !ok && from != to {
+			return nil, false
+		}
+		if ok {
+			out[n] = to + rest
+		}
+	}
+	return out, true
+}

@@ -1,0 +1,132 @@
+package engine
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/darn/darn/internal/text/source"
+)
+
+// A laying says on which line of the file each line of a change's old text lies.
+type laying struct {
+	text []string
+	// at is -1 for a line that is blank, or that the file does not have here.
+	at []int
+	// same says that the two lines differ in blanks at most.
+	same []bool
+}
+
+func newLaying(text []string) *laying {
+	return &laying{text: text, at: slices.Repeat([]int{-1}, len(text)), same: make([]bool, len(text))}
+}
+
+// lay returns the laying that a likeness of the old text of c stands for.
+func (s *search) lay(c *change, like likeness) *laying {
+	l := newLaying(c.oldLines)
+	for _, pair := range like.pairs {
+		l.at[pair.a], l.same[pair.a] = pair.b, s.isSame(c.oldLines, pair)
+	}
+	s.t.layClosers(l)
+	return l
+}
+
+// layClosers pairs closing brackets by their depth, which alone tells them apart, if the quote has the file's indents.
+func (t *Text) layClosers(l *laying) {
+	level := func(n int) bool { return source.IndentOf(l.text[n]) == source.IndentOf(t.lineText(l.at[n])) }
+	for n, line := range l.text {
+		if l.same[n] && !isCloser(line) && !level(n) && (n > 0 || source.IndentOf(line) != "") {
+			return
+		}
+	}
+	for n, line := range l.text {
+		if !isCloser(line) || l.same[n] && level(n) {
+			continue
+		}
+		l.at[n], l.same[n] = -1, false
+		above := nextText(l.text, n-1, -1)
+		if above < 0 || l.at[above] < 0 || source.Width(source.IndentOf(l.text[above])) <= source.Width(source.IndentOf(line)) {
+			continue
+		}
+		// It closes the block that the line above is in, so it is the next line that is no deeper.
+		for _, at := range t.linesFrom(l.at[above]+1, 1, elidedLines) {
+			if theirs := t.lineText(at); source.Trim(theirs) != "" && source.Width(source.IndentOf(theirs)) <= source.Width(source.IndentOf(line)) {
+				if strings.TrimRight(theirs, " \t") == strings.TrimRight(line, " \t") && !slices.ContainsFunc(l.at[n:], func(later int) bool { return later >= 0 && later < at }) {
+					l.at[n], l.same[n] = at, true
+				}
+				break
+			}
+		}
+	}
+}
+
+func isCloser(line string) bool {
+	return source.Trim(line) != "" && strings.Trim(line, " \t})];,") == ""
+}
+
+// isSame says whether a line of a text is the file's line. An edit may start and end in mid-line.
+func (s *search) isSame(text []string, pair link) bool {
+	ours, line := squeezed(text[pair.a]), s.t.line(pair.b)
+	switch theirs := squeezed(line.of(s.t.lf)); {
+	case ours == theirs:
+		return true
+	case !s.wholeLines && pair.a == 0 && source.IndentOf(text[0]) == "" && strings.HasSuffix(theirs, ours):
+		return true
+	}
+	a := aligner{t: s.t, block: newBlock(source.Trim(text[pair.a]))}
+	if !a.alignFrom(source.SkipBlank(s.t.lf, line.start)) || a.core().end > line.end {
+		return false
+	}
+	return a.closesLine || !s.wholeLines && pair.a == len(text)-1 && !s.t.goesOn(a.core().end)
+}
+
+// lines returns the file's lines from the first that is paired to the last.
+func (l *laying) lines() span {
+	first := slices.IndexFunc(l.at, func(at int) bool { return at >= 0 })
+	if first < 0 {
+		return span{}
+	}
+	return span{l.at[first], slices.Max(l.at) + 1}
+}
+
+// agreeing returns the weight of the lines that are the same.
+func (l *laying) agreeing() int {
+	total := 0
+	for n, line := range l.text {
+		if l.same[n] {
+			total += weight(line)
+		}
+	}
+	return total
+}
+
+// covers says whether l, a laying of the new text of c, has each line of context where the laying of the old text does.
+func (l *laying) covers(old *laying, c *change) bool {
+	return !slices.ContainsFunc(c.context(), func(k link) bool {
+		return old.same[k.a] && hasWords(old.text[k.a], distinctLine) && l.at[k.b] != old.at[k.a]
+	})
+}
+
+// forgave says whether only comments differ between the text and the file's lines under it, or code too.
+func (l *laying) forgave(t *Text) forgiven {
+	var ours, theirs strings.Builder
+	for _, line := range l.text {
+		ours.WriteString(squeezed(withoutRemark(t.lang, line)))
+	}
+	for n := l.lines().start; n < l.lines().end; n++ {
+		theirs.WriteString(squeezed(withoutRemark(t.lang, t.lineText(n))))
+	}
+	if ours.String() == theirs.String() {
+		return forgaveComments
+	}
+	return forgaveDrift
+}
+
+// nextText returns the first line of the text from n, in the given direction, that is not blank, or -1.
+func nextText(text []string, n, step int) int {
+	for ; n >= 0 && n < len(text); n += step {
+		if source.Trim(text[n]) != "" {
+			return n
+		}
+	}
+	return -1
+}

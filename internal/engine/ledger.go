@@ -1,0 +1,118 @@
+package engine
+
+import (
+	"fmt"
+	"strings"
+
+	"github.com/darn/darn/edit"
+)
+
+// ledgerBudget bounds the bytes of recorded versions that are compared line by
+// line for one text, so that a patch's cost is not hunks times size.
+const ledgerBudget = 32 << 20
+
+// A making is a recorded write that made the change.
+type making struct {
+	name string
+	// before is the text that it met, meant what the change alone makes of that, and after the text that it left.
+	before, meant, after string
+	match                Match
+}
+
+// withLedger adds to a site what the recorded writes say of the change.
+//
+// The text cannot show that "x = 1" became "x = 10", or that one of two equal
+// lines is gone. The ledger can, whatever else has changed since. Only if the
+// very lines are back as they were is the change made anew.
+func (s *search) withLedger(at *site) *site {
+	if s.past == nil || s.edit.Force || s.old == s.updated || at.showsResult && at.old.stands >= inLayout {
+		return at
+	}
+	if !s.askedLedger {
+		s.askedLedger, s.made = true, s.findMaking()
+	}
+	m := s.made
+	if m == nil {
+		return at
+	}
+	if s.edit.ReplaceAll && at.old.stands >= inLayout {
+		// Each match is judged alone, as one that is new since the write is meant.
+		if at.new.stands >= inLayout {
+			at.showsResult, at.history.madeBy = true, m.name
+		}
+		return at
+	}
+	missing, err := Rebase(s.t, m.before, m.meant)
+	newTwin := at.old.stands >= inLayout && strings.Count(s.t.lf, s.old) > strings.Count(s.t.spell(m.after), s.old)
+	switch {
+	case err == nil && len(missing) > 0:
+		return at
+	case err == nil && !newTwin:
+		lines := s.t.mapFrom(m.meant).window(span{m.match.StartLine - 1, m.match.StartLine})
+		first := min(lines.start, len(s.t.lineStarts())-1)
+		if shift, ok := s.t.mapFrom(m.meant).shiftOf(span{m.match.StartLine - 1, m.match.StartLine}); ok {
+			first = min(m.match.StartLine-1+shift, len(s.t.lineStarts())-1)
+		}
+		size := strings.Count(strings.TrimSuffix(s.updated, "\n"), "\n") + 1
+		result := place{span: s.t.bytesOf(span{first, min(first+size, len(s.t.lineStarts()))})}
+		return &site{new: sideAt(result), showsResult: true, history: provenance{madeBy: m.name}}
+	case at.old.stands > nowhere && !at.showsResult:
+		at.history = provenance{madeBy: m.name, objection: objection(fmt.Sprintf("%s has made this change before", m.name))}
+	}
+	return at
+}
+
+// findMaking returns the newest recorded write that made the change, or nil.
+func (s *search) findMaking() *making {
+	// One changed line tells which writes are worth a look. Most edits need none:
+	// they replace their old text, and what they add is not in the file.
+	telling, added := s.asChange().tellingLine()
+	if len(s.readings()) > 1 {
+		telling = "" // it may have been written in another spelling
+	}
+	if added && !s.given().survives() && !s.t.holds(telling) {
+		return nil
+	}
+	for _, w := range s.t.writes(s.past) {
+		if telling != "" && strings.Count(w.Before, telling) == strings.Count(w.After, telling) && !strings.Contains(s.old, telling) {
+			continue
+		}
+		if !added && telling != "" && strings.Count(w.Before, telling) <= strings.Count(w.After, telling) && !strings.Contains(s.updated, telling) {
+			continue
+		}
+		if s.t.ledgerSpent += len(w.Before); s.t.ledgerSpent > max(ledgerBudget, len(w.Before)) {
+			return nil
+		}
+		if m := s.madeBy(w); m != nil {
+			return m
+		}
+	}
+	return nil
+}
+
+// madeBy decides the change on the text that a write met, and returns the making if the write holds the outcome.
+func (s *search) madeBy(w Write) *making {
+	before := newText(s.t.lang, w.Before)
+	again := Change{Edit: s.edit, Scope: Scope{WholeLines: s.wholeLines}}
+	if s.limited {
+		lines := s.t.linesOf(s.scope)
+		back := newLineMap(s.t, before)
+		then := back.window(lines)
+		if shift, ok := back.shiftOf(lines); ok {
+			then = span{lines.start + shift, lines.end + shift}
+		}
+		again.Scope.FirstLine, again.Scope.LastLine = then.start+1, then.end
+	}
+	v := Decide(before, again, nil).tidied(before)
+	if v.Refusal != nil || v.AlreadyApplied {
+		return nil
+	}
+	meant, err := edit.Apply(w.Before, v.Splices)
+	if err != nil {
+		return nil
+	}
+	if missing, err := Rebase(newText(s.t.lang, w.After), w.Before, meant); err != nil || len(missing) > 0 {
+		return nil
+	}
+	return &making{w.Name, w.Before, meant, w.After, v.Matches[0]}
+}

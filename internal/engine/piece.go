@@ -1,0 +1,177 @@
+package engine
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/darn/darn/edit"
+	"github.com/darn/darn/internal/text/source"
+)
+
+// merge returns the splices that make the change at a site, or the hazard that forbids them.
+func (s *search) merge(site *site) ([]edit.Splice, objection) {
+	switch p := site.old.place; site.old.stands {
+	case byteForByte:
+		updated, why := s.asMeant(&site.old.place)
+		return s.replace(p, updated), why
+	case inLayout:
+		return s.t.merge(s.fitAt(p), p.reading.block, p.reading.change())
+	default:
+		return s.mergePieces(p.reading.change(), site.old.laying)
+	}
+}
+
+// mergePieces merges a change whose context differs from the file's. It cuts the
+// quote wherever that skips or invents a line. Each piece that holds a change
+// then differs from the file in layout at most, and merges as any other edit does.
+func (s *search) mergePieces(c *change, l *laying) ([]edit.Splice, objection) {
+	if !s.nestsAlike(l) {
+		return nil, misnested
+	}
+	pieces := s.t.piecesOf(l)
+	runs := make([][]hunk, len(pieces))
+	for _, h := range c.runs() {
+		i, why := s.pieceFor(c, l, pieces, h)
+		if why != "" {
+			return nil, why
+		}
+		runs[i] = append(runs[i], h)
+	}
+	var splices []edit.Splice
+	for i, piece := range pieces {
+		if len(runs[i]) == 0 {
+			continue
+		}
+		more, why := s.mergePiece(c, l, piece, runs[i])
+		if why != "" {
+			return nil, why
+		}
+		if len(splices) > 0 && len(more) > 0 && more[0].Start < splices[len(splices)-1].End {
+			return nil, mergeUnsure
+		}
+		splices = append(splices, more...)
+	}
+	return splices, ""
+}
+
+// nestsAlike says whether the lines that agree are indented on one plan in the quote and in the file.
+func (s *search) nestsAlike(l *laying) bool {
+	var pairs []indentPair
+	for n, line := range l.text {
+		// The first line may have lost its indent, and a comment's means nothing.
+		if ours := source.IndentOf(line); l.same[n] && (n > 0 || ours != "") && !isRemark(s.t.lang, line) {
+			pairs = append(pairs, indentPair{ours: ours, theirs: source.IndentOf(s.t.lineText(l.at[n]))})
+		}
+	}
+	return ordered(pairs)
+}
+
+// piecesOf returns the stretches of the text whose lines follow each other in the file too, blank lines aside.
+func (t *Text) piecesOf(l *laying) []span {
+	var pieces []span
+	for n, at := range l.at {
+		if at < 0 {
+			continue
+		}
+		last := len(pieces) - 1
+		if above := nextText(l.text, n-1, -1); last >= 0 && above == pieces[last].end-1 && l.at[above] < at && source.Trim(t.lf[t.line(l.at[above]).end:t.line(at).start]) == "" {
+			pieces[last].end = n + 1
+		} else {
+			pieces = append(pieces, span{n, n + 1})
+		}
+	}
+	return pieces
+}
+
+// pieceFor returns the piece that holds a run of changed lines. Where the file
+// has other lines than the quote right beside the run, added lines could go on
+// either side of them, and they may belong to what is removed. Only a line that
+// is changed in place holds the run there.
+func (s *search) pieceFor(c *change, l *laying, pieces []span, h hunk) (int, objection) {
+	holding := func(n int) int {
+		return slices.IndexFunc(pieces, func(p span) bool { return p.start <= n && n < p.end })
+	}
+	above, below := nextText(c.oldLines, h.a.start-1, -1), nextText(c.oldLines, h.a.end, 1)
+	first, last := nextText(c.oldLines[:h.a.end], h.a.start, 1), nextText(c.oldLines, h.a.end-1, -1)
+	i := holding(first)
+	switch {
+	case first >= 0 && i != holding(last):
+		return 0, "the file has more lines among those that are to be changed"
+	case first < 0 && holding(above) >= 0 && holding(below) >= 0 && holding(above) != holding(below):
+		return 0, twoSeams
+	case first < 0:
+		i = max(holding(above), holding(below))
+	}
+	// Blank lines tell nothing of their own, so those that change must be counted between two lines that agree.
+	onlyBlanks := first < 0 && nextText(c.added(h), 0, 1) < 0
+	if i < 0 || onlyBlanks && (holding(above) != holding(below) || l.at[below]-l.at[above] != below-above) {
+		return 0, otherNeighbor
+	}
+	openAbove := above >= 0 && above == h.a.start-1 && holding(above) != i
+	openBelow := below >= 0 && below == h.a.end && holding(below) != i
+	if openAbove && !s.holdsEdge(c, l, h, link{h.a.start, h.b.start}, -1) || openBelow && !s.holdsEdge(c, l, h, link{h.a.end - 1, h.b.end - 1}, 1) {
+		return 0, otherNeighbor
+	}
+	// If a neighbor repeats a changed line, the quote does not say which of the two the file has altered.
+	for _, n := range []int{above, below} {
+		if n >= 0 && !l.same[n] && (slices.Contains(c.added(h), c.oldLines[n]) || slices.Contains(c.removed(h), c.oldLines[n])) {
+			return 0, otherNeighbor
+		}
+	}
+	return i, ""
+}
+
+// holdsEdge says whether the line at one edge of a run is changed in place. A comment
+// that the quote skips there may be about the run, so that must stay as long as it is.
+func (s *search) holdsEdge(c *change, l *laying, h hunk, edge link, step int) bool {
+	if !c.rewrites(edge.a, edge.b, h) {
+		return false
+	}
+	beside := l.at[edge.a] + step
+	commented := beside >= 0 && beside < len(s.t.lineStarts()) && isRemark(s.t.lang, s.t.lineText(beside))
+	return !commented || h.a.len() == h.b.len() && !isRemark(s.t.lang, c.oldLines[edge.a])
+}
+
+// mergePiece merges the runs of one piece. Its context is taken as the file has it.
+func (s *search) mergePiece(c *change, l *laying, piece span, runs []hunk) ([]edit.Splice, objection) {
+	lines := span{l.at[piece.start], l.at[piece.end-1] + 1}
+	// A blank line beside a run is its neighbor, which the merge will look for.
+	if first := runs[0].a.start; first <= piece.start {
+		piece.start = max(0, first-1)
+		if first > 0 && source.Trim(c.oldLines[first-1]) != "" {
+			piece.start = first
+		}
+	}
+	if last := runs[len(runs)-1].a.end; last >= piece.end {
+		piece.end = min(len(c.oldLines), last+1)
+		if last < len(c.oldLines) && source.Trim(c.oldLines[last]) != "" {
+			piece.end = last
+		}
+	}
+	var old, updated []string
+	at := piece.start
+	keep := func(to int) {
+		for ; at < to; at++ {
+			line := c.oldLines[at]
+			if l.at[at] >= 0 && !l.same[at] {
+				line = source.IndentOf(line) + source.Trim(s.t.lineText(l.at[at]))
+			}
+			old, updated = append(old, line), append(updated, line)
+		}
+	}
+	for _, h := range runs {
+		keep(h.a.start)
+		old, updated, at = append(old, c.removed(h)...), append(updated, c.added(h)...), h.a.end
+	}
+	if keep(piece.end); piece.end < len(c.oldLines) {
+		old, updated = append(old, ""), append(updated, "")
+	}
+	r := &reading{old: strings.Join(old, "\n"), updated: strings.Join(updated, "\n")}
+	part := s.plain(edit.Fuzzy)
+	part.wholeLines = s.wholeLines || piece.start > 0 && strings.HasSuffix(r.old, "\n")
+	places := part.fits(r, s.t.bytesOf(lines))
+	if len(places) != 1 {
+		return nil, mergeUnsure
+	}
+	return s.t.merge(part.fitAt(places[0]), r.block, r.change())
+}

@@ -1,0 +1,132 @@
+package engine
+
+import (
+	"strings"
+
+	"github.com/darn/darn/edit"
+	"github.com/darn/darn/internal/text/source"
+)
+
+// replace returns the splices for an exact match. Where line endings may be
+// mixed, they leave out the lines that the edit keeps.
+func (s *search) replace(p place, updated string) []edit.Splice {
+	whole, changes := trimmedSplice(s.t.lf, p.span, updated)
+	if !changes {
+		return nil
+	}
+	removed := s.t.lf[whole.Start:whole.End]
+	if len(s.t.raw) == len(s.t.lf) && !s.t.loneCR || !strings.Contains(removed, "\n") || !strings.Contains(whole.Text, "\n") {
+		return []edit.Splice{whole}
+	}
+	out := splicer{text: s.t.lf, at: p.start}
+	oldLines, newLines := strings.SplitAfter(s.old, "\n"), strings.SplitAfter(updated, "\n")
+	at, line := p.start, 0
+	pass := func(to int) {
+		for ; line < to; line++ {
+			at += len(oldLines[line])
+		}
+	}
+	for _, h := range differences(oldLines, newLines) {
+		pass(h.a.start)
+		out.at = at
+		for i := h.b.start; i < h.b.end; i++ {
+			out.add(newLines[i])
+			// Line for line while both last, so that each keeps its own ending.
+			if line < h.a.end-1 && i < h.b.end-1 {
+				pass(line + 1)
+				out.flush(at)
+			}
+		}
+		pass(h.a.end)
+		out.flush(at)
+	}
+	return out.splices
+}
+
+// asMeant returns the new text for an exact match. That is the text as it was
+// sent, unless its literal reading cannot be what was meant; then p says so.
+func (s *search) asMeant(p *place) (string, objection) {
+	updated := s.updated
+	if s.edit.Force {
+		return updated, ""
+	}
+	if decoded := s.t.withRealBreaks(*p, s.old, updated); decoded != updated && s.maxRung >= edit.Canon {
+		updated, p.forgave = decoded, p.forgave|forgaveEscapes
+	}
+	deepened, why := s.t.atDepthOf(*p, s.old, updated)
+	switch {
+	case deepened == updated && why == "":
+	case s.maxRung < edit.Indent:
+		s.warnings = append(s.warnings[:min(len(s.warnings), maxCandidates)], s.say("old_string starts inside the indent of line %d, and added lines are shallower than that line: check their indentation", s.t.lineAt(p.start)+1))
+	default:
+		p.forgave |= forgaveIndent
+		return deepened, why
+	}
+	return updated, ""
+}
+
+// withRealBreaks decodes a new text of one line that has \n outside any string, where code can have no such thing.
+func (t *Text) withRealBreaks(p place, old, updated string) string {
+	if t.lang.Spacing != source.SpacingFree || t.lang.Has(source.Preprocessor) || !strings.Contains(updated, `\n`) || strings.Contains(old, `\n`) || strings.Contains(source.Trim(updated), "\n") {
+		return updated
+	}
+	preceding := t.preceding(p.start)
+	lexed := source.Lex(t.lang, preceding+updated+t.following(p.end))
+	at := strings.Index(updated, `\n`)
+	// A slash may have opened a regular expression that the lexer took for a division.
+	if lexed.At(len(preceding)+at).Class != source.Code || lexed.InText(len(preceding)+at) || strings.Contains(source.LastLine(preceding)+updated[:at], "/") {
+		return updated
+	}
+	return unescape(updated, escaping{letters: "nt", sparesStrings: true})
+}
+
+// atDepthOf returns the new text for a match that starts inside a
+// line's indent, or just after it. The later lines of the new text may be at
+// the file's depth, as builtin editors expect, or at the quote's. Its second line tells.
+func (t *Text) atDepthOf(p place, old, updated string) (string, objection) {
+	lines := strings.Split(updated, "\n")
+	second := nextText(lines, 1, 1)
+	if second < 0 || old[0] == '\n' || p.start == 0 || t.lf[p.start-1] == '\n' || !source.StartsLine(t.lf, p.start) {
+		return updated, ""
+	}
+	cut, quoted := source.LastLine(t.lf[:p.start]), source.IndentOf(old)
+	indent, next := source.IndentOf(lines[second]), source.Trim(lines[second])
+	if t.layout().Between(p.start) == source.Literal || source.Trim(lines[0]) == "" {
+		return updated, ""
+	}
+	if strings.Contains(source.Trim(old), "\n") {
+		if followsCutLine(newChange(old, updated), cut+quoted) && !t.lang.Has(source.LazyParagraphs) {
+			return updated, unknownDepth
+		}
+		return updated, ""
+	}
+	step := source.Width(indent) - source.Width(source.IndentOf(lines[0]))
+	shallow := source.Width(cut+quoted) - source.Width(indent)
+	switch {
+	case t.lang.Has(source.Recipes) && cut+quoted == "\t" && strings.HasPrefix(indent, " "):
+		return strings.ReplaceAll(updated, "\n"+indent, "\n\t"), ""
+	case opensBlock(lines[0]) && step > 0 && shallow >= 0 && !closes(next):
+		// A body is deeper than its opener.
+	case shallow <= 0 || step != 0 || closes(next):
+		return updated, ""
+	case second > 1 || t.lang.Has(source.Recipes|source.LazyParagraphs):
+		// After a blank line, a definition starts anew. For anything else there are two readings.
+		if opensBlock(next) || isRemark(t.lang, next) || next[0] == '@' || t.lang.Wrap != source.WrapInBrackets {
+			return updated, ""
+		}
+		return updated, unknownDepth
+	}
+	lexed, at := source.Lex(t.lang, updated), len(lines[0])+1
+	for n := 1; n < len(lines); n++ {
+		inString := lexed.Between(at) == source.Literal
+		if at += len(lines[n]) + 1; source.Trim(lines[n]) != "" && !inString {
+			lines[n] = cut + lines[n]
+		}
+	}
+	return strings.Join(lines, "\n"), ""
+}
+
+// closes says whether a line ends the block above it.
+func closes(line string) bool {
+	return source.OneOf(nextToken(line, 0).of(line), "} ) ] end fi done esac else elif elsif except finally catch case default when") || strings.HasPrefix(line, "</")
+}

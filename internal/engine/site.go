@@ -1,0 +1,226 @@
+package engine
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/darn/darn/edit"
+	"github.com/darn/darn/internal/text/source"
+)
+
+// A standing says how well one of a change's two texts stands at a site.
+type standing int
+
+const (
+	nowhere     standing = iota
+	loosely              // its changed lines stand, and its context differs
+	inLayout             // every token stands
+	byteForByte          //
+)
+
+// A side is how one of a change's two texts lies on the file at a site.
+type side struct {
+	stands standing
+	place
+	// laying is set where the text was laid on the file line by line.
+	laying *laying
+	// lacks names the changed line that keeps it from standing.
+	lacks objection
+}
+
+// A site is a place in the file where a change may belong, with all that is measured there.
+type site struct {
+	old, new side
+	// showsResult says that the new text explains the file better than the old one does.
+	showsResult bool
+	// resultNamesPlace says that the new text is unlikely to stand here by chance.
+	resultNamesPlace bool
+
+	context context
+	// added and removed say which of those lines stand around the text that explains the file.
+	added, removed echo
+	rival          *rival
+	history        provenance
+
+	splices []edit.Splice
+}
+
+// A rival is another place that the change may mean.
+type rival struct {
+	lines     span
+	objection objection
+}
+
+// sites returns the measured sites to rule on: one, or several under ReplaceAll.
+func (s *search) sites() ([]*site, *edit.Refusal) {
+	places := s.places()
+	trail := s.trail(places)
+	if len(places) == 0 {
+		return []*site{s.withLedger(s.withoutOldText(trail))}, nil
+	}
+	if result := cmp.Or(s.onlyResult(places), s.betterResult(places, trail)); result != nil {
+		return []*site{s.withLedger(result)}, nil
+	}
+	if kept := trail.among(places); len(kept) > 0 {
+		places = kept
+	} else if carried := s.carriedSite(trail); carried != nil {
+		return []*site{s.withLedger(carried)}, nil
+	}
+	places, refusal := s.choose(places)
+	if refusal != nil {
+		return nil, refusal
+	}
+	sites := make([]*site, len(places))
+	for i, p := range places {
+		sites[i] = s.siteAt(p)
+		if len(places) == 1 {
+			s.besideTwins(sites[i], trail)
+		}
+		sites[i] = s.withLedger(sites[i])
+	}
+	return sites, nil
+}
+
+// siteAt measures a place where the whole old text stands.
+func (s *search) siteAt(p place) *site {
+	site := &site{old: sideAt(p)}
+	r := s.readingAt(p)
+	if around, ok := s.resultAround(p); ok {
+		site.new, site.showsResult = sideAt(around), s.outweighs(around, p, r)
+	}
+	if p.reading != nil && !site.showsResult {
+		site.added = s.echoOf(r.change(), s.t.linesOf(s.t.inner(p.span)), nil, addedLines)
+	}
+	return site
+}
+
+func sideAt(p place) side {
+	if p.reading == nil {
+		return side{stands: byteForByte, place: p}
+	}
+	return side{stands: inLayout, place: p}
+}
+
+// betterResult returns a site if the new text stands on a better rung than the old one does anywhere.
+// An earlier sending has made it, or one of the two is a twin.
+func (s *search) betterResult(places []place, trail *trail) *site {
+	old := places[0]
+	if old.reading == nil || s.edit.Force || s.edit.ReplaceAll || s.edit.Occurrence > 0 || s.named || trail != nil && trail.leadsTo(old) {
+		return nil
+	}
+	// What is left of a removal at the end of a quote is only its context, and stands inside the old text anyway.
+	r, c := old.reading, old.reading.change()
+	isContext := strings.Contains(squeezed(r.old), squeezed(r.updated))
+	results := slices.DeleteFunc(s.results(r), func(n place) bool {
+		return n.rung() >= old.rung() || slices.ContainsFunc(places, func(p place) bool { return n.contains(s.t.inner(p.span)) || isContext && n.overlaps(p.span) })
+	})
+	if len(results) == 0 {
+		return nil
+	}
+	result := s.resultSite(r, results)
+	if result.resultNamesPlace && c.contextWeight() >= distinctText && c.gained() > 0 && result.rival == nil {
+		return result
+	}
+	if !result.resultNamesPlace && result.rival == nil {
+		return nil
+	}
+	at, lines := s.siteAt(old), s.t.linesOf(result.new.span)
+	at.rival = &rival{lines, objection("the result already stands at " + describeLines(lines))}
+	return at
+}
+
+// besideTwins holds the one site of the old text against history, and against a place that it may be the twin of.
+func (s *search) besideTwins(at *site, trail *trail) {
+	at.history.isThePlace = trail != nil && trail.leadsTo(at.old.place)
+	if at.showsResult || at.old.stands == byteForByte || s.named {
+		return
+	}
+	if miss, ok := s.nearMiss(at.old.place); ok {
+		at.rival = &rival{miss, objection(fmt.Sprintf("it is laid out as at %s, where one line differs, so this may be only a twin", describeLines(miss)))}
+	}
+}
+
+// withoutOldText returns the best site of a change whose old text stands nowhere as a whole.
+func (s *search) withoutOldText(trail *trail) *site {
+	carried := s.carriedSite(trail)
+	if carried != nil && carried.old.stands == loosely && !carried.added.echoed() {
+		return carried
+	}
+	var result *site
+	for _, r := range s.readings() {
+		if results := s.results(r); len(results) > 0 {
+			result = s.resultSite(r, results)
+			break
+		}
+	}
+	if result != nil {
+		if ruled, _ := s.judgeResult(result); ruled == done {
+			return result
+		}
+	}
+	best := s.bestLooseSite()
+	switch {
+	case best != nil && best.showsResult && result == nil:
+		return best
+	case carried != nil:
+		return carried
+	case result != nil && (best == nil || best.old.stands == nowhere || best.showsResult):
+		return result
+	case best == nil:
+		return &site{}
+	}
+	return best
+}
+
+// bestLooseSite measures the place that most resembles the old text, or returns nil.
+func (s *search) bestLooseSite() *site {
+	if s.maxRung < edit.Fuzzy || s.edit.ReplaceAll || s.crowded {
+		return nil
+	}
+	r := s.likeliest()
+	c, likes := r.change(), s.resemble(r.old)
+	if len(likes) == 0 {
+		return nil
+	}
+	site := &site{old: s.looseSide(r, c, s.lay(c, likes[0]))}
+	site.context = s.weigh(c, site.old.laying, likes[1:])
+	site.added = s.echoOf(c, likes[0].paired, site.old.laying, addedLines)
+	if len(likes) > 1 && likes[1].score > likes[0].score-lead && site.context.unique < 2 {
+		site.rival = &rival{likes[1].lines, objection(describeLines(likes[1].lines) + " would fit nearly as well")}
+	}
+	if site.added.weight == 0 {
+		return site
+	}
+	// Some of the addition is there. If all is, this is the result of an earlier heal.
+	back := c.reversed()
+	result := s.looseSide(r, back, s.lay(back, s.likenessAround(c.updated, likes[0].paired)))
+	if result.stands == loosely && result.laying.agreeing() > site.old.laying.agreeing() && result.laying.covers(site.old.laying, c) {
+		site.new, site.showsResult = result, true
+		site.removed = s.echoOf(back, result.laying.lines(), result.laying, removedLines)
+		_, hazard := s.mergePieces(back, result.laying)
+		site.resultNamesPlace = hazard != twoSeams && hazard != otherNeighbor && c.gained() >= distinctAddition && s.weigh(back, result.laying, nil).points >= enough-allCode && !s.removedStandsElsewhere(c)
+	}
+	return site
+}
+
+// looseSide says whether the lines that c changes stand where the laying puts them.
+func (s *search) looseSide(r *reading, c *change, l *laying) side {
+	lines := l.lines()
+	if lines.len() == 0 {
+		return side{laying: l}
+	}
+	p := place{span: s.t.bytesOf(lines), reading: &reading{old: r.old, updated: r.updated, changed: r.changed}, forgave: r.forgave | l.forgave(s.t)}
+	for _, h := range c.runs() {
+		for n := nextText(c.oldLines, h.a.start, 1); n >= 0 && n < h.a.end; n = nextText(c.oldLines, n+1, 1) {
+			switch {
+			case l.at[n] < 0:
+				return side{place: p, laying: l, lacks: objection(fmt.Sprintf("it lacks a line that is to be changed: %q", clip(source.Trim(c.oldLines[n]), 0, lineBudget/2)))}
+			case !l.same[n]:
+				return side{place: p, laying: l, lacks: objection(fmt.Sprintf("line %d, which is to be changed, differs from the quote", l.at[n]+1))}
+			}
+		}
+	}
+	return side{stands: loosely, place: p, laying: l}
+}

@@ -1,0 +1,78 @@
+package engine
+
+import (
+	"go/format"
+	"slices"
+	"strings"
+
+	"github.com/darn/darn/edit"
+	"github.com/darn/darn/internal/text/linediff"
+	"github.com/darn/darn/internal/text/source"
+)
+
+// maxTidied bounds the declaration that is formatted, which costs about a microsecond a byte.
+const maxTidied = 64 << 10
+
+// tidied returns the verdict with the splices of a heal made tidy.
+func (v Verdict) tidied(t *Text) Verdict {
+	if len(v.Splices) > 0 && v.Matches[0].Rung > edit.Exact {
+		v.Splices = Tidy(t, v.Splices)
+	}
+	return v
+}
+
+// Tidy keeps Go that gofmt left alone that way. gofmt lines up the fields and
+// comments of neighboring lines, so a healed line, which was spaced for other
+// neighbors, may need other gaps or give them others. Only such blanks change.
+func Tidy(t *Text, splices []edit.Splice) []edit.Splice {
+	if t.lang.Wrap != source.WrapGo || len(t.raw) != len(t.lf) || t.loneCR || len(splices) == 0 {
+		return splices
+	}
+	around := t.declarationsAround(span{splices[0].Start, splices[len(splices)-1].End})
+	if around.len() > maxTidied {
+		return splices
+	}
+	local := slices.Clone(splices)
+	for i := range local {
+		local[i].Start, local[i].End = local[i].Start-around.start, local[i].End-around.start
+	}
+	before := around.of(t.lf)
+	after, err := edit.Apply(before, local)
+	if err != nil {
+		return splices
+	}
+	tidy, err := format.Source([]byte(after))
+	if err != nil || string(tidy) == after || !slices.Equal(strings.Fields(string(tidy)), strings.Fields(after)) {
+		return splices
+	}
+	if was, err := format.Source([]byte(before)); err != nil || string(was) != before {
+		return splices
+	}
+	splices = linediff.Diff(before, string(tidy))
+	for i := range splices {
+		splices[i].Start, splices[i].End = splices[i].Start+around.start, splices[i].End+around.start
+	}
+	return splices
+}
+
+// declarationsAround widens the bytes to whole top-level declarations, which start at the margin after a blank line.
+func (t *Text) declarationsAround(bytes span) span {
+	startsOne := func(at int) bool {
+		return at+2 < len(t.lf) && (source.StartsWord(t.lf[at+2:]) || t.lf[at+2] == '/') && t.layout().Between(at+2) == source.Code && !strings.HasSuffix(t.lineText(t.lineAt(at+2)), ":")
+	}
+	start := bytes.start
+	for start = strings.LastIndex(t.lf[:max(0, start-1)], "\n\n"); start >= 0 && !startsOne(start); {
+		start = strings.LastIndex(t.lf[:start], "\n\n")
+	}
+	if start += 2; start == 1 {
+		start = 0
+	}
+	end := indexFrom(t.lf, "\n\n", bytes.end)
+	for end >= 0 && !startsOne(end) {
+		end = indexFrom(t.lf, "\n\n", end+1)
+	}
+	if end < 0 {
+		return span{start, len(t.lf)}
+	}
+	return span{start, end + 1}
+}

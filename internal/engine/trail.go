@@ -1,0 +1,192 @@
+package engine
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/darn/darn/edit"
+	"github.com/darn/darn/internal/text/source"
+)
+
+// A provenance is what history says of a site.
+type provenance struct {
+	// isThePlace says that the old text stood here in a known version.
+	isThePlace bool
+	// madeBy names the recorded write that made the change here.
+	madeBy string
+	// objection says why history forbids a write.
+	objection objection
+}
+
+// A trail leads from the one place of the old text in an earlier version to the present text.
+type trail struct {
+	*lineMap
+	s       *search
+	version Version
+	// lines are the old text's in that version.
+	lines span
+}
+
+// leastKinship is how much of a version must be left for it to be this file's past, and not another file's.
+const leastKinship = 0.25
+
+// trail returns the trail of the old text, which now has the given places, or nil.
+func (s *search) trail(places []place) *trail {
+	e := s.edit
+	if s.past == nil || e.Force || e.ReplaceAll || e.Occurrence > 0 || s.named || s.crowded {
+		return nil
+	}
+	exact := len(places) > 0 && places[0].reading == nil
+	for i, v := range s.t.versions(s.past) {
+		// What stands byte for byte was quoted from the present text, unless the author last saw another.
+		if exact && (i > 0 || !v.Seen || v.Text == s.t.raw) {
+			break
+		}
+		if v.Text == s.t.raw {
+			continue
+		}
+		then := s.plain(s.maxRung)
+		then.t, then.old, then.updated, then.scope, then.listsFew = v.text, s.old, s.updated, span{0, len(v.text.lf)}, true
+		v.text.requests++
+		found := then.exact()
+		if len(found) == 0 && !exact && (i == 0 && v.Seen || v.Name == beforeRequest) {
+			found = then.places()
+		}
+		if len(found) == 0 {
+			continue
+		}
+		if len(found) > 1 || found[0].reading != nil && v.text.linesOf(found[0].span).len() != len(strings.Split(strings.TrimSuffix(s.old, "\n"), "\n")) {
+			break
+		}
+		return &trail{lineMap: v.mapTo(s.t), s: s, version: v.Version, lines: v.text.linesOf(found[0].span)}
+	}
+	return nil
+}
+
+// leadsTo says whether a place of the old text is the one that it had.
+func (t *trail) leadsTo(p place) bool {
+	here := t.now.linesOf(t.now.inner(p.span))
+	if shift, ok := t.shiftOf(t.lines); ok {
+		return here.contains(span{t.lines.start + shift, t.lines.end + shift}) || (span{t.lines.start + shift, t.lines.end + shift}).contains(here)
+	}
+	for n := t.lines.start; n < t.lines.end; n++ {
+		if shift, ok := t.shiftOf(span{n, n + 1}); ok && hasWords(t.from[n+1], distinctLine) {
+			return here.contains(span{n + shift, n + shift + 1})
+		}
+	}
+	// Every line has been laid out anew. The place must lie where the old one did, with no twin that was there before.
+	window := t.window(t.lines)
+	if !window.overlaps(here) {
+		return false
+	}
+	above, _ := nearestMarks(t.marks, span{t.lines.start + 1, t.lines.start + 2})
+	_, below := nearestMarks(t.marks, span{t.lines.end, t.lines.end + 1})
+	then := &search{t: t.was, wholeLines: t.s.wholeLines, maxRung: edit.Fuzzy}
+	rest := []span{{t.was.line(max(0, above.a-1)).start, t.was.line(t.lines.start).start}, {t.was.bytesOf(t.lines).end, t.was.bytesOf(span{0, min(below.a, len(t.from)-2)}).end}}
+	return !slices.ContainsFunc(rest, func(bytes span) bool {
+		return bytes.len() > 0 && len(then.fits(&reading{old: t.s.readingAt(p).old}, bytes)) > 0
+	})
+}
+
+// among returns those of the places that the trail leads to. Without a trail, that is all.
+func (t *trail) among(places []place) []place {
+	if t == nil {
+		return places
+	}
+	kept := slices.DeleteFunc(slices.Clone(places), func(p place) bool { return !t.leadsTo(p) })
+	// An exact match is given up only for a place that is still there to be seen.
+	if len(kept) == 0 && places[0].reading == nil && !t.showsVersion() {
+		return places
+	}
+	return kept
+}
+
+// showsVersion says whether something like the old text lies where the trail leads.
+func (t *trail) showsVersion() bool {
+	window := t.window(t.lines)
+	return window.len() > 0 && window.len() < maxWindowLines && t.s.likenessAround(t.s.old, window).score >= akin
+}
+
+// maxWindowLines is the size from which the lines between two landmarks say nothing of a place.
+const maxWindowLines = 400
+
+// carriedSite returns the site that the trail leads to, or nil if there is no trail.
+func (s *search) carriedSite(t *trail) *site {
+	if t == nil || s.maxRung < edit.Fuzzy {
+		return nil
+	}
+	r := s.given()
+	c := r.change()
+	l, whole := t.lay(c)
+	site := &site{old: s.looseSide(r, c, l), history: provenance{isThePlace: true}}
+	if !whole || site.old.stands == nowhere || !s.scope.overlaps(site.old.span) || t.kinship() < leastKinship {
+		site.old.stands = nowhere
+		site.history = provenance{objection: objection(fmt.Sprintf("its place in %s has been changed or removed since", t.version.Name))}
+		if window := t.window(t.lines); window.len() > 0 && window.len() < maxWindowLines {
+			site.old.laying = s.lay(c, s.likenessAround(s.old, window))
+		}
+		return site
+	}
+	site.added = t.echoOf(c)
+	if t.version.Name == beforeRequest {
+		// The author knows the earlier changes, so context that one of them has changed is a mistake, and no news.
+		site.history, site.context = provenance{}, s.weigh(c, l, nil)
+	}
+	return site
+}
+
+// lay carries each run of changed lines, and the context that has stayed with it.
+func (t *trail) lay(c *change) (l *laying, whole bool) {
+	l = newLaying(c.oldLines)
+	first, size := t.lines.start, min(len(c.oldLines), t.lines.len())
+	for _, h := range c.runs() {
+		core := span{min(h.a.start, size), min(h.a.end, size)}
+		framed := span{max(0, core.start-1), min(size, core.end+1)}
+		if source.Trim(strings.Join(slices.Concat(c.removed(h), c.added(h)), "")) == "" {
+			// Blank lines are counted between two lines of text, or they would be added twice.
+			framed = span{max(0, nextText(c.oldLines, core.start-1, -1)), min(size, max(framed.end, nextText(c.oldLines, core.end, 1)+1))}
+			core = framed
+		}
+		shift, ok := t.shiftOf(span{first + framed.start, first + framed.end})
+		if !ok && core.len() > 0 {
+			framed = core
+			shift, ok = t.shiftOf(span{first + core.start, first + core.end})
+		}
+		if !ok {
+			return l, false
+		}
+		along := func(n int) bool {
+			key := first + n + 1
+			return n >= 0 && n < size && key+shift > 0 && key+shift < len(t.to) && t.from[key] == t.to[key+shift] && (l.at[n] < 0 || framed.contains(span{n, n + 1}))
+		}
+		for along(framed.start - 1) {
+			framed.start--
+		}
+		for along(framed.end) {
+			framed.end++
+		}
+		// One line at another depth, in another block, is more likely a new twin than the old line moved.
+		lines := span{first + framed.start, first + framed.end}
+		if !t.sameDepth(lines, shift) && !t.sameBlock(lines, shift) && weight(strings.Join(c.oldLines[framed.start:framed.end], "")) < 2*distinctText {
+			return l, false
+		}
+		for n := framed.start; n < framed.end; n++ {
+			if source.Trim(c.oldLines[n]) != "" {
+				l.at[n], l.same[n] = first+n+shift, true
+			}
+		}
+	}
+	return l, slices.IsSorted(slices.DeleteFunc(slices.Clone(l.at), func(at int) bool { return at < 0 }))
+}
+
+// echoOf measures the lines that c adds against those that the file has gained since the version.
+func (t *trail) echoOf(c *change) echo {
+	var e echo
+	for _, h := range c.hunks {
+		if ours := c.fresh(h); len(ours) > 0 && h.b.len() > h.a.len() {
+			t.s.listen(&e, c, ours, t.gainedNear(t.window(t.lines), h.b.len()+maxSlack), t.window(t.lines), addedLines)
+		}
+	}
+	return e
+}

@@ -1,0 +1,58 @@
+package engine
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/darn/darn/internal/text/source"
+)
+
+// nearMiss returns a place that has the old text in its quoted layout but for
+// one line, given a place that has it whole at another depth or with other blank lines.
+// Someone has changed that line, and the whole text is its twin.
+func (s *search) nearMiss(p place) (span, bool) {
+	const depthOrBlanks = forgaveIndent | forgaveUneven | forgaveBlankLines
+	if p.forgave&depthOrBlanks == 0 && !p.cutsIndent {
+		return span{}, false
+	}
+	// One of any two lines stands there as quoted, or one end of the only line.
+	lines, here := p.reading.change().oldLines, s.t.linesOf(s.t.inner(p.span))
+	clues := printsOf(span{0, len(lines)}, func(n int) string { return lines[n] })
+	slices.SortStableFunc(clues, func(a, b *linePrint) int { return len(b.key) - len(a.key) })
+	if only := *clues[0]; len(clues) == 1 {
+		indent, third := source.IndentOf(only.text), len(source.Trim(only.text))/3+1
+		clues = []*linePrint{{line: only.line, text: only.text[:len(indent)+third]}, {line: only.line, text: only.text[len(only.text)-third:]}}
+	}
+	size := len(strings.Split(strings.TrimSuffix(p.reading.old, "\n"), "\n"))
+	for _, clue := range clues[:2] {
+		for at := range s.t.plain.all(clue.text, s.scope, commonClue, s.t.busy()) {
+			first := s.t.lineAt(at) - clue.line
+			if miss := (span{first, first + size}); !here.overlaps(span{first + clue.line, first + clue.line + 1}) && s.t.differsInOneLine(lines[:size], first) {
+				return miss, true
+			}
+		}
+	}
+	return span{}, false
+}
+
+// differsInOneLine says whether the text stands from the given line on, indents
+// and blank lines included, but for one line, which is a version of the quoted one.
+func (t *Text) differsInOneLine(text []string, first int) bool {
+	differing := 0
+	for n, ours := range text {
+		if first+n < 0 || first+n >= len(t.lineStarts()) {
+			return false
+		}
+		theirs := t.lineText(first + n)
+		bare := n == 0 && len(text) > 1 && source.IndentOf(ours) == ""
+		if source.Trim(ours) != "" && !bare && source.IndentOf(ours) != source.IndentOf(theirs) {
+			return false
+		}
+		if squeezed(ours) != squeezed(theirs) {
+			if differing++; differing > 1 || !similar(ours, theirs, akin) {
+				return false
+			}
+		}
+	}
+	return differing == 1
+}

@@ -1,0 +1,137 @@
+package engine
+
+// How a verdict is reached.
+//
+// A change is the difference between an old and a new text: lines that it
+// removes, lines that it adds, and context that it keeps. A site is a place in
+// the file that may be the one meant. Each site is measured once (site.go), and
+// judge then reads the measures, always in the same order.
+//
+// Sites are looked for from the surest kind down, and the first kind that has any
+// decides, so that a looser fit never breaks a tie between better ones:
+//
+//  1. The old text stands byte for byte. This is what every editor accepts, so it
+//     is written as it is, unless it has been made already.
+//  2. It stands in another layout: other indents, wrapping or quotes. Every token
+//     agrees, so the doubt is only whether this is a twin of the place meant.
+//  3. Only the changed lines stand, or only the new text does. The context is then
+//     evidence to weigh. What it skips or invents says nothing against a site;
+//     a line that the file has with another name, number or negation does.
+//
+// History outranks the text. Two twins look the same now, but a version that the
+// author read shows which was meant, and the ledger shows what has been made.
+//
+// A wrong write and a false "already applied" are both worse than a refusal,
+// which costs one retry. So each needs all of its evidence, and anything in
+// between is refused with the file's real text.
+
+import "fmt"
+
+// A ruling is what the evidence at one site allows.
+type ruling int
+
+const (
+	refuse  ruling = iota
+	suggest        // the change merges, but its author must confirm the place
+	write
+	done
+)
+
+// Decide locates c in t, and returns the splices that make it, or says that it is made, or refuses.
+func Decide(t *Text, c Change, past History) Verdict {
+	s, refusal := newSearch(t, c, past)
+	if refusal != nil {
+		return Verdict{Refusal: refusal}
+	}
+	if v, settled := s.withoutSearch(); settled {
+		return v
+	}
+	s.expand()
+	s.listsFew = !c.ReplaceAll && c.Occurrence == 0 && c.Near == 0
+	sites, refusal := s.sites()
+	if refusal != nil {
+		return Verdict{Refusal: refusal}
+	}
+	var v Verdict
+	var changed, standing []place
+	for _, site := range sites {
+		switch ruled, why := s.judge(site); {
+		case ruled == done:
+			standing = append(standing, site.new.place)
+			if site.history.madeBy != "" {
+				v.Warnings = []string{fmt.Sprintf("%s made this change; to make it again, send it with force", site.history.madeBy)}
+			}
+		case ruled != write:
+			return Verdict{Refusal: s.refusal(site, ruled, why), MayBeDone: s.mayBeDone(site)}
+		case len(site.splices) == 0:
+			standing = append(standing, site.old.place)
+		default:
+			v.Splices, changed = append(v.Splices, site.splices...), append(changed, site.old.place)
+			v.MayBeDone = s.mayBeDone(site)
+		}
+	}
+	if len(changed) == 0 {
+		return s.alreadyApplied(standing[0], v.Warnings)
+	}
+	return s.written(v, changed)
+}
+
+// judge rules on one site, and gives the reason unless it may be written or is done.
+func (s *search) judge(site *site) (ruling, objection) {
+	if past := site.history; past.objection != "" {
+		// The ledger shows the change as made, or a known version shows that its place is elsewhere or gone.
+		return refuse, past.objection
+	}
+	if site.showsResult {
+		return s.judgeResult(site)
+	}
+	if site.old.stands == byteForByte {
+		return s.merged(site, write, "")
+	}
+	switch {
+	case site.old.stands == nowhere:
+		// The law: what a change removes or rewrites must be there token for token.
+		return refuse, site.old.lacks
+	case site.added.echoed():
+		// Part of the addition is there: a resend that was touched up, or someone else's version of it.
+		return refuse, site.added.objection("adds")
+	case site.rival != nil:
+		return refuse, site.rival.objection
+	case site.old.stands == inLayout, site.history.isThePlace:
+		return s.merged(site, write, "")
+	case site.context.otherPlace != "":
+		// Agents resend a suggestion unread, so a site that may well be a twin gets none.
+		return refuse, site.context.otherPlace
+	}
+	if doubt := site.context.doubt(); doubt != "" {
+		return s.merged(site, suggest, doubt)
+	}
+	return s.merged(site, write, "")
+}
+
+// judgeResult rules on a site where the new text stands. It may stand there by
+// chance: a short line stands anywhere, and the context of a removal stood there before.
+func (s *search) judgeResult(site *site) (ruling, objection) {
+	switch {
+	case site.history.madeBy != "":
+		return done, ""
+	case site.removed.echoed():
+		return refuse, site.removed.objection("removes")
+	case site.rival != nil:
+		return refuse, site.rival.objection
+	case site.old.stands >= inLayout, s.named, site.history.isThePlace:
+		return done, ""
+	case !site.resultNamesPlace:
+		return refuse, ""
+	}
+	return done, ""
+}
+
+// merged merges the change at the site. A hazard that the merge meets overrules the ruling.
+func (s *search) merged(site *site, ruled ruling, why objection) (ruling, objection) {
+	var hazard objection
+	if site.splices, hazard = s.merge(site); hazard != "" {
+		return refuse, hazard
+	}
+	return ruled, why
+}
