@@ -1,6 +1,7 @@
 package patchfmt_test
 
 import (
+	"slices"
 	"strings"
 	"testing"
 
@@ -34,17 +35,17 @@ func fuzzParser(f *testing.F, start, path string) {
 				t.Fatalf("got %+v", file)
 			}
 			for _, h := range file.Hunks {
-				if h.Spacing > len(h.Lines) || h.OldLine < 0 || (file.Action == patchfmt.Add && h.Old() != "") {
+				if !isSound(h) || (file.Action == patchfmt.Add && h.Old() != "") {
 					t.Fatalf("got %+v", file)
-				}
-				for _, i := range h.Unsigned {
-					if i >= len(h.Lines)-h.Spacing || h.Lines[i].Op != patchfmt.Context {
-						t.Fatalf("got %+v", file)
-					}
 				}
 			}
 		}
 	})
+}
+
+func isSound(h patchfmt.Hunk) bool {
+	return h.Spacing <= len(h.Lines) && h.OldLine >= 0 &&
+		!slices.ContainsFunc(h.Unsigned, func(i int) bool { return i >= len(h.Lines)-h.Spacing || h.Lines[i].Op != patchfmt.Context })
 }
 
 func FuzzV4A(f *testing.F)           { fuzzParser(f, "*** Begin Patch\n", "") }

@@ -10,9 +10,9 @@ import (
 	"regexp"
 	"slices"
 	"strings"
-	"unicode"
 
 	"github.com/darn/darn/edit"
+	"github.com/darn/darn/internal/text/source"
 	"github.com/darn/darn/patchfmt"
 )
 
@@ -47,7 +47,18 @@ func Settle(text string, hunks []patchfmt.Hunk, format patchfmt.Format) ([]patch
 }
 
 // readings returns the ways to sign the lines of h that fit the file.
-func (f file) readings(h patchfmt.Hunk, mayAdd bool) [][]patchfmt.Line {
+func (f file) readings(h patchfmt.Hunk, mayAdd bool) (fits [][]patchfmt.Line) {
+	spaced := withoutContextSigns(h)
+	asContext := func(without patchfmt.Op) (lines []patchfmt.Line, signsContext bool) {
+		switch size := len(h.Lines) - h.Spacing; {
+		case f.holds(h.Lines[:size], without):
+			return h.Lines, !slices.Equal(h.Lines, spaced)
+		case f.holds(spaced[:size], without):
+			return spaced, false
+		}
+		return nil, false
+	}
+	kept, signsContext := asContext(patchfmt.Added)
 	added := slices.Clone(h.Lines)
 	for rest := h.Unsigned; len(rest) > 0; {
 		n := 1
@@ -56,7 +67,7 @@ func (f file) readings(h patchfmt.Hunk, mayAdd bool) [][]patchfmt.Line {
 		}
 		above, run, below := h.Lines[:rest[0]], added[rest[0]:rest[0]+n], h.Lines[rest[0]+n:]
 		rest = rest[n:]
-		if mayBeRemoved(above, run, below) {
+		if mayBeRemoved(above, run, below, signsContext) {
 			return nil
 		}
 		if mayAdd && last(above) == patchfmt.Added && first(below) == patchfmt.Added && !slices.ContainsFunc(run, isNotContent) {
@@ -65,40 +76,55 @@ func (f file) readings(h patchfmt.Hunk, mayAdd bool) [][]patchfmt.Line {
 			}
 		}
 	}
-	asContext := func(without patchfmt.Op) [][]patchfmt.Line {
-		for _, lines := range [][]patchfmt.Line{h.Lines, withoutContextSigns(h)} {
-			if f.holds(lines[:len(lines)-h.Spacing], without) {
-				return [][]patchfmt.Line{lines}
-			}
-		}
-		return nil
-	}
-	fits := asContext(patchfmt.Added)
 	if !slices.Equal(added, h.Lines) && f.holds(added[:len(added)-h.Spacing], patchfmt.Added) {
 		fits = append(fits, added)
 	}
-	if len(fits) == 0 {
-		return asContext(patchfmt.Removed) // the hunk may be in already
+	if kept == nil && len(fits) == 0 {
+		kept, _ = asContext(patchfmt.Removed) // the hunk may be in already
+	}
+	if kept != nil {
+		fits = append(fits, kept)
 	}
 	return fits
 }
 
+// ownContext is the least that diffs and models put on each side of a change.
+const ownContext = 2
+
 // mayBeRemoved reports whether a run stands where the removed lines of a change
-// would: between those and the rest of it, or above an addition that reads like
-// its new version. The file holds it either way, and so cannot tell.
-func mayBeRemoved(above, run, below []patchfmt.Line) bool {
-	if last(above) == patchfmt.Removed {
-		return first(below) != patchfmt.Context
+// would. The file holds it either way, and so cannot tell. But a hunk that signs
+// none of its context shows a habit, and then only a run inside a change is in doubt.
+func mayBeRemoved(above, run, below []patchfmt.Line, signsContext bool) bool {
+	switch {
+	case last(above) == patchfmt.Added: // removed lines come first
+		return false
+	case last(above) == patchfmt.Removed:
+		return signsContext || first(below) != patchfmt.Context
+	case first(below) == patchfmt.Context: // a removal by itself would have context of its own
+		return signsContext && min(len(above), len(below)) >= ownContext
 	}
-	word := firstWord(run[len(run)-1].Text)
-	return first(below) == patchfmt.Added && word != "" && word == firstWord(below[0].Text)
+	return !opens(run[len(run)-1], below) && (signsContext || first(below) == patchfmt.Added && sameStart(run[len(run)-1], below[0]))
 }
 
-func firstWord(line string) string {
-	for word := range strings.FieldsFuncSeq(line, func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) && r != '_' }) {
-		return word
+// opens reports whether the change that starts below adds lines and lies wholly
+// inside the block of head, which it then cannot be replacing.
+func opens(head patchfmt.Line, below []patchfmt.Line) (adds bool) {
+	for _, line := range below {
+		if line.Op == patchfmt.Context {
+			break
+		}
+		if trim(line.Text) != "" && len(source.IndentOf(line.Text)) <= len(source.IndentOf(head.Text)) {
+			return false
+		}
+		adds = adds || line.Op == patchfmt.Added && trim(line.Text) != ""
 	}
-	return ""
+	return adds
+}
+
+// sameStart reports whether two lines begin with the same word.
+func sameStart(a, b patchfmt.Line) bool {
+	word := strings.Fields(a.Text)
+	return len(word) > 0 && strings.HasPrefix(strings.TrimSpace(b.Text), word[0])
 }
 
 func first(lines []patchfmt.Line) patchfmt.Op {

@@ -23,7 +23,7 @@ func (g *generator) wholeHunks(ctx context.Context, until int) error {
 		}
 		for _, h := range hunks(base.text, p.text(r.blobs[0]), 1+g.IntN(udiff.DefaultContextLines)) {
 			if g.summary.Cases == until || ctx.Err() != nil {
-				return nil
+				return nil //nolint:nilerr // Generate reports the interruption
 			}
 			c := pick(g.Rand, drifts)(h, base, g.Rand)
 			if c == nil {
