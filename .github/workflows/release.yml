@@ -1,4 +1,4 @@
-# A tag such as v0.1.0 publishes a release. docs/install.md says what to set up first.
+# A tag such as v0.1.0 publishes a release. docs/developing.md says what to set up first.
 name: release
 on:
   push:
