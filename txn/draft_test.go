@@ -46,12 +46,14 @@ func TestRefusalNamesTheEditThatConsumedTheMatch(t *testing.T) {
 		t.Errorf("edit %d was refused", r.Edit)
 	}
 	_, err = f.apply(replace("a", "alpha", "delta"), replace("./a", "alpha beta", "zeta"))
-	wantRefusal(t, err, edit.NoMatch, "edit 0 of an earlier operation")
+	wantRefusal(t, err, edit.NoMatch, "an earlier change in this request consumed its match at line 2")
 }
 
 func TestConsumedEditIsNotHealedOntoItsTwin(t *testing.T) {
 	f := newFixture(t, "a=first:\n  open()\n  close()\nsecond:\n\topen()\n\tclose()\n")
 	_, err := f.apply(replace("a", "first:\n  open()", "first:\n  begin()", "  open()\n  close()", "  open()\n  finish()"))
+	wantRefusal(t, err, edit.NoMatch, "consumed its match")
+	_, err = f.apply(replace("a", "first:\n  open()", "first:\n  begin()"), replace("a", "  open()\n  close()", "  open()\n  finish()"))
 	wantRefusal(t, err, edit.NoMatch, "consumed its match")
 }
 

@@ -36,7 +36,7 @@ type EditRequest struct {
 func (w *Workspace) Edit(ctx context.Context, req EditRequest) (*Result, error) {
 	var base edit.Digest
 	res, err := w.write(ctx, req.meta(req), func(d *draft.Draft) error {
-		err := w.draftEdit(ctx, d, req.FileEdit)
+		err := d.ApplyAll([]edit.Op{req.op()})
 		if err != nil {
 			if f, unreadable := d.Read(req.Path, req.Encoding); unreadable == nil {
 				base = f.SHA256()

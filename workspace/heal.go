@@ -38,7 +38,7 @@ type HealResult struct {
 // the change that was meant. It refuses as [Workspace.Edit] does, and writes nothing.
 func (w *Workspace) Heal(ctx context.Context, req HealRequest) (*HealResult, error) {
 	plan, err := w.plan(ctx, &writeMeta{verb: "heal", strict: req.Strict, theseFilesOnly: req.ThisFileOnly}, func(d *draft.Draft) error {
-		return w.draftEdit(ctx, d, req.FileEdit)
+		return d.ApplyAll([]edit.Op{req.op()})
 	})
 	if err != nil {
 		return nil, err

@@ -60,7 +60,7 @@ func (q *sequence) explained(verdicts []Verdict, changes []Change) []Verdict {
 			continue
 		}
 		if by, ok := q.consumer(span{q.first.rawOffset(places[0].start), q.first.rawOffset(places[0].end)}); ok {
-			who := fmt.Sprintf("edit %d", by+1)
+			who := fmt.Sprintf("edit %d", q.changes[by].Index)
 			if s.hunk {
 				who = fmt.Sprintf("hunk %d", by+1)
 			}

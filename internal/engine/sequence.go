@@ -25,6 +25,7 @@ const fewChanges = 32
 // A sequence is a text in which changes are made in order.
 type sequence struct {
 	first, now *Text
+	changes    []Change
 	past       History
 	// steps holds the splices made so far, each batch those of the text before it.
 	steps   [][]ownedSplice
@@ -44,7 +45,7 @@ type ownedSplice struct {
 // The cost is linear in the changes that do not depend on each other, as those
 // are decided in one text. Each change that needs an earlier one costs a pass over the text.
 func ResolveAll(t *Text, changes []Change, past History) ([]edit.Splice, []Outcome) {
-	q := &sequence{first: t, now: t, past: past}
+	q := &sequence{first: t, now: t, changes: changes, past: past}
 	outcomes, size := make([]Outcome, 0, len(changes)), len(changes)
 	for len(outcomes) < len(changes) {
 		if len(changes) <= fewChanges {

@@ -2,11 +2,14 @@ package draft
 
 import (
 	"errors"
+	"fmt"
+	"strings"
 
 	"github.com/darn/darn/edit"
 	"github.com/darn/darn/internal/engine"
 	"github.com/darn/darn/internal/road/refuse"
 	"github.com/darn/darn/internal/road/tree"
+	"github.com/darn/darn/internal/text/textfile"
 )
 
 // Splice changes the text that [Draft.Read] now returns for path, and reports
@@ -70,12 +73,11 @@ func (d *Draft) edit(op edit.Op) error {
 		d.Warn("%s had changed since the expected hash %.12s; the edits were matched against its present text", e.path, op.ExpectedSHA256)
 	}
 	var errs []error
-	firstStep := len(e.now.steps)
 	for first, end := 0, 0; first < len(op.Edits); first = end {
 		for end++; end < len(op.Edits) && joinsRun(op.Edits[first], op.Edits[end]); {
 			end++
 		}
-		errs = append(errs, d.editRun(e, op, first, end, firstStep))
+		errs = append(errs, d.editRun(e, op, first, end))
 	}
 	return errors.Join(errs...)
 }
@@ -83,28 +85,23 @@ func (d *Draft) edit(op edit.Op) error {
 // joinsRun reports whether next can go to the engine along with first. An edit
 // that names its place by a symbol, an anchor or a span needs the text as it then is.
 func joinsRun(first, next edit.Edit) bool {
-	return runsAreChecked && !isSpan(first) && !isSpan(next) && next.Within == "" && next.Anchor == ""
+	return !isSpan(first) && !isSpan(next) && next.Within == "" && next.Anchor == ""
 }
 
 // editRun makes op.Edits[first:end] as one step.
-func (d *Draft) editRun(e *entry, op edit.Op, first, end, firstStep int) error {
+func (d *Draft) editRun(e *entry, op edit.Op, first, end int) error {
 	f, err := e.text("")
 	if err != nil {
 		return err
 	}
 	s := step{edit: first, past: d.History(f, op.ExpectedSHA256)}
-	for _, change := range op.Edits[first:end] {
+	for i, change := range op.Edits[first:end] {
 		if d.opts.Strict {
 			change.MaxRung = edit.Exact
 		}
-		s.changes = append(s.changes, engine.Change{Edit: change})
+		s.changes = append(s.changes, engine.Change{Edit: change, Index: first + i})
 	}
 	splices, outcomes := d.resolve(f, s.changes, s.past)
-	if !isSpan(op.Edits[first]) && !runsAreChecked {
-		if outcomes[0].Err = e.now.checkConsumed(f, s.changes[0].Edit, outcomes[0].Result, outcomes[0].Err, firstStep); outcomes[0].Err != nil {
-			splices = nil
-		}
-	}
 	var errs []error
 	var placed []tree.Placed
 	for i, outcome := range outcomes {
@@ -155,6 +152,13 @@ func (d *Draft) refuseEdit(f *File, s step, i int, err error) error {
 	err = refuse.At(f.Path, err)
 	for _, r := range edit.Refusals(err) {
 		r.Edit = s.edit + i
+		// The engine names an earlier edit of the same run, but knows no other.
+		if steps, old := d.entries[f.Abs].now.steps, s.changes[i].Old; r.Code == edit.NoMatch && len(steps) > 0 && len(d.misses) < maxMisses {
+			if at := strings.Index(steps[0].met.Text, old); at >= 0 && !strings.Contains(f.Text, old) {
+				r.Message += fmt.Sprintf("; an earlier change in this request consumed its match at line %d", textfile.LineAt(steps[0].met.Text, at))
+				r.Next, r.Suggestion = "Changes apply in order: quote the text as the earlier one leaves it, or merge the two.", nil
+			}
+		}
 	}
 	if i > 0 && len(d.misses) < maxMisses {
 		met := *f

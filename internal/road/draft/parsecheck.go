@@ -65,7 +65,7 @@ func (n *node) pointAtHeal(r *edit.Refusal, onDisk string) {
 	}
 	met = n.steps[step].textBefore(r.Path, met, nearest.Edit-n.steps[step].edit)
 	start, end := textfile.LineSpan(met, nearest.StartLine, nearest.EndLine)
-	start, end, _ = follow(start, end, linediff.Diff(met, onDisk))
+	start, end = follow(start, end, linediff.Diff(met, onDisk))
 	c := edit.Candidate{StartLine: textfile.LineAt(onDisk, start), EndLine: textfile.LineAt(onDisk, max(start, end-1))}
 	if c.Clipped = end-start > maxCandidateBytes; c.Clipped {
 		c.Text = textfile.ToLF(strings.ToValidUTF8(onDisk[start:start+maxCandidateBytes], ""))
@@ -79,8 +79,8 @@ func isHeal(p tree.Placed) bool { return p.Rung > edit.Exact && !p.Forced && !p.
 
 func anyHeal(placed []tree.Placed) bool { return slices.ContainsFunc(placed, isHeal) }
 
-// follow returns where the bytes [start, end) are after the splices, and whether any changed them.
-func follow(start, end int, splices []edit.Splice) (newStart, newEnd int, touched bool) {
+// follow returns where the bytes [start, end) are after the splices.
+func follow(start, end int, splices []edit.Splice) (newStart, newEnd int) {
 	newStart, newEnd = start, end
 	for _, s := range splices {
 		growth := len(s.Text) - (s.End - s.Start)
@@ -88,10 +88,9 @@ func follow(start, end int, splices []edit.Splice) (newStart, newEnd int, touche
 		case s.End <= start:
 			newStart, newEnd = newStart+growth, newEnd+growth
 		case s.Start < end:
-			touched = true
 			newStart -= max(0, start-s.Start)
 			newEnd += growth + max(0, s.End-end)
 		}
 	}
-	return newStart, newEnd, touched
+	return newStart, newEnd
 }

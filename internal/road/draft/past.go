@@ -41,7 +41,7 @@ func (d *Draft) past() Past {
 }
 
 // History returns the history of f as the draft now holds it. If the draft has
-// changed f, the text that it found comes first: that is what a request quotes.
+// changed f, its own texts come first, as those of a sequence do in the engine.
 func (d *Draft) History(f *File, expected edit.Digest) engine.History {
 	past := d.past().Of(f, expected)
 	n := d.entries[f.Abs].now
@@ -51,17 +51,21 @@ func (d *Draft) History(f *File, expected edit.Digest) engine.History {
 	if past == nil {
 		past = engine.Known{}
 	}
-	return afterDraft{past, n.home.Data, n.encoding}
+	return afterDraft{past, f.Text, n.home.Data, n.encoding}
 }
 
 type afterDraft struct {
 	engine.History
+	now      string
 	found    []byte
 	encoding string
 }
 
 func (h afterDraft) Versions() iter.Seq[engine.Version] {
 	return func(yield func(engine.Version) bool) {
+		if !yield(engine.Version{Text: h.now, Seen: true}) {
+			return
+		}
 		found, err := textfile.Decode(h.found, h.encoding)
 		if err != nil || yield(engine.Version{Text: found.Text, Name: "the file before this request", Seen: true}) {
 			h.History.Versions()(yield)

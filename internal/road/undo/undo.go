@@ -8,10 +8,12 @@ import (
 	"slices"
 
 	"github.com/darn/darn/edit"
+	"github.com/darn/darn/internal/engine"
 	"github.com/darn/darn/internal/road/commit"
 	"github.com/darn/darn/internal/road/draft"
 	"github.com/darn/darn/internal/road/refuse"
 	"github.com/darn/darn/internal/road/tree"
+	"github.com/darn/darn/internal/text/textfile"
 	"github.com/darn/darn/journal"
 )
 
@@ -120,7 +122,7 @@ func (v *reversal) takeBack(c, origin tree.Change) error {
 	case !found.Exists():
 		return v.conflict(c, 0, "the file has been moved or deleted since")
 	}
-	data, line, ok := merge(c.After, found, origin.Before, c.Encoding)
+	data, line, ok := merge(c, found, origin.Before)
 	if !ok {
 		return v.conflict(c, line, "the lines that the transaction changed have been changed again")
 	}
@@ -136,6 +138,31 @@ func (v *reversal) takeBack(c, origin tree.Change) error {
 	}
 	v.wanted[origin.Path] = back
 	return nil
+}
+
+// merge makes in found the change that leads from c.After back to before. If found has
+// other changes of those lines, it returns the first of them and false. What is not
+// text has no lines, and merges only if one side left it alone.
+func merge(c tree.Change, found, before tree.Image) (merged []byte, line int, ok bool) {
+	switch {
+	case found.SHA256 == c.After.SHA256:
+		return before.Data, 0, true
+	case before.SHA256 == c.After.SHA256 || before.SHA256 == found.SHA256:
+		return found.Data, 0, true
+	}
+	var files [3]*textfile.File
+	for i, image := range [...]tree.Image{found, c.After, before} {
+		var err error
+		if files[i], err = textfile.Decode(image.Data, c.Encoding); err != nil || image.Mode == tree.LinkMode {
+			return nil, 0, false
+		}
+	}
+	splices, err := engine.Rebase(engine.NewText(c.Path, files[0].Text), files[1].Text, files[2].Text)
+	if err != nil {
+		return nil, edit.Refusals(err)[0].Line, false
+	}
+	merged, err = files[0].Apply(splices)
+	return merged, 0, err == nil
 }
 
 func (v *reversal) conflict(c tree.Change, line int, what string) error {
@@ -161,7 +188,7 @@ func (v *reversal) culprit(c tree.Change, byLines bool) (id int64) {
 		})
 		clashes := func(digest edit.Digest) bool {
 			data, found, _ := tx.Image(digest)
-			_, _, ok := merge(c.After, tree.Image{Data: data, SHA256: digest}, c.Before, c.Encoding)
+			_, _, ok := merge(c, tree.Image{Data: data, SHA256: digest}, c.Before)
 			return found && !ok
 		}
 		for _, e := range later {
