@@ -8,7 +8,6 @@ import (
 	"time"
 
 	"github.com/mark3labs/mcp-go/mcp"
-	"github.com/mark3labs/mcp-go/server"
 
 	"github.com/darn/darn/internal/face/render"
 	"github.com/darn/darn/workspace"
@@ -64,7 +63,7 @@ func Elicit(ctx context.Context, q workspace.Question) (bool, error) {
 		"properties": map[string]any{approve: map[string]any{"type": "boolean", "title": "Write this change"}},
 		"required":   []string{approve},
 	}}
-	if !server.IsModernRequest(ctx) {
+	if !isStateless(ctx) {
 		answer, err := a.session.RequestElicitation(ctx, mcp.ElicitationRequest{Params: form})
 		if err != nil {
 			return false, err
@@ -74,7 +73,7 @@ func Elicit(ctx context.Context, q workspace.Question) (bool, error) {
 
 	// From 2026-07-28 on, the call ends with the question, and the client calls
 	// again with the answer. That counts once, and only if the plan is still the one shown.
-	if answer := server.ElicitationResponse(a.request.Params.InputResponses, approve); answer != nil {
+	if answer := inputResponse(a.request, approve, mcp.MethodElicitationCreate).Elicitation; answer != nil {
 		if shown, _ := a.open.LoadAndDelete(a.request.Params.RequestState); shown == q.Digest {
 			return saysYes(answer)
 		}
@@ -82,7 +81,7 @@ func Elicit(ctx context.Context, q workspace.Question) (bool, error) {
 	state := rand.Text()
 	a.open.Store(state, q.Digest)
 	time.AfterFunc(questionLife, func() { a.open.Delete(state) })
-	a.needed = server.NewInputRequestBuilder(state).Elicit(approve, form).ToolResult()
+	a.needed = inputRequired(state, approve, mcp.NewElicitationInputRequest(form))
 	return false, workspace.ErrAnswerLater
 }
 

@@ -12,7 +12,6 @@ import (
 	"time"
 
 	"github.com/mark3labs/mcp-go/mcp"
-	"github.com/mark3labs/mcp-go/server"
 
 	"github.com/darn/darn/edit"
 	"github.com/darn/darn/internal/road/policy"
@@ -55,13 +54,13 @@ func (f *follower) handle(name string) handler {
 		var err error
 		switch {
 		case f.home.options.Open == nil || capabilities.Roots == nil:
-		case !server.IsModernRequest(ctx):
+		case !isStateless(ctx):
 			err = f.ask(ctx)
 		case request.Params.RequestState == "":
 			// A stateless client announces no change, so each call asks.
-			return server.NewInputRequestBuilder(rootsRequest).Roots(rootsRequest).ToolResult(), nil
+			return inputRequired(rootsRequest, rootsRequest, mcp.NewRootsInputRequest()), nil
 		default:
-			if answer := server.RootsResponse(request.Params.InputResponses, rootsRequest); answer != nil {
+			if answer := inputResponse(request, rootsRequest, mcp.MethodListRoots).Roots; answer != nil {
 				f.mu.Lock()
 				err = f.move(answer.Roots)
 				f.mu.Unlock()

@@ -12,7 +12,6 @@ import (
 	"sync/atomic"
 
 	"github.com/mark3labs/mcp-go/mcp"
-	"github.com/mark3labs/mcp-go/server"
 
 	"github.com/darn/darn/workspace"
 )
@@ -67,15 +66,16 @@ func (s *Server) Serve(ctx context.Context, in io.Reader, out io.Writer) error {
 	ballast := make([]byte, ballastBytes)
 	defer runtime.KeepAlive(ballast)
 	s.session = newSession(out)
-	protocol := server.NewMCPServer("darn", s.options.Version,
-		server.WithToolCapabilities(false), server.WithInstructions(s.instructions()), server.WithRecovery())
 	f := newFollower(s)
 	defer f.close()
-	protocol.AddNotificationHandler(mcp.MethodNotificationRootsListChanged, func(context.Context, mcp.JSONRPCNotification) { f.announced.Add(1) })
-	for _, t := range s.tools {
-		protocol.AddTool(t.definition(s.options.Structured), s.reviewed(f.handle(t.name)))
+	p := &protocol{
+		session: s.session, self: mcp.Implementation{Name: "darn", Version: s.options.Version}, instructions: s.instructions(),
+		handlers: map[string]handler{}, rootsChanged: func() { f.announced.Add(1) },
 	}
-	t := &transport{protocol: protocol, session: s.session, classify: func(tool string, arguments named) (effect, []string) {
+	for _, t := range s.tools {
+		p.add(t.definition(s.options.Structured), s.reviewed(f.handle(t.name)))
+	}
+	t := &transport{protocol: p, session: s.session, classify: func(tool string, arguments named) (effect, []string) {
 		return f.current.Load().classify(tool, arguments)
 	}}
 	return t.serve(ctx, in)

@@ -7,96 +7,51 @@ import (
 	"fmt"
 	"io"
 	"sync"
-	"sync/atomic"
 	"time"
 
 	"github.com/mark3labs/mcp-go/mcp"
-	"github.com/mark3labs/mcp-go/server"
 )
 
 var errClientGone = errors.New("the client closed its input")
 
 // A session is the one client of a stdio server, and the way to write to it.
 type session struct {
-	out           io.Writer
-	notifications chan mcp.JSONRPCNotification
-	initialized   atomic.Bool
+	out io.Writer
 	// gone is closed when the input ends, after which no question can be answered.
 	gone chan struct{}
 
 	mu           sync.Mutex
-	info         mcp.Implementation
+	client       string
 	capabilities mcp.ClientCapabilities
 	sent         chan struct{} // closed when the latest message is written
 	asked        int64
 	answers      map[string]chan message
 }
 
-var (
-	_ server.SessionWithClientInfo  = (*session)(nil)
-	_ server.SessionWithElicitation = (*session)(nil)
-)
-
 func newSession(out io.Writer) *session {
 	s := &session{
-		out:           out,
-		notifications: make(chan mcp.JSONRPCNotification, 64),
-		gone:          make(chan struct{}),
-		sent:          make(chan struct{}),
-		answers:       map[string]chan message{},
+		out:     out,
+		gone:    make(chan struct{}),
+		sent:    make(chan struct{}),
+		answers: map[string]chan message{},
 	}
 	close(s.sent)
 	return s
 }
 
-func (s *session) SessionID() string { return "stdio" }
-func (s *session) Initialize()       { s.initialized.Store(true) }
-func (s *session) Initialized() bool { return s.initialized.Load() }
-
-func (s *session) NotificationChannel() chan<- mcp.JSONRPCNotification { return s.notifications }
-
-func (s *session) GetClientInfo() mcp.Implementation {
+// introduce notes what the client says of itself in initialize.
+func (s *session) introduce(client string, capabilities mcp.ClientCapabilities) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	return s.info
+	s.client, s.capabilities = client, capabilities
 }
 
-func (s *session) SetClientInfo(info mcp.Implementation) {
-	s.mu.Lock()
-	defer s.mu.Unlock()
-	s.info = info
-}
-
-func (s *session) GetClientCapabilities() mcp.ClientCapabilities {
-	s.mu.Lock()
-	defer s.mu.Unlock()
-	return s.capabilities
-}
-
-func (s *session) SetClientCapabilities(capabilities mcp.ClientCapabilities) {
-	s.mu.Lock()
-	defer s.mu.Unlock()
-	s.capabilities = capabilities
-}
-
-// send writes the waiting notifications and then msg, if there is one.
+// send writes msg, if there is one. It keeps the order of messages and never
+// blocks: a client may send all its calls before it reads the first answer.
 func (s *session) send(msg mcp.JSONRPCMessage) {
-	for {
-		select {
-		case notification := <-s.notifications:
-			s.write(notification)
-		default:
-			if msg != nil {
-				s.write(msg)
-			}
-			return
-		}
+	if msg == nil {
+		return
 	}
-}
-
-// write keeps the order of messages and never blocks: a client may send all its
-// calls before it reads the first answer.
-func (s *session) write(msg mcp.JSONRPCMessage) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	previous, sent := s.sent, make(chan struct{})
@@ -169,8 +124,11 @@ func (s *session) notify(method mcp.MCPMethod, params map[string]any) {
 // progressEvery is far below any client's timeout, which a notice of progress starts afresh.
 const progressEvery = time.Second
 
-// reportProgress tells the client that a call is alive, until ctx ends or stop returns. Without a token it says nothing.
-func (s *session) reportProgress(ctx context.Context, token json.RawMessage) (stop func()) {
+// reportProgress tells the client that a call is alive, until ctx ends or stop returns. Without a token in meta it says nothing.
+func (s *session) reportProgress(ctx context.Context, meta json.RawMessage) (stop func()) {
+	var asked struct{ ProgressToken json.RawMessage }
+	_ = json.Unmarshal(meta, &asked) // most calls have none
+	token := asked.ProgressToken
 	if len(token) == 0 || string(token) == "null" {
 		return func() {}
 	}
@@ -196,17 +154,16 @@ func (s *session) reportProgress(ctx context.Context, token json.RawMessage) (st
 
 // caller returns the client's name and capabilities, which a stateless one states in each request.
 func (s *session) caller(ctx context.Context) (name string, capabilities mcp.ClientCapabilities) {
-	if !server.IsModernRequest(ctx) {
-		return s.GetClientInfo().Name, s.GetClientCapabilities()
+	meta, stateless := ctx.Value(statelessKey{}).(*mcp.Meta)
+	if !stateless {
+		s.mu.Lock()
+		defer s.mu.Unlock()
+		return s.client, s.capabilities
 	}
-	info := server.RequestProtocolInfoFromContext(ctx)
-	if info.ClientInfo != nil {
-		name = info.ClientInfo.Name
+	if info := meta.ClientInfo(); info != nil {
+		name = info.Name
 	}
-	if info.ClientCapabilities != nil {
-		capabilities = *info.ClientCapabilities
-	}
-	return name, capabilities
+	return name, *meta.ClientCapabilities()
 }
 
 // deliver hands a response to the question that waits for it, if any does.

@@ -12,7 +12,6 @@ import (
 	"sync/atomic"
 
 	"github.com/mark3labs/mcp-go/mcp"
-	"github.com/mark3labs/mcp-go/server"
 
 	"github.com/darn/darn/edit"
 	"github.com/darn/darn/internal/road/refuse"
@@ -29,16 +28,19 @@ const (
 
 // A message is as much of a JSON-RPC message as routing it takes.
 type message struct {
-	ID     mcp.RequestId             `json:"id"`
-	Method string                    `json:"method"`
-	Result json.RawMessage           `json:"result"`
-	Error  *struct{ Message string } `json:"error"`
-	Params struct {
-		Name      string                                  `json:"name"`
-		RequestID mcp.RequestId                           `json:"requestId"`
-		Arguments named                                   `json:"arguments"`
-		Meta      struct{ ProgressToken json.RawMessage } `json:"_meta"`
+	JSONRPC string                    `json:"jsonrpc"`
+	ID      mcp.RequestId             `json:"id"`
+	Method  string                    `json:"method"`
+	Result  json.RawMessage           `json:"result"`
+	Error   *struct{ Message string } `json:"error"`
+	Params  struct {
+		Name      string          `json:"name"`
+		RequestID mcp.RequestId   `json:"requestId"`
+		Arguments named           `json:"arguments"`
+		Meta      json.RawMessage `json:"_meta"`
 	} `json:"params"`
+	// badID says that an id is neither a string nor a number.
+	badID bool
 }
 
 // named are the arguments by which a call names its files.
@@ -47,10 +49,10 @@ type named struct {
 	Files    []struct{ Path, To string } `json:"files"`
 }
 
-// A transport carries one client's messages to the protocol server. It stands in
+// A transport carries one client's messages to the protocol. It stands in
 // for mcp-go's, which runs calls out of order and cancels them when input ends.
 type transport struct {
-	protocol *server.MCPServer
+	protocol *protocol
 	session  *session
 	// classify tells what a call does, and to which files.
 	classify func(tool string, arguments named) (effect, []string)
@@ -65,11 +67,6 @@ type transport struct {
 // serve answers every call that arrives before the input ends, unless ctx ends first.
 func (t *transport) serve(ctx context.Context, in io.Reader) error {
 	t.readers = make(chan struct{}, maxParallelReads)
-	if err := t.protocol.RegisterSession(ctx, t.session); err != nil {
-		return fmt.Errorf("starting the session: %w", err)
-	}
-	ctx = t.protocol.WithContext(ctx, t.session)
-
 	err := t.receive(ctx, in)
 	close(t.session.gone)
 	t.calls.Wait()
@@ -142,7 +139,10 @@ func (t *transport) route(ctx context.Context, line []byte) {
 		return
 	}
 	var msg message
-	_ = json.Unmarshal(line, &msg) // the protocol server says what is wrong with a message
+	if err := json.Unmarshal(line, &msg); err != nil {
+		_, mistyped := errors.AsType[*json.UnmarshalTypeError](err) // the rest is decoded, and the method says what is wrong
+		msg.badID = !mistyped
+	}
 	switch {
 	case msg.Method == "" && (msg.Result != nil || msg.Error != nil):
 		t.session.deliver(msg)
@@ -153,7 +153,7 @@ func (t *transport) route(ctx context.Context, line []byte) {
 			cancel.(context.CancelFunc)()
 		}
 	default:
-		t.session.send(t.protocol.HandleMessage(ctx, line))
+		t.session.send(t.protocol.answer(ctx, msg, line))
 	}
 }
 
@@ -174,7 +174,7 @@ func (t *transport) call(ctx context.Context, msg message, line []byte) {
 		defer t.queuedBytes.Add(-size)
 		defer cancel()
 		defer turn.end()
-		stopProgress := t.session.reportProgress(ctx, msg.Params.Meta.ProgressToken)
+		stopProgress := t.session.reportProgress(ctx, msg.Params.Meta)
 		turn.wait()
 		if turn.effect == reads {
 			t.readers <- struct{}{}
@@ -183,7 +183,7 @@ func (t *transport) call(ctx context.Context, msg message, line []byte) {
 		ctx := context.WithValue(ctx, flawKey{}, request.Check(line))
 		var response mcp.JSONRPCMessage
 		if ctx.Err() == nil { // a call canceled before its turn gets no answer
-			response = t.protocol.HandleMessage(ctx, line)
+			response = t.protocol.answer(ctx, msg, line)
 		}
 		stopProgress()
 		t.cancels.Delete(msg.ID.String())
