@@ -79,14 +79,9 @@ func (w *Workspace) remember(ctx context.Context, abs string, e history.Event) {
 // Witness is for darn's own hooks. It keeps, as evidence for later edits, what an
 // agent read or wrote with another tool, if [Workspace.Read] would keep that file.
 func (w *Workspace) Witness(ctx context.Context, e history.Event) {
-	f, err := w.quietDraft().Read(e.Path, "")
-	if err != nil {
-		return
+	if f, err := w.quietDraft().Read(e.Path, ""); err == nil {
+		w.remember(ctx, f.Abs, w.history.At(ctx).Complete(e, f))
 	}
-	if e.Text == nil {
-		e.Text = f.Data
-	}
-	w.remember(ctx, f.Abs, e)
 }
 
 // image returns content that a write returned the hash of.

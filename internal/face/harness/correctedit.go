@@ -29,7 +29,7 @@ func (c call) beforeEdit(ctx context.Context) verdict {
 	if c.damage != nil {
 		damage = c.damage(file)
 	}
-	if damage == "" && (file.Encoding != textfile.UTF8 || !slices.ContainsFunc(edits, func(e edit.Edit) bool { return !plainEdit(c.file(), file, e) })) {
+	if damage == "" && file.Encoding != textfile.UTF8 {
 		return verdict{}
 	}
 	return within(c, func(w *workspace.Workspace) verdict {
@@ -51,17 +51,11 @@ func (c call) beforeEdit(ctx context.Context) verdict {
 	})
 }
 
-// plainEdit is the quick answer for most edits, with no workspace and no parser:
-// it reports whether the edit matches exactly, trips no guard and loses no indentation.
-func plainEdit(path string, file *textfile.File, e edit.Edit) bool {
+// losesIndent reports whether the engine doubts the depth of the lines that an exact edit adds.
+func losesIndent(path, text string, e edit.Edit) bool {
 	e.MaxRung = edit.Exact
-	res, err := ladder.Resolve(ladder.NewText(path, file.Text), e, ladder.Scope{})
-	if err != nil || res.AlreadyApplied || len(res.Warnings) > 0 && !startsNewBlock(e) {
-		return false
-	}
-	got, err := edit.Apply(file.Text, res.Splices)
-	sent, ok := literally(textfile.ToLF(file.Text), []edit.Edit{e})
-	return err == nil && ok && textfile.ToLF(got) == sent
+	res, _ := ladder.Resolve(ladder.NewText(path, text), e, ladder.Scope{}) // a refusal has no warning
+	return len(res.Warnings) > 0 && !startsNewBlock(e)
 }
 
 // startsNewBlock reports whether the edit appends a paragraph of its own, which may well stand left of the old text.
@@ -141,7 +135,7 @@ func (c call) correction(file *textfile.File, edits []edit.Edit, m mending) verd
 	text := textfile.ToLF(file.Text)
 	sent, exact := literally(text, edits)
 	switch {
-	case exact && sent == m.want && len(m.warnings) > 0:
+	case exact && sent == m.want && len(m.warnings) > 0 && slices.ContainsFunc(edits, func(e edit.Edit) bool { return losesIndent(c.file(), text, e) }):
 		// The match is exact, so only the model knows how deep its lines were meant to be.
 		return stop(fmt.Sprintf("darn: %s. Nothing was written. Send the edit again with both strings starting at the beginning of a line, its whole indent included.",
 			strings.Join(m.warnings, "; ")))

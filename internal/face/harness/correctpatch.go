@@ -19,7 +19,7 @@ import (
 )
 
 // beforePatch corrects a V4A patch that has drifted, and stops one that Codex's applier would get wrong.
-// Where the applier had no choice to make, darn's view of the places does not count, and only two guards do.
+// Where the applier had no choice to make, darn's view of the places does not count, and only the guards against a placeholder and a repeat do.
 func (c call) beforePatch(ctx context.Context) verdict {
 	text := c.text(c.patchText)
 	patch, err := patchfmt.Parse(text, "")
@@ -31,12 +31,12 @@ func (c call) beforePatch(ctx context.Context) verdict {
 		healed, err := w.HealPatch(ctx, workspace.HealPatchRequest{PatchInput: workspace.PatchInput{Patch: text, Dir: c.abs("")}, TheseFilesOnly: true})
 		refusals := editRefusals(err, "Add context lines, or an @@ line that names the function, so that the hunk fits one place.")
 		refusals = slices.DeleteFunc(refusals, func(r *edit.Refusal) bool {
-			return sent.plain && r.Code != edit.Placeholder || r.Code == edit.BreaksSyntax && sent.parses()
+			return sent.plain && r.Code != edit.Placeholder && !citesLedger(r.Message) || r.Code == edit.BreaksSyntax && sent.parses()
 		})
 		switch {
 		case len(refusals) > 0:
 			return stop(c.refusalNote(refusals, noteBytes))
-		case err != nil || healed.CodexAgrees || sent.plain && (!sent.repeatable || !skipsAHunk(healed)):
+		case err != nil || healed.CodexAgrees || sent.plain && !sent.repeats(healed):
 			return verdict{}
 		case healed.Status == workspace.StatusAlreadyApplied:
 			return stop("darn: already applied: the files have every change of this patch. Do not send it again. " + onceMore)
@@ -83,10 +83,12 @@ func (c call) keepEndings(v verdict) verdict {
 	return v
 }
 
-func skipsAHunk(healed *workspace.HealPatchResult) bool {
-	return healed.Status == workspace.StatusAlreadyApplied || slices.ContainsFunc(healed.Files, func(f workspace.FileResult) bool {
+// repeats reports whether the applier would make a change a second time.
+func (r rehearsal) repeats(healed *workspace.HealPatchResult) bool {
+	skips := healed.Status == workspace.StatusAlreadyApplied || slices.ContainsFunc(healed.Files, func(f workspace.FileResult) bool {
 		return slices.ContainsFunc(f.Edits, func(p txn.Placed) bool { return p.AlreadyApplied })
 	})
+	return skips && (r.repeatable || slices.ContainsFunc(healed.Warnings, citesLedger))
 }
 
 // A rehearsal is what Codex's applier would do with a patch. Files go by their absolute paths.

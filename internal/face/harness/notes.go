@@ -37,6 +37,9 @@ func editRefusals(err error, narrow string) (refusals []*edit.Refusal) {
 		default:
 			continue
 		}
+		if citesLedger(r.Message) {
+			r.Next = strings.TrimSpace(onceMore)
+		}
 		refusals = append(refusals, r)
 	}
 	return refusals
@@ -72,6 +75,9 @@ func (c call) refusalNote(refusals []*edit.Refusal, room int) string {
 
 // onceMore is how a model makes a change that darn takes for a repeat.
 const onceMore = "To add the same lines once more on purpose, quote every copy that is there, with the line before them and the line after.\n"
+
+// citesLedger reports whether a warning or a refusal of the engine says that a recorded write made the change.
+func citesLedger(message string) bool { return strings.Contains(message, " made this change") }
 
 func alreadyApplied(path string, matches []txn.Placed) string {
 	at := ""

@@ -11,6 +11,7 @@ import (
 
 	"github.com/darn/darn/edit"
 	"github.com/darn/darn/internal/engine/hunks"
+	"github.com/darn/darn/internal/text/textfile"
 	"github.com/darn/darn/patchfmt"
 )
 
@@ -42,10 +43,11 @@ func realChanges(t *testing.T, dir string, context int, headings bool, yield fun
 }
 
 // The hook may stop a patch that fits two places, of which Codex's first happens to be right. It changes nothing else.
+// Once it has been told of the write, it keeps the same patch from changing the file again.
 func TestTheHookChangesNoResultThatCodexGetsRight(t *testing.T) {
 	dirs, err := filepath.Glob(*repositories)
 	must(t, err)
-	s := newSite(t)
+	s, seq := newSite(t), 0
 	for _, style := range []struct {
 		context  int
 		headings bool
@@ -61,17 +63,10 @@ func TestTheHookChangesNoResultThatCodexGetsRight(t *testing.T) {
 				if got, _ := hunks.AsCodex(c.before, patch.Files[0].Hunks); got != c.after {
 					return true
 				}
-				r, got := throughCodex(t, s, c.name, c.before, "", c.body)
-				if strings.Contains(r.raw, "darn: ambiguous") {
+				c.name = filepath.Join(fmt.Sprint(seq), c.name) // so that it has no history
+				seq++
+				if !checkRealChange(t, s, c, patch.Files[0].Hunks[0]) {
 					stopped++
-				} else if got != c.after {
-					t.Errorf("%s in %s, %+v:\n%.1500s\n%.700s", c.name, dir, style, c.body, r.raw)
-				}
-				// The same change as an exact edit must pass too.
-				if h := patch.Files[0].Hunks[0]; unique(c.before, h.Old()) {
-					if r := answer(t, "opencode", named(t, "opencode").hook.sample(s.Root, c.name, edit.Pair{Old: h.Old(), New: h.New()})); r.raw != "" {
-						t.Errorf("%s in %s as an edit:\n%.1500s\n%.700s", c.name, dir, c.body, r.raw)
-					}
 				}
 				patches, taken = patches+1, taken+len(patch.Files[0].Hunks)
 				return taken < *hunksEach
@@ -83,4 +78,27 @@ func TestTheHookChangesNoResultThatCodexGetsRight(t *testing.T) {
 		}
 		t.Logf("%+v: %d hunks in %d patches, %d patches stopped as ambiguous", style, total, patches, stopped)
 	}
+}
+
+// checkRealChange sends c twice as a patch, and its first hunk twice as an edit. It reports false if the patch was stopped as ambiguous.
+func checkRealChange(t *testing.T, s Site, c realChange, first patchfmt.Hunk) bool {
+	if name, p := "edit"+c.name, (edit.Pair{Old: textfile.ToLF(first.Old()), New: textfile.ToLF(first.New())}); unique(c.before, p.Old) {
+		readThroughPi(t, s, name, c.before)
+		if r := throughPi(t, s, name, p); r.raw != "" {
+			t.Errorf("%s as an edit:\n%.1500s\n%.700s", c.name, c.body, r.raw)
+		} else if r := throughPi(t, s, name, p); get(t, filepath.Join(s.Root, name)) != strings.Replace(c.before, p.Old, p.New, 1) {
+			t.Errorf("%s as a resent edit:\n%.1500s\n%.700s", c.name, c.body, r.raw)
+		}
+	}
+	readThroughPi(t, s, c.name, c.before)
+	r, got := patchedByCodex(t, s, c.name, c.before, c.body)
+	if strings.Contains(r.raw, "darn: ambiguous") {
+		return false
+	}
+	if got != c.after {
+		t.Errorf("%s:\n%.1500s\n%.700s", c.name, c.body, r.raw)
+	} else if r, got := patchedByCodex(t, s, c.name, c.after, c.body); got != c.after {
+		t.Errorf("%s, resent:\n%.1500s\n%.700s", c.name, c.body, r.raw)
+	}
+	return true
 }

@@ -4,6 +4,8 @@ import (
 	"errors"
 
 	"github.com/darn/darn/edit"
+	"github.com/darn/darn/internal/road/draft"
+	"github.com/darn/darn/internal/text/textfile"
 	"github.com/darn/darn/journal"
 )
 
@@ -14,6 +16,27 @@ type Event struct {
 	Text []byte
 	// Before is the content that a write replaced, and nil for a read.
 	Before []byte
+	// Redo, for a write whose Before is not known, makes it in an earlier text.
+	Redo func(before string) (after string, ok bool)
+}
+
+// Complete gives e the texts of its write, if that fits the latest version of f other than the present one.
+func (p *Past) Complete(e Event, f *draft.File) Event {
+	if e.Redo != nil && f.Encoding == textfile.UTF8 {
+		for v := range p.Of(f, "").Versions() {
+			if v.Text == f.Text {
+				continue
+			}
+			if after, ok := e.Redo(v.Text); ok && (v.Seen || after == f.Text) {
+				e.Before, e.Text = []byte(v.Text), []byte(after)
+			}
+			break
+		}
+	}
+	if e.Text == nil {
+		e.Text = f.Data
+	}
+	return e
 }
 
 // Record keeps the texts of e, whose Path is spelled as results do, as versions.
