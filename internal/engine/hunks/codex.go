@@ -24,7 +24,8 @@ func AsCodex(content string, hunks []patchfmt.Hunk) (result string, failed int) 
 	if !utf8.ValidString(content) || len(hunks) == 0 {
 		return "", 0
 	}
-	c := codex{ending: "\n"}
+	c := codex{ending: "\n", raw: make([]string, 0, strings.Count(content, "\n")+1)}
+	c.out.Grow(len(content))
 	for n, line := range textfile.Lines(content) {
 		bare := textfile.TrimEnding(line)
 		if n == 1 && bare != line {
@@ -33,14 +34,14 @@ func AsCodex(content string, hunks []patchfmt.Hunk) (result string, failed int) 
 		if bare == line {
 			line += c.ending
 		}
-		c.raw, c.lines = append(c.raw, line), append(c.lines, bare)
+		c.raw = append(c.raw, line)
 	}
 	for i, h := range hunks {
 		if !c.apply(h) {
 			return "", i
 		}
 	}
-	c.copyUpTo(len(c.lines))
+	c.copyUpTo(len(c.raw))
 	return c.out.String() + c.appended.String(), -1
 }
 
@@ -71,8 +72,8 @@ func AllAsCodex(files map[string]string, ops []patchfmt.File) (map[string]string
 
 // A codex is the state of Codex's applier in one file. Lines count from 0.
 type codex struct {
-	raw, lines []string // with and without endings
-	ending     string
+	raw    []string // lines, with their endings
+	ending string
 	// cursor is where the next search starts, and copied the first line that is not yet in out.
 	cursor, copied int
 	out, appended  strings.Builder
@@ -122,7 +123,7 @@ func (c *codex) replace(at int, lines []patchfmt.Line) {
 			runStart = c.copied
 		case line.Op == patchfmt.Removed:
 			c.copied++
-		case runStart == len(c.lines): // additions at the end keep the order of the patch
+		case runStart == len(c.raw): // additions at the end keep the order of the patch
 			c.appended.WriteString(textfile.TrimEnding(line.Text) + c.ending)
 		default:
 			c.out.WriteString(textfile.TrimEnding(line.Text) + c.ending)
@@ -158,7 +159,7 @@ func (c *codex) copyUpTo(line int) {
 
 // seek returns the first line from the cursor at which the pattern stands, or -1.
 func (c *codex) seek(pattern []string, atEnd bool) int {
-	last := len(c.lines) - len(pattern)
+	last := len(c.raw) - len(pattern)
 	first := c.cursor
 	if atEnd {
 		first = max(first, last)
@@ -169,8 +170,12 @@ func (c *codex) seek(pattern []string, atEnd bool) int {
 		strings.TrimSpace,
 		func(s string) string { return strings.Map(plainPunctuation, strings.TrimSpace(s)) },
 	} {
+		folded := make([]string, len(pattern))
+		for i, line := range pattern {
+			folded[i] = fold(line)
+		}
 		for at := first; at <= last; at++ {
-			if slices.EqualFunc(c.lines[at:at+len(pattern)], pattern, func(a, b string) bool { return fold(a) == fold(b) }) {
+			if slices.EqualFunc(c.raw[at:at+len(pattern)], folded, func(a, b string) bool { return fold(textfile.TrimEnding(a)) == b }) {
 				return at
 			}
 		}
@@ -181,6 +186,7 @@ func (c *codex) seek(pattern []string, atEnd bool) int {
 // plainPunctuation maps typographic dashes, quotes and spaces to ASCII.
 func plainPunctuation(r rune) rune {
 	switch {
+	case r < utf8.RuneSelf:
 	case r >= '\u2010' && r <= '\u2015', r == '\u2212':
 		return '-'
 	case r >= '\u2018' && r <= '\u201b':

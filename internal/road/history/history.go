@@ -157,10 +157,11 @@ func (h *file) text(digest edit.Digest, room *int) (string, bool) {
 	if *room -= len(h.now.Data); digest == "" || *room < 0 {
 		return "", false
 	}
+	key := version{h.path, digest, h.now.Encoding}
 	if digest == h.now.SHA256() {
+		h.images.put(key, h.now.Text) // the next edit would rebuild it from deltas
 		return h.now.Text, true
 	}
-	key := version{h.path, digest, h.now.Encoding}
 	text, ok := h.images.get(key)
 	if !ok {
 		h.view(func(tx *journal.Tx) error {
