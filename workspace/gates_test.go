@@ -66,7 +66,6 @@ func TestNothingStaysWrittenWithoutAVerdict(t *testing.T) {
 		shellGate("darn-no-such-program"):                                         "refused gate_unavailable",
 		"[[gate]]\nname = 'lsp'":                                                  "refused gate_unavailable",
 		shellGate("! grep -q two a.txt || kill -9 $$"):                            "rolled_back gate_unavailable",
-		shellGate("! grep -q two a.txt || sleep 60") + "timeout = '2s'":           "rolled_back gate_unavailable",
 		"[[derived]]\nfile = 'sum'\nrun = ['sh', '-c', 'echo half >sum; exit 1']": "rolled_back gate_failed",
 		"[[derived]]\nfile = 'sum'\nrun = ['darn-no-such-program']":               "rolled_back gate_unavailable",
 	} {
@@ -75,6 +74,19 @@ func TestNothingStaysWrittenWithoutAVerdict(t *testing.T) {
 		s.holds("a.txt", "one\n")
 		s.holds("sum", "")
 	}
+}
+
+func TestAGateThatTimesOutRollsBack(t *testing.T) {
+	// On a busy machine the run before the write may time out too, and is then given longer.
+	for timeout := 200 * time.Millisecond; timeout < time.Minute; timeout *= 2 {
+		s := newRuledSite(t, shellGate("! grep -q two a.txt || sleep 600")+"timeout = '"+timeout.String()+"'", map[string]string{"a.txt": "one\n"})
+		res := s.apply(replacing("a.txt", "one", "two"))
+		if s.holds("a.txt", "one\n"); res.Status != StatusRefused {
+			s.ends("rolled_back gate_unavailable", res)
+			return
+		}
+	}
+	t.Error("the write was never tried")
 }
 
 func TestFileNamesReachAGateAsPlainText(t *testing.T) {

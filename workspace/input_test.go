@@ -52,13 +52,19 @@ func TestLegacyDiffDoesNotSpoilUTF8(t *testing.T) {
 func TestRequestsBeyondALimit(t *testing.T) {
 	s := newRuledSite(t, "", nil)
 	var moves []edit.Op
+	deletions := "*** Begin Patch\n"
 	for i := range 60 {
 		name := fmt.Sprint("f", i)
 		s.put(name, "")
 		s.must(os.Truncate(s.path(name), 60<<20))
 		moves = append(moves, edit.Op{Kind: edit.OpMove, Path: name, To: name + ".moved"})
+		deletions += "*** Delete File: " + name + "\n"
 	}
 	s.ends("refused too_large", s.apply(moves...))
+	res := resultOrFailure(s.w.Patch(t.Context(), PatchRequest{PatchInput: PatchInput{Patch: deletions + "*** End Patch\n"}}))
+	if s.ends("refused too_large", res); len(res.Refusals) != 1 {
+		t.Errorf("%d refusals, so the files were read one by one", len(res.Refusals))
+	}
 	lines := "*** Begin Patch\n*** Add File: a\n" + strings.Repeat("+\n", 5_000_000) + "*** End Patch\n"
 	s.ends("refused too_large", resultOrFailure(s.w.Patch(t.Context(), PatchRequest{PatchInput: PatchInput{Patch: lines}})))
 	// Its broken end shows that the request was refused before it was parsed.

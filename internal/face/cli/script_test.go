@@ -2,8 +2,10 @@ package cli
 
 import (
 	"os"
+	"os/signal"
 	"path/filepath"
 	"strconv"
+	"syscall"
 	"testing"
 
 	"github.com/rogpeppe/go-internal/testscript"
@@ -19,6 +21,9 @@ func TestMain(m *testing.M) {
 //	status N PROGRAM ARG...   like exec, and the exit status must be N
 //	unescape FILE...          turn \r, \t, \xNN and the like into bytes, and drop the final newline
 func TestScripts(t *testing.T) {
+	if signal.Ignored(syscall.SIGHUP) {
+		signal.Notify(make(chan os.Signal, 1), syscall.SIGHUP) // under nohup, darn would inherit that and ignore a script's hangup
+	}
 	testscript.Run(t, testscript.Params{
 		Dir:  "testdata",
 		Cmds: map[string]func(*testscript.TestScript, bool, []string){"status": statusCommand, "unescape": unescapeCommand},

@@ -31,7 +31,8 @@ func (c call) beforePatch(ctx context.Context) verdict {
 		healed, err := w.HealPatch(ctx, workspace.HealPatchRequest{PatchInput: workspace.PatchInput{Patch: text, Dir: c.abs("")}, TheseFilesOnly: true})
 		refusals := editRefusals(err, "Add context lines, or an @@ line that names the function, so that the hunk fits one place.")
 		refusals = slices.DeleteFunc(refusals, func(r *edit.Refusal) bool {
-			return sent.plain && r.Code != edit.Placeholder && !citesLedger(r.Message) || r.Code == edit.BreaksSyntax && sent.parses()
+			guards := r.Code == edit.Placeholder || citesLedger(r.Message)
+			return sent.plain && !guards || r.Code == edit.BreaksSyntax && sent.parses()
 		})
 		switch {
 		case len(refusals) > 0:
@@ -142,7 +143,9 @@ func fitsOneWay(text string, all []patchfmt.Hunk) bool {
 		return at >= 0
 	}
 	for i, h := range all {
-		if h.Old() == "" && !meansTheEnd(text, h) || len(h.Headers) > 0 && !seek(strings.TrimSpace(h.Headers[0])+"\n") || !seek(quoted(h)) {
+		misplaced := h.Old() == "" && !meansTheEnd(text, h)
+		headerMissing := len(h.Headers) > 0 && !seek(strings.TrimSpace(h.Headers[0])+"\n")
+		if misplaced || headerMissing || !seek(quoted(h)) {
 			return false
 		}
 		first[i] = from + 1 - len(quoted(h))

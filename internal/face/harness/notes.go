@@ -96,7 +96,7 @@ func placed(matches []txn.Placed) string {
 			place = fmt.Sprintf("lines %d-%d", m.StartLine, m.EndLine)
 		}
 		if len(m.Forgave) > 0 {
-			place += " (forgave: " + strings.Join(m.Forgave, "; ") + ")"
+			place += " (ignored: " + strings.Join(m.Forgave, "; ") + ")"
 		}
 		places = append(places, place)
 	}

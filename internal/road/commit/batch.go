@@ -160,7 +160,8 @@ func check(c tree.Change, target tree.Place) error {
 	if err != nil && len(edit.Refusals(err)) == 0 {
 		return err
 	}
-	if err != nil || !same || found.Exists != c.Before.Exists() || found.Mode != c.Before.Mode || !target.InRealFolder() {
+	asDrafted := same && found.Exists == c.Before.Exists() && found.Mode == c.Before.Mode
+	if err != nil || !asDrafted || !target.InRealFolder() {
 		return outrun(c.Path)
 	}
 	return nil

@@ -8,6 +8,7 @@ import (
 	"github.com/gofrs/flock"
 
 	"github.com/darn/darn/edit"
+	"github.com/darn/darn/internal/road/refuse"
 )
 
 // tryLockFiles is tryKeys for a system without locks on a directory's bytes. A
@@ -15,7 +16,7 @@ import (
 func tryLockFiles(keys []key) (unlock func(), err error) {
 	dir, err := lockFolder()
 	if err != nil {
-		return nil, edit.Refuse(edit.IOFailed, "no folder for locks: %v", err)
+		return nil, refuse.Because(edit.Refuse(edit.IOFailed, "no folder for locks: %v", err), err)
 	}
 	var held []*flock.Flock
 	unlock = func() {
@@ -39,7 +40,7 @@ func tryLockFiles(keys []key) (unlock func(), err error) {
 		_ = f.Close()
 		unlock()
 		if err != nil && !isLockBusy(err) {
-			return nil, edit.Refuse(edit.IOFailed, "cannot lock %s: %v", f.Path(), err)
+			return nil, refuse.Because(edit.Refuse(edit.IOFailed, "cannot lock %s: %v", f.Path(), err), err)
 		}
 		return nil, nil
 	}

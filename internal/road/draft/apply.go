@@ -30,9 +30,9 @@ func (d *Draft) Apply(op edit.Op) error {
 
 // ApplyAll makes the operations in order, and returns every refusal that they meet.
 func (d *Draft) ApplyAll(ops []edit.Op) error {
-	count, size := 0, 0
-	for _, op := range ops {
-		count, size = count+max(1, len(op.Edits)), size+len(op.Content)
+	count, size, paths := 0, 0, make([]string, len(ops))
+	for i, op := range ops {
+		count, size, paths[i] = count+max(1, len(op.Edits)), size+len(op.Content), op.Path
 		for _, e := range op.Edits {
 			size += len(e.Old) + len(e.New)
 		}
@@ -43,8 +43,9 @@ func (d *Draft) ApplyAll(ops []edit.Op) error {
 			"Split it into several transactions.")
 	case size > edit.MaxRequestBytes:
 		return edit.Refuse(edit.TooLarge, "the request holds %d bytes of text; the limit is %d MiB", size, edit.MaxRequestBytes>>20)
-	case len(ops) > maxHeldBytes/edit.MaxFileBytes && d.sizeOf(ops) > maxHeldBytes:
-		return tooMuchHeld("")
+	}
+	if err := d.CheckSize(paths); err != nil {
+		return err
 	}
 	errs := make([]error, len(ops))
 	for i, op := range ops {
@@ -53,15 +54,21 @@ func (d *Draft) ApplyAll(ops []edit.Op) error {
 	return errors.Join(errs...)
 }
 
-// sizeOf adds up the files that the operations name, without reading them.
-func (d *Draft) sizeOf(ops []edit.Op) (size int64) {
-	counted := map[string]bool{}
-	for _, op := range ops {
-		abs := d.Abs(op.Path)
+// CheckSize refuses files that are too large together, before any is read.
+func (d *Draft) CheckSize(paths []string) error {
+	if len(paths) <= maxHeldBytes/edit.MaxFileBytes {
+		return nil
+	}
+	size, counted := int64(0), map[string]bool{}
+	for _, path := range paths {
+		abs := d.Abs(path)
 		if root, _ := d.Find(abs); root >= 0 && !counted[abs] {
 			found, _ := d.source.Peek(abs)
 			size, counted[abs] = size+min(found.Size, edit.MaxFileBytes), true
 		}
 	}
-	return size
+	if size > maxHeldBytes {
+		return tooMuchHeld("")
+	}
+	return nil
 }

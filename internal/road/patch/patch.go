@@ -36,6 +36,13 @@ func Apply(ctx context.Context, d *draft.Draft, in Input, past *history.Past) (*
 	if in.Strict {
 		p.opts.MaxRung = edit.Exact
 	}
+	var paths []string
+	for _, op := range parsed.Files {
+		paths = append(paths, p.inDir(op.Path))
+	}
+	if err := d.CheckSize(paths); err != nil {
+		return nil, err
+	}
 	for _, op := range parsed.Files {
 		op.Path, op.To = p.inDir(p.meant(op)), p.inDir(op.To)
 		p.ops = append(p.ops, op)

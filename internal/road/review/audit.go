@@ -68,7 +68,7 @@ func (a Audit) Append(d *Decision) error {
 		err = errors.Join(err, f.Close())
 	}
 	if err != nil {
-		return edit.Refuse(edit.IOFailed, "the audit log cannot be written: %v", err)
+		return refuse.Because(edit.Refuse(edit.IOFailed, "the audit log cannot be written: %v", err), err)
 	}
 	return nil
 }
