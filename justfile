@@ -16,9 +16,17 @@ cross:
     CGO_ENABLED=0 GOOS=windows GOARCH=amd64 go vet ./...
     CGO_ENABLED=0 go vet ./...
 
-# Run golangci-lint on all code, tests too.
-lint:
+# Lint all code, tests too.
+lint: lint-scripts
     golangci-lint run ./...
+
+# Lint and type-check all but Go: TypeScript, JavaScript, Python, shell and the workflow.
+lint-scripts: pack-tools
+    cd packaging/npm && npm run lint
+    packaging/npm/node_modules/.bin/biome lint --diagnostic-level=error e2e/*.mjs internal/face/harness/shims
+    cd packaging/python && ruff check && ruff check --isolated --select E,F ../../examples && ruff format --check && ../../.tools/pack/bin/mypy
+    shellcheck .ci/* packaging/*.sh
+    actionlint
 
 # Run the tests.
 test:
@@ -51,7 +59,7 @@ e2e-with *args: npm pack-tools
 agents: (npm "e2e/agents")
     node -e 'process.exit(+(parseInt(process.versions.node) < 22))' || [ -x .tools/node/bin/node ] || micromamba create -y -q -p "$PWD/.tools/node" -c conda-forge nodejs=24
 
-# Time darn beside its peers, and measure its memory. Linux only.
+# Time darn beside its peers, with the target of each ratio, and measure its memory. Linux only.
 bench: npm
     go test -tags e2e ./e2e -run '^$' -bench 'Peers|IdleHook' -benchtime 300x
     go test -tags e2e ./e2e -run '^$' -bench ServerMemory -benchtime 1x
@@ -60,11 +68,10 @@ bench: npm
 fuzz package target time="1m":
     go test ./{{package}} -run '^$' -fuzz '^{{target}}$' -fuzztime {{time}}
 
-# Lint, type-check and test the npm package and the Python package.
+# Test the npm package and the Python package.
 test-packages: pack-tools
     go build -o darn ./cmd/darn
-    cd packaging/npm && npm run lint && npm run build && DARN_BINARY="$PWD/../../darn" npm test
-    cd packaging/python && ruff check && ruff format --check && ../../.tools/pack/bin/mypy
+    cd packaging/npm && npm run build && DARN_BINARY="$PWD/../../darn" npm test
     cd packaging/python && DARN_BINARY="$PWD/../../darn" python3 -m unittest discover -s tests
 
 # Make this machine's npm packages and wheel, in dist/.
@@ -84,7 +91,8 @@ npm dir="e2e":
 
 [private]
 pack-tools: (npm "packaging/npm")
-    [ -x .tools/pack/bin/mypy ] || micromamba create -y -q -p "$PWD/.tools/pack" -c conda-forge hatchling=1.32.4 mypy=2.3.0 ruff=0.16.9
+    [ -x .tools/pack/bin/actionlint ] || { rm -rf .tools/pack && micromamba create -y -q -p "$PWD/.tools/pack" -c conda-forge \
+        hatchling=1.32.4 mypy=2.3.0 ruff=0.16.9 shellcheck=0.11.0 actionlint=1.7.12; }
 
 [private]
 dist-tools:

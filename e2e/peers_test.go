@@ -163,8 +163,8 @@ type contender struct {
 }
 
 // interleave times the contenders in turn, each round starting with another, and returns the rounds run.
-// Beside each median it reports the first one's as a multiple of the second's.
-func interleave(b *testing.B, contenders ...contender) int {
+// Beside each median it reports the first one's as a multiple of the second's, and the target for that, if there is one.
+func interleave(b *testing.B, target float64, contenders ...contender) int {
 	b.Helper()
 	times, round := make([][]time.Duration, len(contenders)), 0
 	for ; b.Loop(); round++ {
@@ -180,17 +180,24 @@ func interleave(b *testing.B, contenders ...contender) int {
 		b.ReportMetric(times[i][round/2].Seconds()*1000, c.name+"-ms")
 	}
 	b.ReportMetric(float64(times[0][round/2])/float64(times[1][round/2]), "×"+contenders[1].name)
+	if target > 0 {
+		b.ReportMetric(target, "×target")
+	}
 	return round
 }
 
 func BenchmarkPeersOverMCP(b *testing.B) {
-	for _, lines := range []int{2_000, 20_000} {
+	for _, size := range []struct {
+		lines  int
+		target float64
+	}{{2_000, 1.0}, {20_000, 0.4}} {
+		lines := size.lines
 		for _, language := range []benchLanguage{benchGo, benchTypeScript, benchPython} {
 			b.Run(fmt.Sprint(lines, "-lines/", language.name), func(b *testing.B) {
 				ours, theirs := language.write(b, lines), language.write(b, lines)
 				darn := startBenchServer(b, darnBin, "--root", ours.root, "mcp")
 				filesystem := startBenchServer(b, filepath.Join(npmBin, "mcp-server-filesystem"), theirs.root)
-				rounds := interleave(b,
+				rounds := interleave(b, size.target,
 					contender{"darn", func(value int) { darn.heal(b, ours, value) }},
 					contender{"filesystem", func(value int) {
 						filesystem.request(b, "tools/call", map[string]any{"name": "edit_file", "arguments": map[string]any{
@@ -226,7 +233,7 @@ func BenchmarkPeersAsProcesses(b *testing.B) {
 	}
 	b.Run("patch", func(b *testing.B) {
 		ours, theirs, gits := benchGo.write(b, 2_000), benchGo.write(b, 2_000), benchGo.write(b, 2_000)
-		rounds := interleave(b,
+		rounds := interleave(b, 1.5,
 			contender{"darn", func(value int) { ours.run(b, ours.v4a(value), darnBin, "patch") }},
 			codex(b, theirs),
 			contender{"git", func(value int) {
@@ -242,7 +249,7 @@ func BenchmarkPeersAsProcesses(b *testing.B) {
 		payload := jsonText(object{"hook_event_name": "PreToolUse", "tool_name": "apply_patch", "cwd": ours.root, "tool_input": object{
 			"command": strings.ReplaceAll(ours.v4a(0), " := ", ":="),
 		}})
-		interleave(b, contender{"darn", func(int) {
+		interleave(b, 1.0, contender{"darn", func(int) {
 			if out := ours.run(b, payload, darnBin, "hook", "codex"); !strings.Contains(out, "updatedInput") {
 				b.Fatalf("the hook did not correct the patch: %s", out)
 			}
@@ -250,7 +257,7 @@ func BenchmarkPeersAsProcesses(b *testing.B) {
 	})
 	b.Run("start-up", func(b *testing.B) {
 		f := benchGo.write(b, 2_000)
-		interleave(b, contender{"darn", func(int) { f.run(b, "", darnBin, "--version") }}, codex(b, f))
+		interleave(b, 0, contender{"darn", func(int) { f.run(b, "", darnBin, "--version") }}, codex(b, f))
 	})
 }
 

@@ -56,6 +56,9 @@ func Mend(ctx context.Context, req MendRequest) (*MendResult, error) {
 	if err != nil {
 		for _, r := range edit.Refusals(err) {
 			r.Path = names.of(r.Path)
+			if _, given := req.Files[r.Path]; r.Code == edit.NotFound && !given {
+				r.Next = "Check the path." // there is no root or folder to advise on
+			}
 		}
 		return nil, err
 	}
