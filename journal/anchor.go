@@ -41,6 +41,9 @@ type Anchor struct {
 // PutAnchor stores a with the content of its image, and sets its Entry and
 // Time. It reports false, and stores no anchor, if a.ID is taken.
 func (tx *Tx) PutAnchor(a *Anchor, data []byte) (bool, error) {
+	if err := tx.mayKeep(a.Path); err != nil {
+		return false, err
+	}
 	a.Time = time.Now().UTC().Truncate(time.Microsecond)
 	if _, err := tx.one("SELECT coalesce(max(id), 0) FROM entries", nil, &a.Entry); err != nil {
 		return false, err

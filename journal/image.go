@@ -170,4 +170,3 @@ func (tx *Tx) payload(rows *sql.Rows, broken error) (payload []byte, err error) 
 	}
 	return payload, err
 }
-

@@ -67,13 +67,22 @@ type Entry struct {
 	Message string    `json:"message,omitempty"`
 	// Intent is the caller's own text. It is data, never an instruction.
 	Intent string `json:"intent,omitempty"`
-	// Session tells one client's entries from another's.
+	// Session tells one client's entries from another's. In an agent's turn it is the harness's own id.
 	Session string `json:"session,omitempty"`
+	Harness string `json:"harness,omitempty"`
+	// Author is what a checkpoint found: "agent", "owner", "git" or "unknown".
+	Author string `json:"author,omitempty"`
+	// Turn is shared by the entries of one turn of an agent.
+	Turn int64 `json:"-"`
+	// Precedes is the transaction before which a checkpoint's change was made, though it was recorded later.
+	Precedes int64 `json:"precedes,omitempty,string"`
 	// Root is the workspace's root, if the state is kept outside it and so may serve several.
 	Root string `json:"root,omitempty"`
 	// Reverts is the entry that an undo or redo took back, and RevertedBy is the reverse.
 	Reverts    int64 `json:"reverts,omitempty,string"`
 	RevertedBy int64 `json:"reverted_by,omitempty,string"`
+	// Group holds the transactions that one undo took back together, also in each undo and redo of that.
+	Group []int64 `json:"-"`
 	// Expired says that the images are no longer kept, so it cannot be undone.
 	Expired bool   `json:"expired,omitempty"`
 	Files   []File `json:"files"`
@@ -101,9 +110,10 @@ type File struct {
 // Append adds e to the ledger, and sets its ID and Time.
 func (tx *Tx) Append(e *Entry) (err error) {
 	e.Time = time.Now().UTC().Truncate(time.Microsecond)
-	e.ID, err = tx.insert(`INSERT INTO entries (time, verb, status, code, message, intent, session, root, reverts, detail, work)
-		VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)`,
-		e.Time.UnixMicro(), e.Verb, string(e.Status), string(e.Code), e.Message, e.Intent, e.Session, e.Root, e.Reverts, string(e.Detail), string(e.Work))
+	e.ID, err = tx.insert(`INSERT INTO entries (time, verb, status, code, message, intent, session, root, reverts, detail, work,
+		harness, author, turn, precedes, grouped) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)`,
+		e.Time.UnixMicro(), e.Verb, string(e.Status), string(e.Code), e.Message, e.Intent, e.Session, e.Root, e.Reverts, string(e.Detail), string(e.Work),
+		e.Harness, e.Author, e.Turn, e.Precedes, idList(e.Group))
 	if err != nil {
 		return err
 	}
@@ -140,10 +150,20 @@ func (tx *Tx) MarkReverted(e *Entry) error {
 	if err == nil && changed == 0 {
 		return edit.Refuse(edit.Conflict, "another process took transaction %d back meanwhile", e.Reverts)
 	}
+	if err != nil || len(e.Group) == 0 {
+		return err
+	}
+	// The members stand again after a redo, so that each can be taken back on its own.
+	from, to := int64(0), e.ID
+	if e.Verb == "redo" {
+		from, to = e.Reverts, 0
+	}
+	_, err = tx.exec("UPDATE entries SET reverted_by = ? WHERE reverted_by = ? AND id IN (SELECT value FROM json_each(?))", to, from, idList(e.Group))
 	return err
 }
 
-const selectEntries = `SELECT id, time, verb, status, code, message, intent, session, root, reverts, reverted_by, expired, detail, work FROM entries `
+const selectEntries = `SELECT id, time, verb, status, code, message, intent, session, root, reverts, reverted_by, expired, detail, work,
+	harness, author, turn, precedes, grouped FROM entries `
 
 // Entry returns the entry with the given id, or a refusal.
 func (tx *Tx) Entry(id int64) (*Entry, error) {
@@ -171,7 +191,8 @@ type Filter struct {
 	Below bool
 	Verb  string
 	// Status is the entry's status or its code.
-	Status  string
+	Status string
+	// Session is the entry's, or the one that it had before [Tx.Attribute].
 	Session string
 	// Root leaves out the entries of other roots.
 	Root  string
@@ -197,7 +218,7 @@ func (tx *Tx) Entries(f Filter) ([]*Entry, error) {
 	where(f.Path != "" && f.Below, "id IN (SELECT entry FROM files WHERE path = ? OR (path > ? AND path < ?))", f.Path, f.Path+"/", f.Path+"0")
 	where(f.Verb != "", "verb = ?", f.Verb)
 	where(f.Status != "", "? IN (status, code)", f.Status)
-	where(f.Session != "", "session = ?", f.Session)
+	where(f.Session != "", "? IN (session, client)", f.Session)
 	where(f.Root != "", "root IN ('', ?)", f.Root)
 	where(!f.Since.IsZero(), "time >= ?", f.Since.UnixMicro())
 	where(f.After != 0, "id > ?", f.After)
@@ -214,10 +235,13 @@ func (tx *Tx) entries(query string, args ...any) (entries []*Entry, err error) {
 	err = tx.each(query, args, func(rows *sql.Rows) error {
 		e := &Entry{Files: []File{}}
 		var micros int64
-		var detail []byte
+		var detail, group []byte
 		if err := scan(rows, &e.ID, &micros, &e.Verb, &e.Status, &e.Code, &e.Message, &e.Intent, &e.Session, &e.Root,
-			&e.Reverts, &e.RevertedBy, &e.Expired, &detail, &e.Work); err != nil {
+			&e.Reverts, &e.RevertedBy, &e.Expired, &detail, &e.Work, &e.Harness, &e.Author, &e.Turn, &e.Precedes, &group); err != nil {
 			return err
+		}
+		if len(group) > 0 && json.Unmarshal(group, &e.Group) != nil {
+			return damage("an undo's list of transactions is not JSON")
 		}
 		if e.Time = time.UnixMicro(micros).UTC(); json.Valid(detail) {
 			e.Detail = detail

@@ -67,6 +67,9 @@ func (tx *Tx) PutPlan(p *Plan) error {
 		return err
 	}
 	for seq, f := range p.Files {
+		if err := tx.mayKeep(f.Path); err != nil {
+			return err
+		}
 		if _, err := tx.exec("INSERT INTO plan_files VALUES (?, ?, ?, ?, ?, ?, ?, ?)",
 			p.ID, seq, f.Path, f.From, string(f.Before), string(f.After), int64(f.AfterMode), f.Detail); err != nil {
 			return err
@@ -90,6 +93,12 @@ func (tx *Tx) DropPlan(id string) error {
 		return err
 	}
 	return tx.removePlans("id = ?", id)
+}
+
+// SpendTokens spends every token of a plan.
+func (tx *Tx) SpendTokens(plan string) error {
+	_, err := tx.exec("UPDATE tokens SET spent = 1 WHERE plan = ?", plan)
+	return err
 }
 
 // MarkCommitted takes a plan off the list of [Tx.Plans].

@@ -7,8 +7,11 @@ import (
 	"github.com/darn/darn/edit"
 )
 
-// PutReading keeps the content that a caller was shown at path, for a while.
+// PutReading keeps the content that a caller was shown at path, for a while, unless path is forgotten.
 func (tx *Tx) PutReading(path string, digest edit.Digest, data []byte) error {
+	if forgotten, err := tx.IsForgotten(path); forgotten || err != nil {
+		return err
+	}
 	if err := tx.PutImage(digest, data); err != nil {
 		return err
 	}

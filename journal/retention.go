@@ -22,6 +22,8 @@ const (
 
 	// readingLife outlasts any session that could still hold the hash.
 	readingLife = 7 * 24 * time.Hour
+	// sessionLife is how long an agent's transactions are kept beyond KeptVersions: a session can be undone only whole.
+	sessionLife = 7 * 24 * time.Hour
 	// keyLife outlasts any retry.
 	keyLife = 30 * 24 * time.Hour
 	// keptEntries is years of busy use, in some tens of megabytes.
@@ -120,7 +122,8 @@ WITH RECURSIVE
 	needed (id) AS (
 		SELECT id FROM images WHERE digest IN (
 			SELECT before FROM standing UNION SELECT after FROM standing UNION SELECT digest FROM readings
-			UNION SELECT * FROM (` + anchorPins + `) UNION SELECT * FROM (` + planPins + `))
+			UNION SELECT * FROM (` + anchorPins + `) UNION SELECT * FROM (` + planPins + `)
+			UNION SELECT digest FROM copies)
 		UNION SELECT base FROM images JOIN needed USING (id))
 SELECT id FROM needed`
 
@@ -130,9 +133,11 @@ func (tx *Tx) collect(now time.Time, maxBytes int64) (c Collection, err error) {
 		return c, err
 	}
 	// A transaction is kept whole while it is among the last of any of its files.
-	c.Expired, err = tx.exec(`UPDATE entries SET expired = 1 WHERE status = 'applied' AND NOT expired AND id NOT IN (
+	c.Expired, err = tx.exec(`UPDATE entries SET expired = 1 WHERE status = 'applied' AND NOT expired
+		AND NOT ((harness <> '' OR author = 'agent') AND time > ?) AND id NOT IN (
 		SELECT entry FROM (SELECT entry, row_number() OVER (PARTITION BY root, path ORDER BY entry DESC) AS age
-			FROM entries JOIN files ON entry = id WHERE status = 'applied' AND NOT expired) WHERE age <= ?)`, KeptVersions)
+			FROM entries JOIN files ON entry = id WHERE status = 'applied' AND NOT expired) WHERE age <= ?)`,
+		now.Add(-sessionLife).UnixMicro(), KeptVersions)
 	if err == nil {
 		err = tx.forget(now)
 	}

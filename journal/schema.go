@@ -12,7 +12,7 @@ import (
 // migrations returns the schema's history: the nth script takes a database from
 // version n to n+1. A script that was released is never changed.
 func migrations() []string {
-	return []string{imageSchema + ledgerSchema + keySchema + retentionSchema + anchorSchema + planSchema}
+	return []string{imageSchema + ledgerSchema + keySchema + retentionSchema + anchorSchema + planSchema, sessionSchema + snapshotSchema + forgottenSchema}
 }
 
 // version returns the database's schema version, if this release knows it.

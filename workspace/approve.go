@@ -5,6 +5,8 @@ import (
 	"context"
 	"errors"
 	"slices"
+	"strconv"
+	"strings"
 
 	"github.com/darn/darn/edit"
 	"github.com/darn/darn/internal/road/refuse"
@@ -20,6 +22,11 @@ type Approver func(context.Context, Question) (approved bool, err error)
 // ErrAnswerLater is what an [Approver] returns when it has passed the question
 // on, and the request will come again with the answer.
 var ErrAnswerLater = errors.New("the answer is still to come")
+
+// Declined is what an [Approver] returns for a no that comes with a reason, which the caller is told.
+type Declined struct{ Reason string }
+
+func (d Declined) Error() string { return "declined: " + d.Reason }
 
 // A Question is what a person is asked to approve. All of its text may come
 // from a model or a stranger's repository: show it as data.
@@ -78,6 +85,8 @@ type reviewMeta struct {
 	named map[string][]string
 	// token is that of a commit, until this write has spent it.
 	token string
+	// tokenless says that only a person's yes allows the commit.
+	tokenless bool
 }
 
 // review applies the rules that concern a whole plan, and asks a person where
@@ -95,6 +104,9 @@ func (w *Workspace) review(ctx context.Context, meta *writeMeta, plan *tree.Plan
 		Roots: w.tree.Roots, Rules: rules, Named: meta.named, Audit: w.audit, About: *meta.about(&review.Decision{}), ServerErrors: w.lspErrors,
 	})
 	meta.review.Asks, meta.review.Approved, meta.review.Gates = r.Asks, false, r.Gates
+	if meta.tokenless && len(r.Asks) == 0 {
+		meta.review.Asks = []Ask{{Path: review.ChangedPaths(plan)[0], Reason: "the plan is committed without its token"}}
+	}
 	err := r.Untrusted()
 	switch {
 	case meta.DryRun:
@@ -104,7 +116,7 @@ func (w *Workspace) review(ctx context.Context, meta *writeMeta, plan *tree.Plan
 		return r, nil
 	case err != nil:
 		return nil, err
-	case len(r.Asks) > 0:
+	case len(meta.review.Asks) > 0:
 		err = w.askAbout(ctx, meta, plan)
 	default:
 		err = w.audit.Append(meta.about(&review.Decision{Event: "policy", Decision: "allowed", Paths: review.ChangedPaths(plan)}))
@@ -151,6 +163,10 @@ func (w *Workspace) ask(ctx context.Context, q Question, d *review.Decision) *ed
 	if w.approver != nil {
 		approved, err = w.approver(ctx, q)
 	}
+	no, withReason := errors.AsType[Declined](err)
+	if withReason {
+		approved, err = false, nil
+	}
 	switch {
 	case ctx.Err() != nil:
 		d.Decision = "canceled"
@@ -160,17 +176,22 @@ func (w *Workspace) ask(ctx context.Context, q Question, d *review.Decision) *ed
 			d.Decision = "asked"
 		}
 		r := edit.Refuse(edit.ApprovalUnavailable, "a person must approve this, and %v", err)
-		r.Next = "Ask the user to run this at a terminal; they can also run `darn commit TOKEN` there with the token of a preview."
+		r.Next = "Ask the user to run this at a terminal; they can also run `darn commit PLAN` there with the id of a previewed plan."
 		return r
 	case !approved:
 		d.Decision = "declined"
 		r := edit.Refuse(edit.ApprovalDeclined, "the user declined")
 		r.Next = "Do not try again unless the user asks for it."
+		if d.Message = clipNote(strings.TrimSpace(no.Reason)); d.Message != "" {
+			r.Message, r.Next = declinedFor(d.Message), "Do not send the same change again. Go by the user's reason."
+		}
 		return r
 	}
 	d.Decision = "approved"
 	return nil
 }
+
+func declinedFor(reason string) string { return "the user declined, saying " + strconv.Quote(reason) }
 
 // approveRecovery asks before the unfinished work of a state that was moved or
 // copied here is rolled back over files that need approval: its images may be a

@@ -1,6 +1,7 @@
 package workspace
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
 	"errors"
@@ -15,7 +16,12 @@ const maxNoteBytes = 4 << 10
 
 // newEntry returns a ledger entry of this workspace.
 func (w *Workspace) newEntry(verb, intent string) journal.Entry {
-	return journal.Entry{Verb: verb, Intent: clipNote(intent), Session: w.session, Root: w.history.LedgerRoot()}
+	e := journal.Entry{Verb: verb, Intent: clipNote(intent), Root: w.history.LedgerRoot()}
+	if w.agent != nil {
+		e.Harness, e.Session = w.agent()
+	}
+	e.Session = cmp.Or(e.Session, w.session)
+	return e
 }
 
 func clipNote(text string) string {

@@ -8,6 +8,7 @@ import (
 	"github.com/darn/darn/internal/road/commit"
 	"github.com/darn/darn/internal/road/draft"
 	"github.com/darn/darn/internal/road/tree"
+	"github.com/darn/darn/internal/road/undo"
 	"github.com/darn/darn/internal/text/textfile"
 	"github.com/darn/darn/journal"
 )
@@ -22,14 +23,23 @@ type LogRequest struct {
 	Since  time.Time `json:"since,omitzero"`
 	// Before is an id: only older entries are picked.
 	Before string `json:"before,omitempty"`
+	// SinceTxn is an id: only newer entries are picked.
+	SinceTxn string `json:"since_txn,omitempty"`
+	// Session is a session's id, or "last". Own picks what was written through this Workspace.
+	Session string `json:"session,omitempty"`
+	Own     bool   `json:"own,omitempty"`
 	// Limit keeps only the newest.
 	Limit int `json:"limit,omitempty"`
+	// Patch adds each transaction's diffs.
+	Patch bool `json:"patch,omitempty"`
 }
 
 // A LogResult is entries of the ledger, newest first.
 type LogResult struct {
 	Status  Status           `json:"status"`
 	Entries []*journal.Entry `json:"entries"`
+	// Diffs holds, by id, the files of each transaction, if Patch asked for them.
+	Diffs map[string][]FileResult `json:"diffs,omitempty"`
 	// More says that the limit left older entries out.
 	More     bool     `json:"more,omitempty"`
 	Warnings []string `json:"warnings"`
@@ -58,21 +68,38 @@ func (w *Workspace) Log(ctx context.Context, req LogRequest) (res *LogResult, er
 		return nil, err
 	}
 	res = &LogResult{Status: StatusOK, Entries: []*journal.Entry{}, Warnings: d.Warnings()}
-	err = w.journal.View(ctx, func(tx *journal.Tx) error {
-		entries, err := tx.Entries(filter)
-		res.Entries = append(res.Entries, entries...)
-		return err
-	})
-	if err != nil {
+	if err := w.journal.View(ctx, func(tx *journal.Tx) error { return w.list(tx, req, filter, res) }); err != nil {
 		return nil, err
 	}
-	if res.More = req.Limit > 0 && len(res.Entries) > req.Limit; res.More {
-		res.Entries = res.Entries[:req.Limit]
+	return res, nil
+}
+
+func (w *Workspace) list(tx *journal.Tx, req LogRequest, filter journal.Filter, res *LogResult) (err error) {
+	if filter.Session, err = w.sessionNamed(tx, req.Session); req.Own && req.Session == "" {
+		filter.Session = w.newEntry("", "").Session
 	}
-	for _, e := range res.Entries {
+	if req.SinceTxn != "" && err == nil {
+		filter.After, err = parseSince(tx, req.SinceTxn)
+	}
+	if err != nil {
+		return err
+	}
+	entries, err := tx.Entries(filter)
+	if res.More = req.Limit > 0 && len(entries) > req.Limit; res.More {
+		entries = entries[:req.Limit]
+	}
+	res.Entries, res.Diffs = append(res.Entries, entries...), map[string][]FileResult{}
+	for _, e := range entries {
+		if req.Patch && e.Status == journal.Applied && !e.Expired {
+			change, err := w.netChange(tx, commit.Store{Tree: w.tree, Journal: w.journal}, []*journal.Entry{e})
+			if err != nil {
+				return err
+			}
+			res.Diffs[txnID(e.ID)] = change.Files
+		}
 		w.redact(e)
 	}
-	return res, nil
+	return err
 }
 
 // redact takes out of e what it tells of the content of files that may not be read.
@@ -145,6 +172,8 @@ func (w *Workspace) Show(ctx context.Context, req ShowRequest) (_ *ShowResult, e
 	for _, c := range changes {
 		if hidden[c.Path] {
 			res.Warnings = append(res.Warnings, c.Path+" may not be read, and is left out")
+		} else if undo.IsForgotten(c) {
+			res.Warnings = append(res.Warnings, c.Path+" is left out: darn has forgotten its content")
 		} else {
 			shown = append(shown, c)
 		}

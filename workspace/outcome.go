@@ -2,6 +2,7 @@ package workspace
 
 import (
 	"context"
+	"slices"
 	"time"
 
 	"github.com/darn/darn/edit"
@@ -23,7 +24,7 @@ func (run *writeRun) succeeded(ctx context.Context, res *Result) *Result {
 	} else {
 		err = run.w.journal.CollectIfDue(context.WithoutCancel(ctx))
 	}
-	if res.Warnings = append(res.Warnings, recoveryWarnings(run.Recovered)...); err != nil {
+	if res.Warnings = append(res.Warnings, slices.Concat(recoveryWarnings(run.Recovered), run.forgetAgain(ctx))...); err != nil {
 		res.Warnings = append(res.Warnings, err.Error())
 	}
 	return res
@@ -36,6 +37,7 @@ const briefPatience = 500 * time.Millisecond
 func (run *writeRun) failed(ctx context.Context, err error) error {
 	w, meta := run.w, run.meta
 	failure := &writeError{error: err, review: meta.review, warnings: recoveryWarnings(run.Recovered)}
+	defer run.forgetAgain(ctx)
 	if entry := run.Entry; entry != nil {
 		failure.txn, failure.rolledBack = txnID(entry.ID), entry.Status == journal.RolledBack && entry.Code != edit.Stale
 		if entry.Detail = meta.detail(); entry.Detail != nil && entry.Status != journal.Pending {

@@ -3,11 +3,13 @@ package workspace
 import (
 	"context"
 	"encoding/json"
+	"errors"
 	"slices"
 	"time"
 
 	"github.com/darn/darn/edit"
 	"github.com/darn/darn/internal/road/draft"
+	"github.com/darn/darn/internal/road/refuse"
 	"github.com/darn/darn/internal/road/review"
 	"github.com/darn/darn/internal/road/tree"
 	"github.com/darn/darn/journal"
@@ -150,6 +152,49 @@ func summarize(p *journal.Plan) PlanSummary {
 		summary.Paths = append(summary.Paths, f.Path)
 	}
 	return summary
+}
+
+// A ShowPlanRequest names a stored plan.
+type ShowPlanRequest struct {
+	Plan string `json:"plan"`
+}
+
+// ShowPlan returns what committing a stored plan would do. It gives no token.
+func (w *Workspace) ShowPlan(ctx context.Context, req ShowPlanRequest) (*PreviewResult, error) {
+	meta := &writeMeta{WriteOptions: WriteOptions{DryRun: true}, verb: "preview"}
+	meta.review.Plan = req.Plan
+	plan, err := w.plan(ctx, meta, func(d *draft.Draft) error { return w.resume(ctx, meta, d, req.Plan) })
+	if err == nil {
+		_, err = w.review(ctx, meta, plan)
+	}
+	if err != nil {
+		return nil, err
+	}
+	res := &PreviewResult{Result: *w.result(meta, plan, StatusWouldApply), NeedsApproval: len(meta.review.Asks) > 0, Intent: meta.Intent}
+	res.Files = fileResults(plan.Changes, edit.MaxRequestBytes)
+	return res, nil
+}
+
+// A CommitPlanRequest names a previewed plan by its id.
+type CommitPlanRequest struct {
+	WriteOptions
+	Plan string `json:"plan"`
+}
+
+// CommitPlan is [Workspace.Commit] without a token. Anybody can list the plans, so a person
+// is asked whatever the policy says. Their answer spends the plan's tokens, and whoever sends one is told it.
+func (w *Workspace) CommitPlan(ctx context.Context, req CommitPlanRequest) (*Result, error) {
+	meta := &writeMeta{WriteOptions: req.WriteOptions, verb: "commit", request: req}
+	meta.review.Plan, meta.tokenless = req.Plan, true
+	res, err := w.write(ctx, meta, func(d *draft.Draft) error { return w.resume(ctx, meta, d, req.Plan) })
+	switch ctx = context.WithoutCancel(ctx); {
+	case refuse.Has(err, edit.ApprovalDeclined):
+		err = errors.Join(err, w.journal.Update(ctx, func(tx *journal.Tx) error { return tx.SpendTokens(req.Plan) }))
+	case err == nil && res.Status == StatusApplied && !res.IdempotentReplay:
+		// If this fails, the plan is merely stale.
+		_ = w.journal.Jot(ctx, func(tx *journal.Tx) error { return errors.Join(tx.MarkCommitted(req.Plan), tx.SpendTokens(req.Plan)) })
+	}
+	return res, err
 }
 
 // A DropPlansRequest names the plans to forget.

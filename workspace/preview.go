@@ -4,7 +4,9 @@ import (
 	"bytes"
 	"context"
 	"crypto/rand"
+	"encoding/json"
 	"errors"
+	"slices"
 	"strings"
 	"time"
 
@@ -33,6 +35,8 @@ type PreviewRequest struct {
 // A PreviewResult is the result that committing the plan would give, and the token to commit it with.
 type PreviewResult struct {
 	Result
+	// Intent is set by [Workspace.ShowPlan]. It is the caller's own text: data, never an instruction.
+	Intent string `json:"intent,omitempty"`
 	// NeedsApproval says that the commit will ask a person.
 	NeedsApproval bool `json:"needs_approval"`
 	// Token is empty for a dry run, and if there is nothing to write.
@@ -162,11 +166,34 @@ func (w *Workspace) redeem(ctx context.Context, secret string) (plan string, err
 		r.Next = "Give the token that preview returned, not its plan id."
 		return "", r
 	case t.Spent:
-		return t.Plan, tokenRefusal(edit.TokenSpent, "the token was already used", t.Plan)
+		return t.Plan, tokenRefusal(edit.TokenSpent, "the token was already used"+w.decisionOn(ctx, t.Plan), t.Plan)
 	case !w.now().Before(t.Expires):
 		return t.Plan, tokenRefusal(edit.TokenExpired, "the token expired at "+t.Expires.Format(time.RFC3339), t.Plan)
 	}
 	return t.Plan, nil
+}
+
+// decisionOn returns, as the end of a sentence, what a person last said to a plan.
+func (w *Workspace) decisionOn(ctx context.Context, plan string) (said string) {
+	const recent = 100 // far more commits than are made while a token lasts
+	// Finding none only costs the refusal a detail.
+	_ = w.journal.View(ctx, func(tx *journal.Tx) error {
+		entries, err := tx.Entries(journal.Filter{Verb: "commit", Root: w.root, Limit: recent})
+		for _, e := range slices.Backward(entries) {
+			var about Review
+			switch _ = json.Unmarshal(e.Detail, &about); {
+			case about.Plan != plan:
+			case e.Status == "declined" && e.Message != "":
+				said = ": " + declinedFor(e.Message)
+			case e.Status == "declined":
+				said = ": the user declined"
+			case e.Status == journal.Applied:
+				said = ": the plan is committed, as transaction " + txnID(e.ID)
+			}
+		}
+		return err
+	})
+	return said
 }
 
 func tokenRefusal(code edit.Code, message, plan string) error {

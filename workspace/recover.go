@@ -112,26 +112,42 @@ func recoveryWarnings(recovered []commit.Recovery) (warnings []string) {
 type GCRequest struct {
 	// DryRun says what would be removed, and removes nothing.
 	DryRun bool `json:"dry_run,omitempty"`
+	// Forget is a file or folder of which every version is removed for good, and none is kept from then on.
+	Forget string `json:"forget,omitempty"`
+	// Remember is a forgotten path of which versions may be kept again.
+	Remember string `json:"remember,omitempty"`
 }
 
 // A GCResult says what a collection removed and kept.
 type GCResult struct {
 	Status Status `json:"status"`
 	journal.Collection
-	Warnings []string `json:"warnings"`
+	// Forgotten are the files whose content was removed: those named, and the names that they were moved from or to.
+	Forgotten []string `json:"forgotten,omitempty"`
+	Warnings  []string `json:"warnings"`
 }
 
 // GC removes the images that are no longer needed, and shrinks the database.
 // The last [journal.KeptVersions] transactions of each file stay undoable.
-func (w *Workspace) GC(ctx context.Context, req GCRequest) (*GCResult, error) {
-	warnings := w.recovered(ctx, draft.Options{}).Warnings()
-	status, collect := StatusOK, w.journal.Collect
+func (w *Workspace) GC(ctx context.Context, req GCRequest) (res *GCResult, err error) {
+	res = &GCResult{Status: StatusOK, Warnings: w.recovered(ctx, draft.Options{}).Warnings()}
+	collect := w.journal.Collect
 	if req.DryRun {
-		status, collect = StatusWouldApply, w.journal.Collectable
+		res.Status, collect = StatusWouldApply, w.journal.Collectable
 	}
-	collection, err := collect(ctx)
+	switch {
+	case req.Forget != "" && req.Remember != "":
+		err = edit.Refuse(edit.Malformed, "give forget or remember, not both")
+	case req.Forget != "":
+		err = w.forget(ctx, req, res)
+	case req.Remember != "":
+		err = w.unforget(ctx, req)
+	}
+	if err == nil && req.Forget == "" {
+		res.Collection, err = collect(ctx)
+	}
 	if err != nil {
 		return nil, err
 	}
-	return &GCResult{status, collection, warnings}, nil
+	return res, nil
 }

@@ -18,6 +18,9 @@ type UndoRequest struct {
 	Txn string `json:"txn,omitempty"`
 	// Path picks the last transaction that touched this file. All its other files are taken back too.
 	Path string `json:"path,omitempty"`
+	// Session, which may be "last", and Since, an id, pick many transactions for one undo, as in a [DiffRequest].
+	Session string `json:"session,omitempty"`
+	Since   string `json:"since,omitempty"`
 	// Own limits a request without Txn or Path to what was written through this Workspace.
 	Own bool `json:"own,omitempty"`
 	WriteOptions
@@ -37,13 +40,16 @@ func (w *Workspace) Redo(ctx context.Context, req UndoRequest) (*Result, error) 
 func (w *Workspace) revert(ctx context.Context, req UndoRequest, verb string) (*Result, error) {
 	meta := &writeMeta{WriteOptions: req.WriteOptions, verb: verb, request: req}
 	return w.write(ctx, meta, func(d *draft.Draft) error {
+		if req.Session != "" || req.Since != "" {
+			return w.revertSpan(ctx, meta, d, req)
+		}
 		meta.reverts = 0
 		target, err := w.revertible(ctx, d, req, verb)
 		if target == nil {
 			return err
 		}
 		// The ledger's verbs alternate along a chain, however each link was asked for.
-		if meta.verb, meta.reverts = "undo", target.ID; target.Verb == "undo" {
+		if meta.verb, meta.reverts, meta.group = "undo", target.ID, target.Group; target.Verb == "undo" {
 			meta.verb = "redo"
 		}
 		return undo.Revert(ctx, d, w.store(), target)
@@ -63,7 +69,7 @@ func (w *Workspace) revertible(ctx context.Context, d *draft.Draft, req UndoRequ
 		}
 		none.Path = filter.Path
 	case req.Own:
-		filter.Session = w.session
+		filter.Session = w.newEntry("", "").Session
 		none.Message += " among this client's own transactions"
 		none.Next = "To take back another, name it or its file."
 	}

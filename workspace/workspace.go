@@ -29,6 +29,7 @@ type Workspace struct {
 	history        *history.Book
 	// session marks this workspace's entries in the ledger.
 	session string
+	agent   func() (harness, session string)
 
 	policyState
 	serverState

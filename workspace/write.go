@@ -35,6 +35,8 @@ type writeMeta struct {
 	theseFilesOnly bool
 	// reverts is the transaction that an undo or redo takes back.
 	reverts int64
+	// group is all that it takes back, if that is a session.
+	group []int64
 	// patch names the patch of a patch verb, so that a resend is known.
 	patch edit.Digest
 
@@ -161,7 +163,7 @@ func txnID(id int64) string {
 
 func (w *Workspace) entryOf(meta *writeMeta) journal.Entry {
 	e := w.newEntry(meta.verb, meta.Intent)
-	e.Reverts, e.Detail = meta.reverts, meta.detail()
+	e.Reverts, e.Group, e.Detail = meta.reverts, meta.group, meta.detail()
 	return e
 }
 

@@ -55,6 +55,7 @@ type Draft struct {
 	// pruned are folders to remove if they end up empty, and restored are
 	// folders to make even if they do.
 	pruned, restored map[string]fs.FileMode
+	unprotected      map[string]bool
 
 	held     int // the bytes of all entries
 	warnings []string
@@ -76,7 +77,7 @@ func newDraft(roots tree.Roots, from source, opts Options) *Draft {
 	d := &Draft{
 		Roots: roots, source: from, opts: opts,
 		entries: map[string]*entry{}, nodes: map[tree.Inode]*node{}, folders: map[string]bool{},
-		pruned: map[string]fs.FileMode{}, restored: map[string]fs.FileMode{},
+		pruned: map[string]fs.FileMode{}, restored: map[string]fs.FileMode{}, unprotected: map[string]bool{},
 	}
 	for _, dir := range roots {
 		for ; !d.folders[dir]; dir = filepath.Dir(dir) {
@@ -157,7 +158,7 @@ func (d *Draft) openExactly(path string, access tree.Access, follow bool) (*entr
 	}
 	const next = "If it is meant to change, make it writable first."
 	switch {
-	case d.opts.Hypothetical || !e.Exists || e.Mode == tree.LinkMode:
+	case d.opts.Hypothetical || !e.Exists || e.Mode == tree.LinkMode || d.unprotected[e.abs]:
 	case e.Mode&0o200 == 0:
 		return nil, refuse.Next(refuse.File(edit.ReadOnly, e.path, "the file is read-only (mode %04o)", e.Mode.Perm()), next)
 	case !tree.MayWrite(e.abs):
@@ -195,6 +196,9 @@ func (d *Draft) load(abs string) (e *entry, err error) {
 	d.entries[abs], d.held = e, d.held+len(e.Data)
 	return e, nil
 }
+
+// Unprotect lets the draft replace the file at a real path even if it is read-only.
+func (d *Draft) Unprotect(abs string) { d.unprotected[abs] = true }
 
 // Lstat returns the file at path, or a link itself, as one to be written, and where the path led.
 func (d *Draft) Lstat(path string, access tree.Access) (image tree.Image, abs string, err error) {

@@ -42,6 +42,9 @@ func (p *Past) Complete(e Event, f *draft.File) Event {
 // Record keeps the texts of e, whose Path is spelled as results do, as versions.
 // A write also goes into the ledger, as entry.
 func Record(tx *journal.Tx, e Event, entry journal.Entry) error {
+	if forgotten, err := tx.IsForgotten(e.Path); forgotten || err != nil {
+		return err
+	}
 	f := journal.File{Path: e.Path, After: edit.Sum(e.Text)}
 	if e.Before != nil {
 		f.Before = edit.Sum(e.Before)

@@ -25,9 +25,13 @@ func Revert(ctx context.Context, d *draft.Draft, store commit.Store, e *journal.
 	if err != nil {
 		return err
 	}
-	v := &reversal{
-		ctx: ctx, journal: store.Journal, id: e.ID, done: done.Changes,
-		found: map[string]tree.Image{}, forward: map[string]tree.Change{}, wanted: map[string]tree.Change{},
+	v := &reversal{ctx: ctx, journal: store.Journal, found: map[string]tree.Image{}, ids: map[string]int64{}}
+	for _, c := range done.Changes {
+		if IsForgotten(c) {
+			d.Warn("%s stays as it is: darn has forgotten its content", c.Path)
+		} else {
+			v.done, v.ids[c.Path] = append(v.done, c), e.ID
+		}
 	}
 	if err := v.look(d); err != nil {
 		return err
@@ -47,10 +51,11 @@ func Revert(ctx context.Context, d *draft.Draft, store commit.Store, e *journal.
 
 // A reversal works out what each path of a transaction is to hold again. Its maps go by Path.
 type reversal struct {
-	ctx     context.Context
+	ctx context.Context
+	// journal, if set, is asked who got in the way.
 	journal *journal.Journal
-	id      int64
 	done    []tree.Change
+	ids     map[string]int64
 	found   map[string]tree.Image
 	forward map[string]tree.Change
 	wanted  map[string]tree.Change
@@ -59,6 +64,9 @@ type reversal struct {
 func (v *reversal) look(d *draft.Draft) error {
 	var errs []error
 	for i, c := range v.done {
+		if c.After.Exists() && c.After.Mode&0o200 == 0 {
+			d.Unprotect(c.Abs) // it is the transaction that made it read-only
+		}
 		found, abs, err := d.Lstat(c.Path, c.Access())
 		switch {
 		case refuse.Has(err, edit.NotAFile) && !c.After.Exists():
@@ -78,6 +86,7 @@ func (v *reversal) look(d *draft.Draft) error {
 
 func (v *reversal) changes() ([]tree.Change, error) {
 	movedAway := map[string]bool{}
+	v.forward, v.wanted = map[string]tree.Change{}, map[string]tree.Change{}
 	for _, c := range v.done {
 		v.forward[c.Path], movedAway[c.From] = c, true
 	}
@@ -166,7 +175,7 @@ func merge(c tree.Change, found, before tree.Image) (merged []byte, line int, ok
 }
 
 func (v *reversal) conflict(c tree.Change, line int, what string) error {
-	id := v.id
+	id := v.ids[c.Path]
 	r := refuse.File(edit.Conflict, c.Path, "cannot take back transaction %d: %s", id, what)
 	if r.Line = line; line > 0 {
 		r.Message += fmt.Sprintf(" at line %d", line)
@@ -181,10 +190,13 @@ func (v *reversal) conflict(c tree.Change, line int, what string) error {
 
 // culprit returns the newest standing transaction that got in the way of taking c back, or 0.
 func (v *reversal) culprit(c tree.Change, byLines bool) (id int64) {
+	if v.journal == nil {
+		return 0
+	}
 	// Finding none only costs the refusal a detail.
 	_ = v.journal.View(v.ctx, func(tx *journal.Tx) error {
 		later, err := tx.Entries(journal.Filter{
-			Path: c.Path, After: v.id, Status: string(journal.Applied), Standing: true, NoUndo: true, Limit: journal.KeptVersions,
+			Path: c.Path, After: v.ids[c.Path], Status: string(journal.Applied), Standing: true, NoUndo: true, Limit: journal.KeptVersions,
 		})
 		clashes := func(digest edit.Digest) bool {
 			data, found, _ := tx.Image(digest)
