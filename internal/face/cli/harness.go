@@ -75,7 +75,7 @@ of each file stays as it is, no tool is pre-approved, and a second run changes n
 Hook and MCP server:  claude, codex, gemini, opencode
 Hook only:            pi, copilot, cline
 MCP server only:      cursor, droid, vscode, claude-desktop`,
-		Example: `  darn install claude
+		Example: `  darn install claude --checkpoints
   darn install opencode --replace-builtin
   darn install codex --user --dry-run`,
 		RunE: func(cmd *cobra.Command, args []string) error {
@@ -97,6 +97,7 @@ MCP server only:      cursor, droid, vscode, claude-desktop`,
 	wiringFlags(cmd, &options)
 	cmd.Flags().BoolVar(&options.Apply, "apply", false, "has no effect: the Edit is corrected, and Claude Code writes it")
 	cmd.Flags().BoolVar(&options.ReplaceBuiltin, "replace-builtin", false, "claude, gemini, opencode: hide the builtin editor, so that the model uses darn's")
+	cmd.Flags().BoolVar(&options.Checkpoints, "checkpoints", false, "record each turn, shell edits included, for darn diff and darn undo --session")
 	cmd.Flags().StringVar(&options.Profile, "profile", "", "give the MCP server the tools of profile `NAME`")
 	cmd.Flags().StringVar(&program, "command", "", "start darn as `PROGRAM`, such as plain darn in shared settings (default: this binary's path)")
 	return cmd

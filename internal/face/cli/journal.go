@@ -76,11 +76,19 @@ func (a *app) revertCommand(verb, short string, method func(*workspace.Workspace
 			if slices.Contains(args, "") || (cmd.Flags().Changed("path") && req.Path == "") {
 				return usage(cmd, "the transaction or path is empty")
 			}
+			if err := filled(cmd, "session", "since"); err != nil {
+				return err
+			}
 			req.Txn, req.Path = strings.Join(args, ""), fromHere(req.Path)
 			return runVerb(a, cmd, method, req, render.Result)
 		},
 	}
 	cmd.Flags().StringVar(&req.Path, "path", "", "pick the last one that touched `FILE`, with all of its files")
+	if verb == "undo" {
+		cmd.Example += "\n  darn undo --session last"
+		cmd.Flags().StringVar(&req.Session, "session", "", "take back all that session `ID`, or the last, changed")
+		cmd.Flags().StringVar(&req.Since, "since", "", "take back all that came after transaction `TXN`")
+	}
 	writeFlags(cmd.Flags(), &req.WriteOptions)
 	return cmd
 }
@@ -110,10 +118,14 @@ func (a *app) logCommand() *cobra.Command {
 		Short: "List every attempted write, newest first",
 		Example: `  darn log -n 10
   darn log internal/ --status refused --since 2h
+  darn log --session last -p
   darn log --jsonl > ledger.jsonl
   darn log --verify`,
 		Args: takes,
 		RunE: func(cmd *cobra.Command, args []string) error {
+			if err := filled(cmd, "session"); err != nil {
+				return err
+			}
 			if len(args) > 0 && req.Path != "" {
 				return usage(cmd, "give PATH or --path, not both")
 			}
@@ -134,8 +146,10 @@ func (a *app) logCommand() *cobra.Command {
 	flags.StringVar(&req.Path, "path", "", "list only what touched this `FILE` or folder")
 	flags.StringVar(&req.Status, "status", "", "list only this `STATUS` or code, such as applied, refused or no_match")
 	flags.StringVar(&req.Verb, "verb", "", "list only this `VERB`, such as edit or undo")
-	flags.Var(textFlag{(*moment)(&req.Since)}, "since", "list only what came after `TIME`: 90m, 7d, 2026-01-31 or RFC 3339")
+	flags.StringVar(&req.Session, "session", "", "list only the entries of session `ID`, or the last")
+	flags.Var(textFlag{(*since)(&req)}, "since", "list only what came after `WHEN`: a transaction, 90m, 7d, 2026-01-31 or RFC 3339")
 	flags.StringVar(&req.Before, "before", "", "list only what came before transaction `TXN`")
+	flags.BoolVarP(&req.Patch, "patch", "p", false, "print each transaction's diff")
 	flags.BoolVar(&lines, "jsonl", false, "export one JSON object a line, oldest first")
 	flags.BoolVar(&verify, "verify", false, "replay the retained transactions and check each hash")
 	return cmd
@@ -161,6 +175,17 @@ func (a *app) exportLog(cmd *cobra.Command, req workspace.LogRequest) error {
 	return a.show(nil, text.String())
 }
 
+// A since is the start of a log: a transaction's id, or a [moment].
+type since workspace.LogRequest
+
+func (s *since) UnmarshalText(text []byte) error {
+	if _, err := strconv.ParseUint(strings.TrimPrefix(string(text), "#"), 10, 63); err == nil {
+		s.SinceTxn = string(text)
+		return nil
+	}
+	return (*moment)(&s.Since).UnmarshalText(text)
+}
+
 // A moment is a time given as a date, in RFC 3339, or as how long ago it was.
 type moment time.Time
 
@@ -181,7 +206,7 @@ func (m *moment) UnmarshalText(text []byte) error {
 			return nil
 		}
 	}
-	return errors.New("expected a time such as 90m, 7d, 2026-01-31 or 2026-01-31T09:00:00Z")
+	return errors.New("expected a time such as 90m, 7d, 2026-01-31 or 2026-01-31T09:00:00Z, or a transaction's id")
 }
 
 func (a *app) showCommand() *cobra.Command {
@@ -223,16 +248,25 @@ the files that a rollback had to leave because somebody changed them since.`,
 
 func (a *app) gcCommand() *cobra.Command {
 	var req workspace.GCRequest
+	var forget []string // so that a second one is not dropped unseen
 	cmd := &cobra.Command{
 		Use:     "gc",
 		Short:   "Remove old file images, and shrink the state",
-		Example: "  darn gc",
+		Example: "  darn gc\n  darn gc --forget .env",
 		Args:    takes,
 		RunE: func(cmd *cobra.Command, _ []string) error {
+			if err := filled(cmd, "remember"); err != nil {
+				return err
+			} else if len(forget) > 1 || slices.Contains(forget, "") {
+				return usage(cmd, "--forget takes one file or folder")
+			}
+			req.Forget, req.Remember = fromHere(strings.Join(forget, "")), fromHere(req.Remember)
 			return runVerb(a, cmd, (*workspace.Workspace).GC, req, render.GC)
 		},
 	}
 	cmd.Flags().BoolVar(&req.DryRun, "dry-run", false, "say what would be removed, and remove nothing")
+	cmd.Flags().StringArrayVar(&forget, "forget", nil, "remove every version of the file or folder at `PATH` for good, and keep none from now on")
+	cmd.Flags().StringVar(&req.Remember, "remember", "", "keep versions of a forgotten `PATH` again")
 	return cmd
 }
 

@@ -45,7 +45,8 @@ or the current directory. "darn install" registers the server with an agent.`,
 				return err
 			}
 			var server *mcpserver.Server
-			shared = append(shared, workspace.WithRoots(a.extraRoots...), harness.ServerRules(agent, start, func() string { return server.Client() }))
+			client := func() string { return server.Client() }
+			shared = append(shared, workspace.WithRoots(a.extraRoots...), harness.ServerRules(agent, start, client), harness.ServerSession(agent, client))
 			open := func(root string) (*workspace.Workspace, error) { return workspace.Open(root, shared...) }
 			if a.opened, err = open(root); err != nil {
 				return err

@@ -2,6 +2,7 @@ package cli
 
 import (
 	"cmp"
+	"encoding/hex"
 
 	"github.com/spf13/cobra"
 
@@ -48,16 +49,24 @@ With --onto, the edits are added to that plan; without any, its token is renewed
 	return cmd
 }
 
+// planDigits is the length of a plan's id. A token is longer.
+const planDigits = 20
+
 func (a *app) commitCommand() *cobra.Command {
 	var req workspace.CommitRequest
 	cmd := &cobra.Command{
-		Use:   "commit TOKEN",
+		Use:   "commit TOKEN|PLAN",
 		Short: "Write exactly the plan that a preview showed",
 		Long: `Write the plan that the token was issued for, after asking for approval and running
-the gates where the policy says so. A token lasts 15 minutes and works once.`,
+the gates where the policy says so. A token lasts 15 minutes and works once.
+
+Given a plan's id, it shows the plan and asks at the terminal, whatever the policy.`,
 		Example: `  darn commit "$(darn preview request.json --json | jq -r .token)"`,
 		Args:    takes,
 		RunE: func(cmd *cobra.Command, args []string) error {
+			if _, err := hex.DecodeString(args[0]); err == nil && len(args[0]) == planDigits {
+				return runVerb(a, cmd, (*workspace.Workspace).CommitPlan, workspace.CommitPlanRequest{WriteOptions: req.WriteOptions, Plan: args[0]}, render.Result)
+			}
 			req.Token = args[0]
 			return runVerb(a, cmd, (*workspace.Workspace).Commit, req, render.Result)
 		},
@@ -73,7 +82,7 @@ func (a *app) planCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:     "plan",
 		Aliases: []string{"plans"},
-		Short:   "List and drop stored plans",
+		Short:   "List, show and drop stored plans",
 		Example: "  darn plan list\n  darn plan drop 3f1c0a9e5b7d2c4e8a60",
 		Args:    takes,
 		RunE:    list,
@@ -84,6 +93,14 @@ func (a *app) planCommand() *cobra.Command {
 		Example: `  darn plan list --json`,
 		Args:    takes,
 		RunE:    list,
+	}, &cobra.Command{
+		Use:     "show PLAN",
+		Short:   "Print what committing a plan would write",
+		Example: `  darn plan show 3f1c0a9e5b7d2c4e8a60`,
+		Args:    takes,
+		RunE: func(cmd *cobra.Command, args []string) error {
+			return runVerb(a, cmd, (*workspace.Workspace).ShowPlan, workspace.ShowPlanRequest{Plan: args[0]}, render.Preview)
+		},
 	}, &cobra.Command{
 		Use:     "drop PLAN...",
 		Aliases: []string{"rm"},

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"io"
 	"os"
+	"regexp"
 	"runtime"
 	"slices"
 	"strings"
@@ -41,7 +42,7 @@ func (a *app) prompt(ctx context.Context, q workspace.Question) (bool, error) {
 			out = f
 		}
 	}
-	question := "Write this?"
+	question := "To decline with a reason, type it after n.\nWrite this?"
 	if q.Config != nil {
 		question = "Trust this file?"
 	}
@@ -53,11 +54,22 @@ func (a *app) prompt(ctx context.Context, q workspace.Question) (bool, error) {
 	go func() { answered <- typedLine(in) }()
 	select {
 	case answer := <-answered:
-		return slices.Contains([]string{"y", "yes"}, strings.ToLower(strings.TrimSpace(answer))), nil
+		return readAnswer(answer)
 	case <-ctx.Done():
 		fmt.Fprintln(out)
 		return false, ctx.Err()
 	}
+}
+
+// readAnswer takes all but a plain yes for a no, and what follows "n" or "no", or stands in their place, for its reason.
+func readAnswer(answer string) (approved bool, err error) {
+	if answer = strings.TrimSpace(answer); slices.Contains([]string{"y", "yes"}, strings.ToLower(answer)) {
+		return true, nil
+	}
+	if reason := regexp.MustCompile(`(?i)^no?($|[\s,:;.]+)`).ReplaceAllString(answer, ""); reason != "" {
+		return false, workspace.Declined{Reason: reason}
+	}
+	return false, nil
 }
 
 // typedLine reads no further than the end of a line. Input that ends without one is no answer.

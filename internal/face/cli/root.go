@@ -53,6 +53,7 @@ Exit status: 0 done, 1 refused, 2 malformed input or usage, 3 the system failed.
 		{"Edit", slices.Concat(a.editCommands(), a.patchCommands(), []*cobra.Command{a.mendCommand()})},
 		{"Read", slices.Concat(a.readCommands(), a.structureCommands())},
 		{"Transactions", a.journalCommands()},
+		{"Sessions", a.sessionCommands()},
 		{"Language servers", a.navigateCommands()},
 		{"Review", a.reviewCommands()},
 		{"Coding agents", slices.Concat(a.harnessCommands(), []*cobra.Command{a.mcpCommand()}, a.evalCommands())},

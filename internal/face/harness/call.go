@@ -136,7 +136,8 @@ func within[T any](c call, do func(*workspace.Workspace) T) (result T) {
 	rules := workspace.WithRules(func(root string) ([]workspace.Rules, error) {
 		return c.hook.harness.load(scope{root: root, dirs: []string{c.start, c.abs("")}, input: c.input})
 	})
-	w, err := workspace.Open(root, append([]workspace.Option{rules}, c.hook.Options...)...)
+	session := workspace.WithSession(func() (string, string) { return c.hook.harness.Name, sessionIn(c.hook.payload) })
+	w, err := workspace.Open(root, append([]workspace.Option{rules, session}, c.hook.Options...)...)
 	if err != nil {
 		return result
 	}

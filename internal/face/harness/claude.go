@@ -6,13 +6,21 @@ import (
 	"slices"
 
 	"github.com/darn/darn/internal/face/settings"
+	"github.com/darn/darn/internal/road/checkpoint"
 )
 
 func claude() Harness {
 	return Harness{
 		Name: "claude", Title: "Claude Code", client: "claude-code", wire: wireClaude, rules: claudeRules,
-		hook: &protocol{answerClaude, sampleClaude},
+		hook: &protocol{answerClaude, sampleClaude}, turns: claudeTurns(),
 	}
+}
+
+// Claude Code has no event for a turn that the user interrupts.
+func claudeTurns() turnProtocol {
+	return turnProtocol{project: claudeTools().project, events: turnEvents{
+		"UserPromptSubmit": checkpoint.Start, "Stop": checkpoint.End, "StopFailure": checkpoint.End, "SessionEnd": checkpoint.Quit,
+	}}
 }
 
 func claudeHome() string { return inHome("CLAUDE_CONFIG_DIR", ".claude", "") }
@@ -31,6 +39,7 @@ func wireClaude(s Site, o Options) wiring {
 			table: "mcpServers", kind: "stdio", argv: s.serverArgv(o, "--harness", "claude"), alwaysLoad: o.ReplaceBuiltin,
 		},
 		hooks: claudeHooks(file, s.Program),
+		turns: claudeTurns().hooks(file, []string{s.Program, "hook", "claude"}),
 		hider: hider{file, settings.Path{"permissions", "deny"}, "Edit"},
 		todo:  []string{"Restart Claude Code."},
 		obstacle: func() *Finding {

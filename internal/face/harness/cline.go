@@ -8,10 +8,14 @@ import (
 	"strings"
 
 	"github.com/darn/darn/edit"
+	"github.com/darn/darn/internal/road/checkpoint"
 )
 
 func cline() Harness {
-	return Harness{Name: "cline", Title: "Cline", wire: wireCline, hook: &protocol{answerCline, sampleCline}, rules: func(b *rulebook) {
+	turns := turnProtocol{events: turnEvents{
+		"agent_start": checkpoint.Start, "agent_resume": checkpoint.Start, "agent_end": checkpoint.End, "agent_abort": checkpoint.End, "agent_error": checkpoint.End,
+	}}
+	return Harness{Name: "cline", Title: "Cline", wire: wireCline, hook: &protocol{answerCline, sampleCline}, turns: turns, rules: func(b *rulebook) {
 		for _, dir := range b.dirs {
 			b.addIgnoreFile(dir, filepath.Join(dir, ".clineignore"))
 		}
@@ -32,14 +36,18 @@ func wireCline(s Site, o Options) wiring {
 	w := wiring{todo: []string{"Restart Cline."}}
 	dir := s.pick(o, inHome("CLINE_DIR", ".cline", ""), ".cline")
 	text := fmt.Sprintf("#!/bin/sh\n# %s, which replaces it.\n# darn = %s\n%s || true\n", mark, jsonText(s.Program), shellCommand([]string{s.Program, "hook", "cline"}))
-	for _, name := range []string{"hooks/PreToolUse", "hooks/PostToolUse"} {
+	file := func(name string) ownFile {
 		// Cline knows a hook by its name, and runs this one beside a user's own.
 		own := ownFile{dir: dir, name: name + ".sh", text: text, executable: true}
 		taken, err := readRegular(filepath.Join(dir, name))
 		if second, _ := readRegular(own.path()); !strings.Contains(string(second), mark) && (err != nil || strings.Contains(string(taken), mark)) {
 			own.name = name
 		}
-		w.own = append(w.own, own)
+		return own
+	}
+	w.own = []ownFile{file("hooks/PreToolUse"), file("hooks/PostToolUse")}
+	for _, event := range []string{"Start", "Resume", "Complete", "Cancel", "Error"} {
+		w.turnFiles = append(w.turnFiles, file("hooks/Task"+event))
 	}
 	return w
 }

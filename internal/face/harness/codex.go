@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/darn/darn/edit"
+	"github.com/darn/darn/internal/road/checkpoint"
 )
 
 const (
@@ -15,7 +16,14 @@ const (
 )
 
 func codex() Harness {
-	return Harness{Name: "codex", Title: "Codex", client: "codex-mcp-client", wire: wireCodex, rules: codexRules, hook: &protocol{answerCodex, sampleCodex}}
+	return Harness{
+		Name: "codex", Title: "Codex", client: "codex-mcp-client", wire: wireCodex, rules: codexRules,
+		hook: &protocol{answerCodex, sampleCodex}, turns: codexTurns(),
+	}
+}
+
+func codexTurns() turnProtocol {
+	return turnProtocol{events: turnEvents{"UserPromptSubmit": checkpoint.Start, "Stop": checkpoint.End, "Interrupt": checkpoint.End, "SessionEnd": checkpoint.Quit}}
 }
 
 func codexUserFile(name string) string { return inHome("CODEX_HOME", ".codex", name) }
@@ -29,6 +37,7 @@ func wireCodex(s Site, o Options) wiring {
 			passEnv: []string{"XDG_CONFIG_HOME", "XDG_STATE_HOME", "DARN_STATE_DIR", "CODEX_HOME"},
 		},
 		hooks: []hookEntry{{hooks, codexBefore, codexTool, argv}, {hooks, codexAfter, codexTool, argv}},
+		turns: codexTurns().hooks(hooks, argv),
 	}
 	if !o.User {
 		w.todo = []string{"Start Codex here and trust the project: it ignores .codex/ until then."}

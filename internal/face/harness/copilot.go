@@ -6,10 +6,20 @@ import (
 	"strings"
 
 	"github.com/darn/darn/edit"
+	"github.com/darn/darn/internal/road/checkpoint"
+)
+
+const (
+	copilotStart = "userPromptSubmitted"
+	copilotEnd   = "agentStop"
+	copilotQuit  = "sessionEnd"
 )
 
 func copilot() Harness {
-	return Harness{Name: "copilot", Title: "Copilot CLI", wire: wireCopilot, hook: &protocol{answerCopilot, sampleCopilot}}
+	return Harness{
+		Name: "copilot", Title: "Copilot CLI", wire: wireCopilot, hook: &protocol{answerCopilot, sampleCopilot},
+		turns: turnProtocol{events: turnEvents{copilotStart: checkpoint.Start, copilotEnd: checkpoint.End, copilotQuit: checkpoint.Quit}},
+	}
 }
 
 func copilotTools() tools {
@@ -31,10 +41,14 @@ func wireCopilot(s Site, o Options) wiring {
 			"powershell": "try { & '" + strings.ReplaceAll(s.Program, "'", "''") + "' hook copilot } catch {}; exit 0",
 		}}
 	}
+	hooks := object{"preToolUse": run("edit|apply_patch"), "postToolUse": run("view|create|edit|apply_patch"), "postToolUseFailure": run("edit")}
+	if always := run(""); o.Checkpoints {
+		delete(always[0], "matcher")
+		hooks[copilotStart], hooks[copilotEnd], hooks[copilotQuit] = always, always, always
+	}
 	w := wiring{
 		own: []ownFile{{dir: s.pick(o, inHome("COPILOT_HOME", ".copilot", ""), ".github"), name: "hooks/darn.json", text: jsonText(object{
-			"version": 1, "description": mark + ".", "darn": s.Program,
-			"hooks": object{"preToolUse": run("edit|apply_patch"), "postToolUse": run("view|create|edit|apply_patch"), "postToolUseFailure": run("edit")},
+			"version": 1, "description": mark + ".", "darn": s.Program, "hooks": hooks,
 		}) + "\n"}},
 		todo: []string{"Restart Copilot CLI."},
 	}

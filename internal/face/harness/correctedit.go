@@ -39,15 +39,24 @@ func (c call) beforeEdit(ctx context.Context) verdict {
 		case (len(refusals) > 0 || err == nil && m.want == text) && !c.wouldWrite(text, edits):
 			return verdict{}
 		case len(refusals) > 0:
+			tally(ctx, w).stopped(refusals...)
 			return stop(c.refusalNote(refusals, noteBytes))
 		case err != nil:
 			return verdict{}
 		case m.want == text:
+			tally(ctx, w).repeated(m.path)
 			return stop(alreadyApplied(m.path, m.placed))
 		case damage != "":
+			tally(ctx, w).stopped(&edit.Refusal{Path: m.path})
 			return stop(fmt.Sprintf("darn: %s would %s in %s, so nothing was written. Call %s with the same file and strings.", c.edit, damage, m.path, c.ownTool))
 		}
-		return c.correction(file, edits, m)
+		v := c.correction(file, edits, m)
+		if v.stop {
+			tally(ctx, w).stopped(&edit.Refusal{Path: m.path})
+		} else if v.input != nil {
+			tally(ctx, w).corrected(m.placed, m.path)
+		}
+		return v
 	})
 }
 
@@ -200,12 +209,15 @@ func (c call) missNote(ctx context.Context, w *workspace.Workspace, room int) st
 	text := textfile.ToLF(file.Text)
 	switch refusals := editRefusals(err, c.narrow()); {
 	case len(refusals) > 0:
+		tally(ctx, w).missed(refusals)
 		return c.refusalNote(refusals, room)
 	case err != nil:
 		return ""
 	case m.want == text:
+		tally(ctx, w).repeated(m.path)
 		return alreadyApplied(m.path, m.placed)
 	}
+	tally(ctx, w).corrected(m.placed, m.path)
 	head := fmt.Sprintf("darn: the failed %s of %s belongs at %s. Nothing was written.\n", c.edit, m.path, placed(m.placed))
 	for _, warning := range m.warnings {
 		head += "warning: " + warning + "\n"

@@ -36,10 +36,12 @@ func (c call) beforePatch(ctx context.Context) verdict {
 		})
 		switch {
 		case len(refusals) > 0:
+			tally(ctx, w).stopped(refusals...)
 			return stop(c.refusalNote(refusals, noteBytes))
 		case err != nil || healed.CodexAgrees || sent.plain && !sent.repeats(healed):
 			return verdict{}
 		case healed.Status == workspace.StatusAlreadyApplied:
+			tally(ctx, w).repeated(pathsOf(healed.Files)...)
 			return stop("darn: already applied: the files have every change of this patch. Do not send it again. " + onceMore)
 		}
 		if patch.Environment != "" {
@@ -49,6 +51,7 @@ func (c call) beforePatch(ctx context.Context) verdict {
 		if err != nil || sent.parses() && !c.rehearse(corrected).parses() {
 			return verdict{}
 		}
+		tally(ctx, w).correctedFiles(healed.Files)
 		input := maps.Clone(c.input)
 		input[c.patchText] = healed.Patch
 		return verdict{input: input, note: c.patchNote(healed)}

@@ -8,6 +8,7 @@ import (
 
 	"github.com/darn/darn/edit"
 	"github.com/darn/darn/internal/face/settings"
+	"github.com/darn/darn/internal/road/checkpoint"
 	"github.com/darn/darn/internal/text/textfile"
 )
 
@@ -23,8 +24,12 @@ const (
 func gemini() Harness {
 	return Harness{
 		Name: "gemini", Title: "Gemini CLI", client: "gemini-cli-mcp-client", wire: wireGemini, rules: geminiRules,
-		hook: &protocol{answerGemini, sampleGemini},
+		hook: &protocol{answerGemini, sampleGemini}, turns: geminiTurns(),
 	}
+}
+
+func geminiTurns() turnProtocol {
+	return turnProtocol{project: geminiTools().project, events: turnEvents{"BeforeAgent": checkpoint.Start, "AfterAgent": checkpoint.End, "SessionEnd": checkpoint.Quit}}
 }
 
 func geminiTools() tools {
@@ -54,6 +59,7 @@ func wireGemini(s Site, o Options) wiring {
 	return wiring{
 		server: server{file: file, table: "mcpServers", argv: s.serverArgv(o, "--harness", "gemini")},
 		hooks:  []hookEntry{{file, geminiBefore, "^" + geminiTool + "$", argv}, {file, geminiAfter, "^(replace|read_file|write_file)$", argv}},
+		turns:  geminiTurns().hooks(file, argv),
 		hider:  hider{file, settings.Path{"tools", "exclude"}, geminiTool},
 		todo:   []string{"Restart Gemini CLI, and trust the folder when it asks. It asks before it runs one of darn's MCP tools."},
 		obstacle: func() *Finding {

@@ -20,6 +20,8 @@ type Harness struct {
 	wire   func(Site, Options) wiring
 	// hook is nil for a harness that only gets the MCP server.
 	hook *protocol
+	// turns has no events for a harness that does not say when a turn starts and ends.
+	turns turnProtocol
 	// rules, if set, reads the harness's own rules about files.
 	rules func(*rulebook)
 }
@@ -62,6 +64,8 @@ type Options struct {
 	Apply bool
 	// ReplaceBuiltin hides the harness's own edit tool.
 	ReplaceBuiltin bool
+	// Checkpoints takes one when a turn starts and when it ends.
+	Checkpoints bool
 	// Profile is the MCP server's profile. Empty leaves it to the server.
 	Profile string
 	// DryRun reports the changes and makes none.

@@ -34,6 +34,7 @@ type Hook struct {
 	Options []workspace.Option
 
 	harness Harness
+	payload []byte
 }
 
 // Answer reads one payload and writes the reply, if there is one. It fails open:
@@ -49,7 +50,8 @@ func (h Harness) Answer(ctx context.Context, hook Hook, in io.Reader, out io.Wri
 	go func() {
 		defer close(replies)
 		defer func() { _ = recover() }()
-		if payload, err := io.ReadAll(io.LimitReader(in, edit.MaxRequestBytes)); err == nil {
+		payload, err := io.ReadAll(io.LimitReader(in, edit.MaxRequestBytes))
+		if hook.payload = payload; err == nil && !hook.answerTurn(ctx, payload) {
 			replies <- h.hook.answer(ctx, hook, payload)
 		}
 	}()

@@ -75,8 +75,8 @@ func TestHooksRefuseWithCandidates(t *testing.T) {
 		if !strings.Contains(r.raw, "already applied") {
 			t.Errorf("%s on a resent edit: %s", name, r.raw)
 		}
-		if _, err := os.Stat(filepath.Join(s.Root, ".darn")); err == nil {
-			t.Errorf("%s made a state folder", name)
+		if got := totals(t, s).ByHarness[name]; got == nil || got.Seen != 3 || got.AlreadyApplied != 1 || got.Stopped+got.Refused != 2 || (got.Stopped == 0) != (name == "claude") {
+			t.Errorf("the totals of %s are %+v", name, got)
 		}
 	}
 }

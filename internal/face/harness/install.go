@@ -39,6 +39,7 @@ func (h Harness) Install(s Site, o Options) (*Outcome, error) {
 		return nil, edit.Refuse(edit.Malformed, "--apply is only for claude, where it is no longer needed")
 	}
 	var warnings []string
+	w = w.withTurnFiles(o.Checkpoints)
 	out, err := h.rewire(s, o, w, func(f *settingsFile) error {
 		if w.hiddenByShim && w.hider.present(f.doc) && !f.receipt.HidBuiltin {
 			warnings = append(warnings, fmt.Sprintf("%s in %s forbids every edit, darn's too. Remove it if an earlier --replace-builtin put it there.", w.hider.path, f.name))
@@ -51,6 +52,11 @@ func (h Harness) Install(s Site, o Options) (*Outcome, error) {
 	out.Next, out.Warnings = w.todo, slices.Concat(out.Warnings, warnings, h.unheededRules(s))
 	if o.Apply {
 		out.Warnings = append(out.Warnings, "--apply changes nothing: darn corrects the Edit, and Claude Code itself writes it.")
+	}
+	if o.Checkpoints && h.turns.events == nil {
+		out.Warnings = append(out.Warnings, h.Title+" has no hook for its turns, so --checkpoints did nothing. Run `darn checkpoint` before and after them.")
+	} else if o.Checkpoints {
+		out.Next = append(out.Next, "Run `darn checkpoint` once in a large project: the first reads every file, which may take longer than a hook waits.")
 	}
 	if o.Profile != "" && w.server.file == "" {
 		out.Warnings = append(out.Warnings, h.Title+" gets no MCP server, so --profile did nothing.")
@@ -66,7 +72,7 @@ func (h Harness) Install(s Site, o Options) (*Outcome, error) {
 
 // Uninstall takes out what Install put in. A file that has not changed since gets its former bytes back.
 func (h Harness) Uninstall(s Site, o Options) (*Outcome, error) {
-	w := h.wire(s, o)
+	w := h.wire(s, o).withTurnFiles(false)
 	var warnings []string
 	out, err := h.rewire(s, o, w, func(f *settingsFile) error {
 		if f.path == w.hider.file && w.wired(f) && w.hider.present(f.doc) && !f.receipt.HidBuiltin {
@@ -145,6 +151,13 @@ func (w wiring) install(f *settingsFile, o Options) error {
 	for _, e := range w.entries(f.path) {
 		errs = append(errs, e.add(f.doc))
 	}
+	for _, h := range w.turnsIn(f.path) {
+		if o.Checkpoints {
+			errs = append(errs, h.add(f.doc))
+		} else {
+			errs = append(errs, h.remove(f.doc))
+		}
+	}
 	switch {
 	case f.path != w.hider.file:
 	case o.ReplaceBuiltin && !w.hiddenByShim && !w.hider.present(f.doc):
@@ -167,7 +180,7 @@ func (w wiring) uninstall(f *settingsFile) error {
 	if !w.wired(f) {
 		return nil
 	}
-	entries := w.entries(f.path)
+	entries := append(w.entries(f.path), w.turnsIn(f.path)...)
 	if f.receipt.HidBuiltin {
 		entries = append(entries, w.hider)
 	}

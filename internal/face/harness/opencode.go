@@ -12,7 +12,10 @@ func opencode() Harness {
 		path: "filePath", content: "content", old: "oldString", new: "newString", all: "replaceAll", patchText: "patchText",
 		guesses: always, damage: encodingDamage, ownTool: "darn_edit", literalEndings: true,
 	}
-	return Harness{Name: "opencode", Title: "opencode", client: "opencode", wire: wireOpencode, rules: opencodeRules, hook: &protocol{answerShim(t), sampleShim(t)}}
+	return Harness{
+		Name: "opencode", Title: "opencode", client: "opencode", wire: wireOpencode, rules: opencodeRules,
+		hook: &protocol{answerShim(t), sampleShim(t)}, turns: shimTurns(),
+	}
 }
 
 func opencodeHome() string { return inHome("XDG_CONFIG_HOME", ".config", "opencode") }
@@ -32,7 +35,7 @@ func wireOpencode(s Site, o Options) wiring {
 		// The plan agent may not edit, and a server cannot tell which agent calls.
 		values: []value{{file, settings.Path{"agent", "plan", "permission", "darn_*"}, "deny"}},
 		own: []ownFile{{
-			dir: s.pick(o, opencodeHome(), ".opencode"), name: "plugins/darn.js", text: shimText(s.Program, "opencode", hidden, "ask.js", "opencode.js"),
+			dir: s.pick(o, opencodeHome(), ".opencode"), name: "plugins/darn.js", text: shimText(s.Program, "opencode", hidden+shimConstants(o), "ask.js", "opencode.js"),
 		}},
 		hider: hider{file: file, path: settings.Path{"tools", "edit"}}, hiddenByShim: true,
 		todo: []string{"Restart opencode. It runs darn's MCP tools without asking, within its read and edit permissions."},

@@ -6,13 +6,13 @@ func pi() Harness {
 		path: "path", content: "content", list: "edits", old: "oldText", new: "newText",
 		missed: []string{"Could not find", "Found "}, guesses: sameWords,
 	}
-	return Harness{Name: "pi", Title: "pi", wire: wirePi, hook: &protocol{answerShim(t), sampleShim(t)}}
+	return Harness{Name: "pi", Title: "pi", wire: wirePi, hook: &protocol{answerShim(t), sampleShim(t)}, turns: shimTurns()}
 }
 
 func wirePi(s Site, o Options) wiring {
 	w := wiring{
 		own: []ownFile{{
-			dir: s.pick(o, inHome("PI_CODING_AGENT_DIR", ".pi/agent", ""), ".pi"), name: "extensions/darn.ts", text: shimText(s.Program, "pi", "", "ask.js", "pi.js"),
+			dir: s.pick(o, inHome("PI_CODING_AGENT_DIR", ".pi/agent", ""), ".pi"), name: "extensions/darn.ts", text: shimText(s.Program, "pi", shimConstants(o), "ask.js", "pi.js"),
 		}},
 		todo: []string{"Restart pi."},
 	}

@@ -32,6 +32,9 @@ func (c call) witness(ctx context.Context, events ...history.Event) {
 		for _, e := range events {
 			w.Witness(ctx, e)
 		}
+		if c.is(c.edit) || c.is(c.patch) {
+			w.Tally(ctx, history.Verdict{})
+		}
 		return struct{}{}
 	})
 }

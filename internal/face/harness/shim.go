@@ -47,12 +47,17 @@ type ownFile struct {
 	text      string
 	// executable says that the harness starts the file itself.
 	executable bool
+	// unwanted says that an earlier installation wrote it, and this one removes it.
+	unwanted bool
 }
 
 func (o ownFile) path() string { return filepath.Join(o.dir, o.name) }
 
 // install refuses to replace a file that is not darn's.
 func (o ownFile) install(f *settingsFile) error {
+	if o.unwanted {
+		return o.uninstall(f)
+	}
 	if f.before.exists && !strings.Contains(f.before.text, mark) {
 		return edit.Refuse(edit.BadConfig, "it is already there, and darn did not write it")
 	}

@@ -19,6 +19,9 @@ type wiring struct {
 	hooks  []hookEntry
 	values []value
 	own    []ownFile
+	// turns and turnFiles are there with --checkpoints, and are removed without.
+	turns     []hookEntry
+	turnFiles []ownFile
 	// hider has no file where the builtin editor cannot be hidden.
 	hider hider
 	// hiddenByShim says that an own file hides the editor, and the hider is only what an earlier darn wrote.

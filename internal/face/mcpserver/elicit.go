@@ -14,8 +14,9 @@ import (
 )
 
 const (
-	// approve names the question among a result's input requests, and the one field of its form.
+	// approve names the question among a result's input requests, and the field of its form that answers it.
 	approve = "approve"
+	reason  = "reason"
 	// maxQuestionBytes is more than a person reads in a dialog.
 	maxQuestionBytes = 256 << 10
 	// questionLife is how long an answer is awaited from a stateless client: as long as a token lasts.
@@ -59,9 +60,12 @@ func Elicit(ctx context.Context, q workspace.Question) (bool, error) {
 	}
 	// The field is required because a client may accept a form without fields by itself.
 	form := mcp.ElicitationParams{Message: text, RequestedSchema: map[string]any{
-		"type":       "object",
-		"properties": map[string]any{approve: map[string]any{"type": "boolean", "title": "Write this change"}},
-		"required":   []string{approve},
+		"type": "object",
+		"properties": map[string]any{
+			approve: map[string]any{"type": "boolean", "title": "Write this change"},
+			reason:  map[string]any{"type": "string", "title": "If not, why? The agent is told."},
+		},
+		"required": []string{approve},
 	}}
 	if !isStateless(ctx) {
 		answer, err := a.session.RequestElicitation(ctx, mcp.ElicitationRequest{Params: form})
@@ -93,11 +97,14 @@ func (a *asker) canAsk(ctx context.Context) bool {
 
 // saysYes takes a form that came back empty for no answer: nobody approved it, and nobody declined.
 func saysYes(answer *mcp.ElicitationResult) (bool, error) {
-	if answer.Action != mcp.ElicitationResponseActionAccept {
-		return false, nil
-	}
 	fields, _ := answer.Content.(map[string]any)
 	yes, answered := fields[approve].(bool)
+	accepted := answer.Action == mcp.ElicitationResponseActionAccept
+	if why, _ := fields[reason].(string); why != "" && (!accepted || !yes) {
+		return false, workspace.Declined{Reason: why}
+	} else if !accepted {
+		return false, nil
+	}
 	if !answered {
 		return false, errors.New(`the MCP client accepted the form without filling in its field "approve"`)
 	}

@@ -1,14 +1,12 @@
 package mcpserver
 
 import (
-	"cmp"
 	"context"
 	"slices"
 
 	"github.com/mark3labs/mcp-go/mcp"
 
 	"github.com/darn/darn/edit"
-	"github.com/darn/darn/internal/face/render"
 	"github.com/darn/darn/workspace"
 )
 
@@ -33,6 +31,10 @@ func operationsParam() param {
 // journalTools returns apply_many, undo and the other tools of the journal.
 func (s *Server) journalTools() []tool {
 	revertParams := append([]param{txnParam("txn", "Transaction id"), stringParam("file_path", "Or the last one that touched this file")}, writeParams()...)
+	undoParams := revertParams
+	if s.options.Profile == "all" {
+		undoParams = slices.Concat(revertParams, spanParams())
+	}
 	return []tool{{
 		name: "apply_many",
 		description: "Edit, create, overwrite, move and delete any number of files in one transaction: all or none. Use it for several " +
@@ -43,7 +45,7 @@ func (s *Server) journalTools() []tool {
 	}, {
 		name:        "undo",
 		description: "Take back a whole transaction, by default your own last one. Later changes to other lines are kept.",
-		params:      revertParams,
+		params:      undoParams,
 		effect:      writes,
 		run:         s.revert(s.w.Undo),
 	}, {
@@ -52,19 +54,6 @@ func (s *Server) journalTools() []tool {
 		params:      revertParams,
 		effect:      writes,
 		run:         s.revert(s.w.Redo),
-	}, {
-		name:        "log",
-		description: "List attempted writes, newest first, with their transaction ids. Given txn, show that one with its diffs.",
-		params: []param{
-			stringParam("file_path", "Only what touched this file or folder"),
-			stringParam("status", "Only this status or code, e.g. applied, refused, no_match"),
-			stringParam("verb", "Only this verb, e.g. edit, undo"),
-			txnParam("before", "Only what came before this transaction"),
-			integerParam("limit", "Default 20"),
-			txnParam("txn", "Show only this transaction"),
-		},
-		effect: reads,
-		run:    bind(s.log),
 	}}
 }
 
@@ -106,29 +95,4 @@ func (s *Server) revert(method func(context.Context, workspace.UndoRequest) (*wo
 		res, err := method(ctx, args.UndoRequest)
 		return s.written(ctx, res, err)
 	})
-}
-
-type logArgs struct {
-	FilePath string `json:"file_path"`
-	Txn      string `json:"txn"`
-	workspace.LogRequest
-}
-
-// loggedByDefault is enough to find a recent transaction.
-const loggedByDefault = 20
-
-func (s *Server) log(ctx context.Context, args logArgs) (reply, error) {
-	if args.Txn != "" {
-		res, err := s.w.Show(ctx, workspace.ShowRequest{Txn: args.Txn})
-		if err != nil {
-			return reply{}, err
-		}
-		return reply{res, render.Show(res)}, nil
-	}
-	args.Path, args.Limit = args.FilePath, cmp.Or(args.Limit, loggedByDefault)
-	res, err := s.w.Log(ctx, args.LogRequest)
-	if err != nil {
-		return reply{}, err
-	}
-	return reply{res, render.Log(res)}, nil
 }

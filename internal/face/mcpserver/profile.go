@@ -20,7 +20,7 @@ func offers(profile string) (func(name string) bool, error) {
 	case "edit":
 		names = editing
 	case "default", "":
-		names = slices.Concat(editing, []string{"anchor", "resolve_anchor", "outline", "navigate", "diagnostics", "rename_symbol"})
+		names = slices.Concat(editing, []string{"log", "anchor", "resolve_anchor", "outline", "navigate", "diagnostics", "rename_symbol"})
 	case "review":
 		names = []string{"read", "find", "outline", "preview", "commit"}
 	case "all":

@@ -52,7 +52,7 @@ func New(w *workspace.Workspace, options Options) (*Server, error) {
 		return nil, err
 	}
 	s := &Server{w: w, options: options, memory: newMemory()}
-	all := slices.Concat(s.readTools(), s.editTools(), s.journalTools(), s.patchTools(), s.structureTools(), s.navigateTools(), s.reviewTools())
+	all := slices.Concat(s.readTools(), s.editTools(), s.journalTools(), s.ledgerTools(), s.patchTools(), s.structureTools(), s.navigateTools(), s.reviewTools())
 	s.tools = slices.DeleteFunc(all, func(t tool) bool { return !offered(t.name) })
 	return s, nil
 }

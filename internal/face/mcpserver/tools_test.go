@@ -12,10 +12,10 @@ import (
 
 func TestToolLists(t *testing.T) {
 	const editing = "apply_many apply_patch edit find heal read undo write"
-	const extras = " anchor resolve_anchor outline navigate diagnostics rename_symbol"
+	const extras = " log anchor resolve_anchor outline navigate diagnostics rename_symbol"
 	for profile, want := range map[string]string{
 		"heal": "heal", "edit": editing, "default": editing + extras,
-		"review": "read find outline preview commit", "all": editing + extras + " preview commit log",
+		"review": "read find outline preview commit", "all": editing + extras + " preview commit diff checkpoint stats",
 	} {
 		c := connect(t, Options{Profile: profile}, nil)
 		c.request("tools/list", nil)

@@ -19,7 +19,7 @@ func Log(res *workspace.LogResult) string {
 	var out strings.Builder
 	out.WriteString(warnings(res.Warnings))
 	for _, e := range res.Entries {
-		out.WriteString(entryLine(e))
+		out.WriteString(entryLine(e) + diffs(res.Diffs[fmt.Sprint(e.ID)]))
 	}
 	switch {
 	case len(res.Entries) == 0:
@@ -42,6 +42,7 @@ func entryLine(e *journal.Entry) string {
 	case e.RevertedBy != 0:
 		parts[3] += fmt.Sprintf(" (reverted by %d)", e.RevertedBy)
 	}
+	parts[1] += "  [" + signature(e) + "]"
 	var files []string
 	for _, f := range e.Files[:min(len(e.Files), maxLoggedFiles)] {
 		if files = append(files, f.Path); f.Rung > edit.Exact {
@@ -58,6 +59,17 @@ func entryLine(e *journal.Entry) string {
 		parts = append(parts, fmt.Sprintf("%.200q", e.Intent))
 	}
 	return Inert(oneLine(strings.Join(parts, "  "))) + "\n"
+}
+
+// signature says in few words who made an entry.
+func signature(e *journal.Entry) string {
+	switch {
+	case e.Author == "unknown":
+		return "unknown author"
+	case e.Session == "":
+		return e.Author
+	}
+	return strings.TrimSpace(e.Harness + " " + e.Session)
 }
 
 // Show shows an entry with its diffs, or only the content that was asked for.
@@ -127,6 +139,11 @@ func GC(res *workspace.GCResult) string {
 	if res.Status == workspace.StatusWouldApply {
 		format = "would_apply: would remove %s (%d bytes) and keep %d (%d bytes); %s would expire\n"
 	}
-	return fmt.Sprintf(format, counted(int(res.RemovedImages), "image"), res.FreedBytes, res.KeptImages, res.KeptBytes,
-		counted(int(res.Expired), "transaction")) + warnings(res.Warnings)
+	text := fmt.Sprintf(format, counted(int(res.RemovedImages), "image"), res.FreedBytes, res.KeptImages, res.KeptBytes, counted(int(res.Expired), "transaction"))
+	if len(res.Forgotten) > 0 && res.Status == workspace.StatusWouldApply {
+		text += "would forget " + words(res.Forgotten) + "\n"
+	} else if len(res.Forgotten) > 0 {
+		text += "forgot " + words(res.Forgotten) + ", and keeps no copy from now on\n"
+	}
+	return text + warnings(res.Warnings)
 }

@@ -25,6 +25,9 @@ func Preview(res *workspace.PreviewResult) string {
 	}
 	status, rest, _ := strings.Cut(text, "\n")
 	head := status + "\nplan: " + res.Plan + "\n"
+	if res.Intent != "" {
+		head += "intent, in the caller's words: " + quotedIntent(res.Intent) + "\n"
+	}
 	if res.Token != "" {
 		head += fmt.Sprintf("token: %s (good for one commit, until %s)\n", res.Token, res.ExpiresAt.Format(time.RFC3339))
 	}

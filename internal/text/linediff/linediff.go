@@ -176,4 +176,3 @@ func split(text string) (lines []string, starts []int) {
 	}
 	return lines, starts
 }
-
