@@ -23,7 +23,7 @@ const codexRules = `default_permissions = "work"
 ":workspace_roots" = { "." = "write", "keys.txt" = "deny", "asked.go" = "read" }
 `
 
-const copilotRules = "--allow-tool write(server.go) --allow-tool write(dos.txt) --allow-tool write(list.txt) --deny-tool write(keys.txt)"
+const copilotRules = "--allow-tool write(server.go) --allow-tool write(dos.txt) --allow-tool write(list.txt) --allow-tool write(short.txt) --deny-tool write(keys.txt)"
 
 // piGuard stands in for permissions, of which pi has none. Its name makes it run after darn's extension.
 const piGuard = `export default (pi) => pi.on("tool_call", async ({ input }, { ui }) => {
@@ -151,7 +151,7 @@ func TestEveryClient(t *testing.T) {
 		t.Run(c.name, func(t *testing.T) {
 			b := c.box(t, map[string]string{
 				"server.go": serverGo, "asked.go": serverGo, "keys.txt": secret, ".clineignore": "keys.txt\n",
-				"dos.txt": "costs:\r\n\tbread is $'1\r\n\tmilk is $&2\r\nend\r\n", "list.txt": "one\n",
+				"dos.txt": "costs:\r\n\tbread is $'1\r\n\tmilk is $&2\r\nend\r\n", "list.txt": "one\n", "short.txt": "first\nlast\n",
 			})
 			change := func(name, oldText, newText string) toolCall {
 				return c.edit(filepath.Join(b.project, name), oldText, newText)
@@ -161,12 +161,16 @@ func TestEveryClient(t *testing.T) {
 			installed := b.homeFiles(nil)
 
 			drifted, exact := calling(change("server.go", driftedOld, driftedNew)), calling(change("server.go", grown, grown+"\n\t\tcount(\"defaults\", port)"))
+			// Only the ledger shows that so short a line has been added.
+			short := calling(change("short.txt", "first", "first\nx"))
 			turns := []modelTurn{
 				calling(change("server.go", twinOld, twinNew)),
 				drifted,
 				drifted,
 				exact,
 				exact,
+				short,
+				short,
 				calling(change("dos.txt", "    bread is $'1\n    milk is $&2", "    bread is $'3\n    milk is $&4")),
 				calling(change("list.txt", "one", "two"), change("list.txt", "two", "three")),
 				calling(change("keys.txt", "\tshared", "\topen"), change("keys.txt", "first:\n    key: x", "first:\n    key: y")),
@@ -188,6 +192,7 @@ func TestEveryClient(t *testing.T) {
 			}
 			b.wantFile("server.go", strings.Replace(healedGo, grown, grown+"\n\t\tcount(\"defaults\", port)", 1))
 			b.wantFile("dos.txt", "costs:\r\n\tbread is $'3\r\n\tmilk is $&4\r\nend\r\n")
+			b.wantFile("short.txt", "first\nx\nlast\n")
 			if !c.judgedTogether {
 				b.wantFile("list.txt", "three\n")
 			}
@@ -227,16 +232,20 @@ func TestEveryClientWorksWithoutTheBinary(t *testing.T) {
 	}
 }
 
+// reading returns the call by which an agent reads a file, or the zero one for the agents that other tests cover.
+func reading(agent, path string) toolCall {
+	return map[string]toolCall{
+		"gemini":   {"read_file", object{"file_path": path}},
+		"opencode": {"read", object{"filePath": path}},
+		"pi":       {"read", object{"path": path}},
+		"copilot":  {"view", object{"path": path}},
+		"cline":    {"read_files", object{"files": []object{{"path": path}}}},
+	}[agent]
+}
+
 func TestEveryClientRecordsAReadFromAProjectsInstallation(t *testing.T) {
-	reads := map[string]func(path string) toolCall{
-		"gemini":   func(path string) toolCall { return toolCall{"read_file", object{"file_path": path}} },
-		"opencode": func(path string) toolCall { return toolCall{"read", object{"filePath": path}} },
-		"pi":       func(path string) toolCall { return toolCall{"read", object{"path": path}} },
-		"copilot":  func(path string) toolCall { return toolCall{"view", object{"path": path}} },
-		"cline":    func(path string) toolCall { return toolCall{"read_files", object{"files": []object{{"path": path}}}} },
-	}
 	for _, c := range agents() {
-		if reads[c.name] == nil {
+		if reading(c.name, "").name == "" {
 			continue
 		}
 		t.Run(c.name, func(t *testing.T) {
@@ -245,7 +254,7 @@ func TestEveryClientRecordsAReadFromAProjectsInstallation(t *testing.T) {
 			b.write(filepath.Join(b.project, ".cline/hooks/PreToolUse"), "#!/bin/sh\n") // the user's own, beside which darn's must run
 			b.darn("install", c.harness)
 			path := filepath.Join(b.project, "server.go")
-			c.run(b, calling(reads[c.name](path)), func(string) []toolCall {
+			c.run(b, calling(reading(c.name, path)), func(string) []toolCall {
 				b.write(path, serverGo+"\n") // so that the write cannot be what records the first text
 				return []toolCall{c.edit(path, driftedOld, driftedNew)}
 			})

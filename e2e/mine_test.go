@@ -111,3 +111,18 @@ func TestMineCodexRollout(t *testing.T) {
 		})
 	}
 }
+
+func TestMineTheOtherClients(t *testing.T) {
+	sessions := map[string]string{"gemini": ".gemini/tmp", "opencode": ".local/share/opencode", "pi": ".pi/agent/sessions"}
+	for _, c := range agents() {
+		if sessions[c.name] == "" {
+			continue
+		}
+		t.Run(c.name, func(t *testing.T) {
+			b := c.box(t, map[string]string{"server.go": serverGo})
+			path := filepath.Join(b.project, "server.go")
+			c.run(b, calling(reading(c.name, path)), calling(c.edit(path, twinOld, twinNew)))
+			b.wantMined(sessions[c.name], minedSummary{Failures: 1}, minedCase{corpus.Ambiguous, serverGo, ""})
+		})
+	}
+}

@@ -9,6 +9,7 @@ import (
 
 	"github.com/darn/darn/edit"
 	"github.com/darn/darn/internal/face/render"
+	"github.com/darn/darn/internal/road/refuse"
 	"github.com/darn/darn/internal/text/syntax"
 	"github.com/darn/darn/internal/text/textfile"
 	"github.com/darn/darn/ladder"
@@ -41,14 +42,14 @@ func (c call) beforeEdit(ctx context.Context) verdict {
 		case len(refusals) > 0:
 			tally(ctx, w).stopped(refusals...)
 			return stop(c.refusalNote(refusals, noteBytes))
-		case err != nil:
-			return verdict{}
-		case m.want == text:
+		case err == nil && m.want == text:
 			tally(ctx, w).repeated(m.path)
 			return stop(alreadyApplied(m.path, m.placed))
-		case damage != "":
+		case damage != "" && (err == nil || refuse.Has(err, edit.BadEncoding)):
 			tally(ctx, w).stopped(&edit.Refusal{Path: m.path})
-			return stop(fmt.Sprintf("darn: %s would %s in %s, so nothing was written. Call %s with the same file and strings.", c.edit, damage, m.path, c.ownTool))
+			return stop(fmt.Sprintf("darn: %s would %s in %s, so nothing was written. Call %s with the same file and strings.", c.edit, damage, c.text(c.path), c.ownTool))
+		case err != nil:
+			return verdict{}
 		}
 		v := c.correction(file, edits, m)
 		if v.stop {

@@ -17,6 +17,7 @@ import (
 
 var (
 	repositories = flag.String("repos", ".", "a glob of the git repositories whose history gives real hunks")
+	revision     = flag.String("rev", "9bcbd2a", "the commit at which each history ends; a fixed one keeps the cases the same")
 	hunksEach    = flag.Int("hunks", 150, "how many hunks to take from each repository, in each style")
 )
 
@@ -31,7 +32,7 @@ func realChanges(t *testing.T, dir string, context int, headings bool, yield fun
 	}
 	header := regexp.MustCompile(`(?s)^[^\n]*\nindex (\w+)\.\.(\w+)[^\n]*\n--- [^\n]*\n\+\+\+ b/([^\n\t]*)\t?\n(.*)`)
 	numbers, kept := regexp.MustCompile(`(?m)^@@ -.*? @@(.*)$`), map[bool]string{true: "@@$1", false: "@@"}[headings]
-	log := git("log", "-n", fmt.Sprint(*hunksEach/2), "--no-merges", "--no-renames", "--format=", "--full-index", "--diff-filter=M", fmt.Sprint("-U", context))
+	log := git("log", "-n", fmt.Sprint(*hunksEach/2), "--no-merges", "--no-renames", "--format=", "--full-index", "--diff-filter=M", fmt.Sprint("-U", context), *revision)
 	for diff := range strings.SplitSeq("\n"+log, "\ndiff --git ") {
 		if m := header.FindStringSubmatch(diff); m != nil && len(diff) < 20_000 {
 			body := strings.TrimSuffix(numbers.ReplaceAllString(m[4], kept), "\n") + "\n"
