@@ -11,7 +11,8 @@ import (
 	"testing"
 )
 
-// darnBin is the binary under test, and npmBin the folder of the pinned npm programs.
+// darnBin is the binary under test, which $DARN_BINARY may name by its absolute path, and
+// npmBin the folder of the pinned npm programs.
 var darnBin, npmBin string
 
 func TestMain(m *testing.M) {
@@ -34,9 +35,11 @@ func buildAndRun(m *testing.M) error {
 	if _, err := os.Stat(npmBin); err != nil {
 		return fmt.Errorf("run `npm ci` in e2e/ first: %w", err)
 	}
-	darnBin = filepath.Join(dir, "darn")
-	if out, err := exec.Command("go", "build", "-o", darnBin, "../cmd/darn").CombinedOutput(); err != nil {
-		return fmt.Errorf("building darn: %w\n%s", err, out)
+	if darnBin = os.Getenv("DARN_BINARY"); darnBin == "" {
+		darnBin = filepath.Join(dir, "darn")
+		if out, err := exec.Command("go", "build", "-o", darnBin, "../cmd/darn").CombinedOutput(); err != nil {
+			return fmt.Errorf("building darn: %w\n%s", err, out)
+		}
 	}
 	m.Run()
 	return nil

@@ -10,7 +10,7 @@ builds:
   - main: ./cmd/darn
     goos: [linux, darwin, windows]
     goarch: [amd64, arm64]
-    flags: [-trimpath]
+    flags: [-trimpath, -buildvcs=true] # the tag is what --version prints
     tags: [netgo, osusergo]
     ldflags:
       - -s -w
