@@ -30,10 +30,7 @@ func (c call) beforePatch(ctx context.Context) verdict {
 	return within(c, func(w *workspace.Workspace) verdict {
 		healed, err := w.HealPatch(ctx, workspace.HealPatchRequest{PatchInput: workspace.PatchInput{Patch: text, Dir: c.abs("")}, TheseFilesOnly: true})
 		refusals := editRefusals(err, "Add context lines, or an @@ line that names the function, so that the hunk fits one place.")
-		refusals = slices.DeleteFunc(refusals, func(r *edit.Refusal) bool {
-			guards := r.Code == edit.Placeholder || citesLedger(r.Message)
-			return sent.plain && !guards || r.Code == edit.BreaksSyntax && sent.parses()
-		})
+		refusals = slices.DeleteFunc(refusals, sent.overrules)
 		switch {
 		case len(refusals) > 0:
 			tally(ctx, w).stopped(refusals...)
@@ -87,6 +84,20 @@ func (c call) keepEndings(v verdict) verdict {
 	return v
 }
 
+// overrules reports whether the applier is right although darn refuses.
+func (r rehearsal) overrules(refusal *edit.Refusal) bool {
+	switch {
+	case refusal.Code == edit.Placeholder || citesLedger(refusal.Message):
+		return false
+	case r.plain:
+		return true
+	case refusal.Code == edit.NoMatch:
+		// The hunk stands once, though not in the block of its @@ line.
+		return r.exact && len(refusal.Candidates) == 1
+	}
+	return refusal.Code == edit.BreaksSyntax && r.parses()
+}
+
 // repeats reports whether the applier would make a change a second time.
 func (r rehearsal) repeats(healed *workspace.HealPatchResult) bool {
 	skips := healed.Status == workspace.StatusAlreadyApplied || slices.ContainsFunc(healed.Files, func(f workspace.FileResult) bool {
@@ -99,14 +110,14 @@ func (r rehearsal) repeats(healed *workspace.HealPatchResult) bool {
 type rehearsal struct {
 	// after is nil if the applier would fail.
 	before, after map[string]string
-	// plain says that each hunk can mean only what the applier makes of it.
-	plain bool
+	// exact says that each hunk stands as it is quoted, and plain that it can mean only what the applier makes of it.
+	exact, plain bool
 	// repeatable says that a hunk would apply a second time, so this may be that time.
 	repeatable bool
 }
 
 func (c call) rehearse(patch *patchfmt.Patch) rehearsal {
-	r := rehearsal{before: map[string]string{}, plain: true}
+	r := rehearsal{before: map[string]string{}}
 	ops := slices.Clone(patch.Files)
 	for i := range ops {
 		if ops[i].Path = c.abs(ops[i].Path); ops[i].To != "" {
@@ -116,7 +127,8 @@ func (c call) rehearse(patch *patchfmt.Patch) rehearsal {
 			r.before[ops[i].Path] = string(data)
 		}
 	}
-	r.after, r.plain = hunks.AllAsCodex(r.before, ops)
+	r.after, r.exact = hunks.AllAsCodex(r.before, ops)
+	r.plain = r.exact
 	for _, op := range ops {
 		if op.Action == patchfmt.Add {
 			continue
@@ -125,7 +137,8 @@ func (c call) rehearse(patch *patchfmt.Patch) rehearsal {
 		if !strings.HasSuffix(before, "\n") {
 			before += "\n"
 		}
-		r.plain = r.plain && fitsOneWay(before, op.Hunks)
+		exact, oneWay := fits(before, op.Hunks)
+		r.exact, r.plain = r.exact && exact, r.plain && oneWay
 		r.repeatable = r.repeatable || slices.ContainsFunc(op.Hunks, func(h patchfmt.Hunk) bool { return strings.Contains(after, quoted(h)) })
 	}
 	return r
@@ -134,9 +147,9 @@ func (c call) rehearse(patch *patchfmt.Patch) rehearsal {
 // quoted returns a hunk's old lines as they stand in a text that starts with a line break.
 func quoted(h patchfmt.Hunk) string { return "\n" + textfile.ToLF(h.Old()) }
 
-// fitsOneWay reports whether the hunks stand in text exactly, each after its @@ line and the hunk before, and in one way only:
+// fits reports whether the hunks stand in text exactly, each after its @@ line and the hunk before, and whether in one way only:
 // taking each first match from the top gives the same places as taking each last match from the bottom.
-func fitsOneWay(text string, all []patchfmt.Hunk) bool {
+func fits(text string, all []patchfmt.Hunk) (exact, oneWay bool) {
 	from, first := 0, make([]int, len(all))
 	seek := func(lines string) bool {
 		at := strings.Index(text[from:], lines)
@@ -149,19 +162,19 @@ func fitsOneWay(text string, all []patchfmt.Hunk) bool {
 		misplaced := h.Old() == "" && !meansTheEnd(text, h)
 		headerMissing := len(h.Headers) > 0 && !seek(strings.TrimSpace(h.Headers[0])+"\n")
 		if misplaced || headerMissing || !seek(quoted(h)) {
-			return false
+			return false, false
 		}
 		first[i] = from + 1 - len(quoted(h))
 	}
 	for i, h := range slices.Backward(all) {
 		if h.Old() != "" {
 			if strings.LastIndex(text, quoted(h)) != first[i] {
-				return false
+				return true, false
 			}
 			text = text[:first[i]+1]
 		}
 	}
-	return true
+	return true, true
 }
 
 // meansTheEnd reports whether a hunk that only adds lines belongs where Codex puts it, at the end of the file:

@@ -33,6 +33,7 @@ func TestAPatchThatCodexGetsRightIsLeftAlone(t *testing.T) {
 		{"a sibling in braces", "a.js", "function a() {\n  one();\n}\n", "@@ function a() {\n+\n+function b() {\n+  two();\n+}\n"},
 		{"a method of the last class", "a.py", "class A:\n    def a(self):\n        return 1\n", "@@     def a(self):\n+\n+    def b(self):\n+        return 2\n"},
 		{"a header above the hunk's block", "a.go", "package a\n\nimport (\n\t\"os\"\n)\n\nvar name = os.Args[0]\n", "@@ import (\n-var name = os.Args[0]\n+var name = os.Args[1]\n"},
+		{"the same, beside a twin that its header picks", "a.py", "def a():\n    one()\ndef b():\n    two()\ndef c():\n    end()\ndef d():\n    end()\n", "@@ def a():\n-    two()\n+    six()\n@@ def c():\n-    end()\n+    stop()\n"},
 		{"twins told apart by the hunks' order", "a.txt", "[a]\nsize = 1\nname = a\n[b]\nsize = 1\n", "@@\n-size = 1\n+size = 2\n@@\n-name = a\n+name = c\n@@\n-size = 1\n+size = 3\n"},
 		{"a third step, quoted as the refusal asks", "a.py", steps, "@@\n def run():\n     step()\n     step()\n+    step()\n     finish()\n"},
 		{"a third step after both", "a.py", steps, "@@\n     step()\n     step()\n+    step()\n     finish()\n"},

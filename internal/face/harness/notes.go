@@ -31,7 +31,8 @@ func editRefusals(err error, narrow string) (refusals []*edit.Refusal) {
 		case edit.Stale, edit.Conflict:
 			r.Next = "Read these lines again, and send the edit as they now are."
 		case edit.Placeholder:
-			r.Next = "Write out the code that the comment stands for, or leave those lines out of the edit."
+			r.Next = "Write out the code that the comment stands for, or leave those lines out of the edit. " +
+				"If the comment is meant, make two edits: remove the code, and then add the comment."
 		case edit.BreaksSyntax:
 			r.Next = "Quote the lines exactly as the file has them, and check that the new text is complete."
 		default:

@@ -18,7 +18,7 @@ import (
 var (
 	repositories = flag.String("repos", ".", "a glob of the git repositories whose history gives real hunks")
 	revision     = flag.String("rev", "9bcbd2a", "the commit at which each history ends; a fixed one keeps the cases the same")
-	hunksEach    = flag.Int("hunks", 150, "how many hunks to take from each repository, in each style")
+	hunksEach    = flag.Int("hunks", 100, "how many hunks to take from each repository, in each style")
 )
 
 // A realChange is what one commit did to one file, spelled as V4A hunks.

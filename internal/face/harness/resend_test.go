@@ -94,6 +94,8 @@ func TestAResentPatchChangesNothing(t *testing.T) {
 		{"a twin below its header's block", "@@ def f():\n-    step()\n+    leap()\n"},
 		{"a removal of the same", "@@ def f():\n-    step()\n"},
 		{"a short line", "@@\n     open()\n+    x\n"},
+		{"an addition whose context has a twin", "@@ def f():\n+    prepare_everything()\n     step()\n"},
+		{"a line that moves", "@@\n def f():\n+    start()\n     open()\n@@\n def g():\n-    start()\n     step()\n"},
 		{"a line at the end", "@@\n+x\n"},
 	} {
 		s := newSite(t)
@@ -118,5 +120,19 @@ func TestALineCanBeAddedOnceMoreOnPurpose(t *testing.T) {
 		if r, got := patchedByCodex(t, s, "b.py", steps(n), "@@\n def run():\n"+strings.Repeat("     step()\n", n)+"+    step()\n     finish()\n"); got != steps(n+1) {
 			t.Errorf("step %d by a patch: %s", n+1, r.raw)
 		}
+	}
+}
+
+func TestAPlaceholderCanBeWrittenOnPurpose(t *testing.T) {
+	const head, body, comment = "def f():\n", "    a = load()\n    b = check(a)\n    save(b)\n", "    # ... existing code ...\n"
+	s := newSite(t)
+	readThroughPi(t, s, "a.py", head+body+"    done()\n")
+	if r := throughPi(t, s, "a.py", edit.Pair{Old: head + body, New: head + comment}); !r.stops() || !strings.Contains(r.raw, "two edits") {
+		t.Errorf("got %s", r.raw)
+	}
+	throughPi(t, s, "a.py", edit.Pair{Old: head + body, New: head})
+	r := throughPi(t, s, "a.py", edit.Pair{Old: head, New: head + comment})
+	if got := get(t, filepath.Join(s.Root, "a.py")); got != head+comment+"    done()\n" {
+		t.Errorf("got %q from %s", got, r.raw)
 	}
 }

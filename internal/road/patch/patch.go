@@ -146,7 +146,7 @@ func (p *patcher) withoutFinishedChains() []patchfmt.File {
 	return slices.DeleteFunc(slices.Clone(p.ops), func(op patchfmt.File) bool {
 		key := p.key(op.Path)
 		if _, known := finished[key]; !known {
-			finished[key] = !moved[key] && !p.opts.Force && p.isFinished(chains[key])
+			finished[key] = !moved[key] && !p.opts.Force && (p.isFinished(chains[key]) || p.isLastWrite(chains[key]))
 		}
 		return finished[key]
 	})

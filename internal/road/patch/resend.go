@@ -8,6 +8,8 @@ import (
 	"strings"
 
 	"github.com/darn/darn/edit"
+	"github.com/darn/darn/internal/engine"
+	"github.com/darn/darn/internal/engine/hunks"
 	"github.com/darn/darn/internal/road/history"
 	"github.com/darn/darn/internal/road/tree"
 	"github.com/darn/darn/journal"
@@ -63,4 +65,63 @@ func (p *patcher) isAsLeftBy(entry *journal.Entry) bool {
 		abs, err := p.d.Resolve(destination(op))
 		return op.Action != patchfmt.Delete && (err != nil || !written[p.d.Rel(abs)])
 	})
+}
+
+// isLastWrite reports whether the hunks of one update, taken together, are the recorded write that made the file
+// what it is. One by one they may not show it: a block that has moved looks new where it now stands.
+func (p *patcher) isLastWrite(chain []patchfmt.File) bool {
+	if len(chain) > 1 || chain[0].Action != patchfmt.Update {
+		return false
+	}
+	op := chain[0]
+	f, err := p.d.Read(op.Path, p.opts.Encoding)
+	if err != nil || !mayBeMade(f.Text, op.Hunks) {
+		return false
+	}
+	past := p.d.History(f, "")
+	if past == nil {
+		return false
+	}
+	for w := range past.Writes() {
+		if w.After != f.Text || !p.leadsTo(w, op, f.Path) {
+			return false
+		}
+		p.d.Warn("%s: %s made this change, and the file has not changed since", f.Path, w.Name)
+		p.skipped = append(p.skipped, "every change to "+f.Path)
+		return p.d.Splice(op.Path, nil) == nil
+	}
+	return false
+}
+
+// leadsTo reports whether op makes the write, as darn would apply it or as Codex, which may have made it, does.
+func (p *patcher) leadsTo(w engine.Write, op patchfmt.File, path string) bool {
+	if p.opts.Format == patchfmt.V4A {
+		if after, failed := hunks.AsCodex(w.Before, op.Hunks); failed < 0 && after == w.After {
+			return true
+		}
+	}
+	then, err := hunks.Apply([]byte(w.Before), op, hunks.Options{Path: path, Format: p.opts.Format, MaxRung: edit.Indent})
+	return err == nil && string(then.Data) == w.After
+}
+
+// maxProbes bounds the passes over a text that [mayBeMade] takes.
+const maxProbes = 8
+
+// mayBeMade spares most patches a look at the ledger: they add a line that the text lacks.
+func mayBeMade(text string, all []patchfmt.Hunk) bool {
+	probes := 0
+	for _, h := range all {
+		for _, line := range h.Lines {
+			if line.Op != patchfmt.Added {
+				continue
+			}
+			if !strings.Contains(text, strings.TrimSpace(line.Text)) {
+				return false
+			}
+			if probes++; probes == maxProbes {
+				return true
+			}
+		}
+	}
+	return true
 }
