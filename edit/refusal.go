@@ -13,6 +13,8 @@ type Refusal struct {
 	Path string `json:"path,omitempty"`
 	// Edit is the index of the refused edit or hunk among those of its operation.
 	Edit int `json:"edit"`
+	// Op is the index of that operation among those of its request.
+	Op int `json:"op_index,omitempty"`
 	// Line is the line that Message is about: of the patch, of the
 	// configuration, or of the file as it would have been.
 	Line int `json:"line,omitempty"`

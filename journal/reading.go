@@ -19,14 +19,17 @@ func (tx *Tx) PutReading(path string, digest edit.Digest, data []byte) error {
 	return err
 }
 
-// Version returns the content with the given digest, if path was read or
-// written with it and it is still kept. Knowing the digest of another file,
+// Version returns the content with the given digest, which may be cut short, if path was
+// read or written with it and it is still kept. Knowing the digest of another file,
 // which may be one that must not be seen, gets nothing.
-func (tx *Tx) Version(path string, digest edit.Digest) (data []byte, found bool, err error) {
-	var known bool
-	_, err = tx.one(`SELECT EXISTS (SELECT 1 FROM readings WHERE path = ?1 AND digest = ?2)
-		OR EXISTS (SELECT 1 FROM files WHERE path = ?1 AND ?2 IN (before, after) ORDER BY entry DESC)`, []any{path, string(digest)}, &known)
-	if !known || err != nil {
+func (tx *Tx) Version(path string, given edit.Digest) (data []byte, found bool, err error) {
+	var digest edit.Digest
+	// No digit of a digest sorts after "g".
+	known, err := tx.one(`SELECT digest FROM readings WHERE path = ?1 AND digest BETWEEN ?2 AND ?2 || 'g'
+		UNION ALL SELECT * FROM (SELECT iif(after BETWEEN ?2 AND ?2 || 'g', after, before) FROM files
+			WHERE path = ?1 AND (after BETWEEN ?2 AND ?2 || 'g' OR before BETWEEN ?2 AND ?2 || 'g') ORDER BY entry DESC LIMIT 1)
+		LIMIT 1`, []any{path, string(given)}, &digest)
+	if !known || err != nil || !given.Names(digest) {
 		return nil, false, err
 	}
 	return tx.Image(digest)

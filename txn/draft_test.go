@@ -42,7 +42,7 @@ func TestEveryRefusalIsReported(t *testing.T) {
 func TestRefusalNamesTheEditThatConsumedTheMatch(t *testing.T) {
 	f := newFixture(t, "a=head\nalpha beta\ngamma\n")
 	_, err := f.apply(replace("a", "head", "a longer head", "alpha beta", "delta", "beta\ngamma", "epsilon"))
-	if r := wantRefusal(t, err, edit.NoMatch, "edit 1 in this request consumed its match at line 2"); r.Edit != 2 {
+	if r := wantRefusal(t, err, edit.NoMatch, "edit 2 in this request consumed its match at line 2"); r.Edit != 2 {
 		t.Errorf("edit %d was refused", r.Edit)
 	}
 	_, err = f.apply(replace("a", "alpha", "delta"), replace("./a", "alpha beta", "zeta"))

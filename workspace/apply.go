@@ -4,7 +4,6 @@ import (
 	"context"
 
 	"github.com/darn/darn/edit"
-	"github.com/darn/darn/internal/road/draft"
 	"github.com/darn/darn/internal/road/request"
 )
 
@@ -19,14 +18,12 @@ type ApplyRequest struct {
 
 // Apply makes all of the operations or none. Its error joins every refusal.
 func (w *Workspace) Apply(ctx context.Context, req ApplyRequest) (*Result, error) {
-	return w.write(ctx, &writeMeta{WriteOptions: req.WriteOptions, verb: "apply", request: req, strict: req.Strict}, req.build)
+	return w.RetryApply(ctx, req)
 }
 
-func (req ApplyRequest) build(d *draft.Draft) error {
-	if len(req.Files) == 0 {
-		return edit.Refuse(edit.Malformed, "files: the request has no operation")
-	}
-	return d.ApplyAll(req.Files)
+// RetryApply is [Workspace.Apply] for a request that was refused, with the places of some of its edits settled.
+func (w *Workspace) RetryApply(ctx context.Context, req ApplyRequest, choices ...Choice) (*Result, error) {
+	return w.writeOps(ctx, &writeMeta{WriteOptions: req.WriteOptions, verb: "apply", request: req, strict: req.Strict}, req.Files, choices...)
 }
 
 // ParseApplyRequest reads a request from JSON. Anything that would have to be

@@ -30,12 +30,15 @@ func (w *Workspace) Delta(ctx context.Context, req DeltaRequest) (*ReadResult, e
 	if req.Since == "" {
 		return nil, edit.Refuse(edit.Malformed, "since is required: give the sha256 that a read or a write returned")
 	}
-	return w.Read(ctx, ReadRequest{Path: req.Path, Since: req.Since, Encoding: req.Encoding, MaxBytes: req.MaxBytes})
+	return w.read(ctx, ReadRequest{Path: req.Path, Since: req.Since, Encoding: req.Encoding, MaxBytes: req.MaxBytes}, true)
 }
 
-// diffSince makes res the diff that req asks for. If it cannot, it warns why and returns false.
-func (w *Workspace) diffSince(ctx context.Context, f *draft.File, req ReadRequest, res *ReadResult) bool {
-	base, found := tree.Image{Data: f.Data, SHA256: req.Since}, req.Since == f.SHA256()
+// smallDiffBytes is so little that a diff, which says more, is worth it even for a file that is shorter.
+const smallDiffBytes = 80
+
+// diffSince returns the diff that req asks for, unless res, the plain read, is shorter. If there is none, it warns why.
+func (w *Workspace) diffSince(ctx context.Context, f *draft.File, req ReadRequest, res *ReadResult, always bool) (string, bool) {
+	base, found := tree.Image{Data: f.Data, SHA256: req.Since}, req.Since.Names(f.SHA256())
 	if !found {
 		if err := w.journal.View(ctx, func(tx *journal.Tx) (err error) {
 			base.Data, found, err = tx.Version(f.Path, req.Since)
@@ -46,7 +49,7 @@ func (w *Workspace) diffSince(ctx context.Context, f *draft.File, req ReadReques
 	}
 	if _, err := textfile.Decode(base.Data, req.Encoding); !found || err != nil {
 		res.warn("the hash %.12s is unknown or has expired, so this is the file itself and not what changed", req.Since)
-		return false
+		return "", false
 	}
 	room := req.MaxBytes
 	if room == 0 {
@@ -54,11 +57,12 @@ func (w *Workspace) diffSince(ctx context.Context, f *draft.File, req ReadReques
 	}
 	change := fileResult(tree.Change{Path: f.Path, Encoding: req.Encoding, Before: base, After: tree.Image{Data: f.Data, SHA256: f.SHA256()}}, room)
 	if change.DiffClipped {
-		res.warn("what changed since %.12s is more than a page, so this is the file itself", req.Since)
-		return false
+		if always || res.NextOffset > 0 {
+			res.warn("what changed since %.12s is more than a page, so this is the file itself", req.Since)
+		}
+		return "", false
 	}
-	res.Since, res.Diff = req.Since, &change.Diff
-	return true
+	return change.Diff, always || len(change.Diff) <= max(res.size(), smallDiffBytes) || res.NextOffset > 0
 }
 
 // remember keeps what an agent saw or wrote of the file at abs, as far as the state

@@ -14,6 +14,7 @@ type FileEdit struct {
 	Path string `json:"path"`
 	edit.Edit
 	// ExpectedSHA256 is the content that the caller last saw. A mismatch is a warning, unless Strict is set.
+	// StartLine and EndLine are lines of that content.
 	ExpectedSHA256 edit.Digest `json:"expected_sha256,omitempty"`
 	// Strict allows only an exact match, and makes ExpectedSHA256 binding.
 	Strict bool `json:"strict,omitempty"`
@@ -34,20 +35,7 @@ type EditRequest struct {
 // Edit finds where the edit belongs and makes its change there, or refuses and
 // writes nothing. [Workspace.Retry] finishes a refused edit at one of its candidates.
 func (w *Workspace) Edit(ctx context.Context, req EditRequest) (*Result, error) {
-	var base edit.Digest
-	res, err := w.write(ctx, req.meta(req), func(d *draft.Draft) error {
-		err := d.ApplyAll([]edit.Op{req.op()})
-		if err != nil {
-			if f, unreadable := d.Read(req.Path, req.Encoding); unreadable == nil {
-				base = f.SHA256()
-			}
-		}
-		return err
-	})
-	if err != nil {
-		return nil, &refusedEdit{err, base}
-	}
-	return res, nil
+	return w.writeOps(ctx, req.meta(req), []edit.Op{req.op()})
 }
 
 func (req EditRequest) meta(whole any) *writeMeta {

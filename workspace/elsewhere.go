@@ -29,7 +29,7 @@ const (
 // explain adds to the refused edits of d what the ledger and the other files show.
 func (w *Workspace) explain(ctx context.Context, d *draft.Draft, theseFilesOnly bool) {
 	for _, miss := range d.Misses() {
-		if miss.Refusal.Code != edit.NoMatch {
+		if noteCandidates(ctx, miss); miss.Refusal.Code != edit.NoMatch {
 			continue
 		}
 		if w.blame(ctx, miss.File, miss.Edit, miss.Refusal); !theseFilesOnly {

@@ -45,6 +45,8 @@ type FileResult struct {
 	// Diff is a unified diff. DiffClipped says that its end is left out.
 	Diff        string `json:"diff,omitempty"`
 	DiffClipped bool   `json:"diff_clipped,omitempty"`
+	// Replacements counts the matches of a pattern. Edits has the lines of each.
+	Replacements int `json:"replacements,omitempty"`
 	// Derived says that a configured command wrote the file.
 	Derived bool         `json:"derived,omitempty"`
 	Edits   []txn.Placed `json:"edits,omitempty"`
@@ -79,7 +81,7 @@ func fileResults(changes []tree.Change, diffBytes int) []FileResult {
 func fileResult(c tree.Change, diffBytes int) FileResult {
 	f := FileResult{
 		Path: c.Path, Action: actionOf(c), From: c.From, SHA256: c.After.SHA256, BaseSHA256: c.Before.SHA256,
-		ChangedRanges: [][2]int{}, Derived: c.Derived, Edits: c.Placed,
+		ChangedRanges: [][2]int{}, Derived: c.Derived, Edits: c.Placed, Replacements: c.Replacements,
 	}
 	if c.Before.Exists() && c.After.Exists() && c.Before.Mode != c.After.Mode {
 		f.Mode = fmt.Sprintf("%04o", c.After.Mode&fs.ModePerm)

@@ -71,9 +71,9 @@ func (w *Workspace) Find(ctx context.Context, req FindRequest) (_ *FindResult, e
 		w.explain(ctx, d.Draft, false)
 		return nil, err
 	}
-	return &FindResult{
-		Status: StatusOK, Path: f.Path, SHA256: f.SHA256(), Matches: w.quote(f, matches), Warnings: append([]string{}, d.Warnings()...),
-	}, nil
+	found := w.quote(f, matches)
+	noteFound(ctx, f, found)
+	return &FindResult{Status: StatusOK, Path: f.Path, SHA256: f.SHA256(), Matches: found, Warnings: append([]string{}, d.Warnings()...)}, nil
 }
 
 // fitsNowhere borrows the candidates that an edit of the same text is refused with.

@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/darn/darn/edit"
+	"github.com/darn/darn/internal/road/draft"
 	"github.com/darn/darn/internal/road/refuse"
 	"github.com/darn/darn/internal/text/syntax"
 	"github.com/darn/darn/internal/text/textfile"
@@ -52,6 +53,8 @@ type OutlineSymbol struct {
 	EndLine   int `json:"end_line"`
 	// Depth counts the enclosing symbols.
 	Depth int `json:"depth"`
+	// Summary is the start of a notebook's cell, whose Kind is its type.
+	Summary string `json:"summary,omitempty"`
 }
 
 // Outline lists a file's symbols with their lines. It needs no language server.
@@ -64,39 +67,50 @@ func (w *Workspace) Outline(ctx context.Context, req OutlineRequest) (_ *Outline
 	if err != nil {
 		return nil, err
 	}
-	symbols, err := syntax.Outline(f.Path, f.Text)
-	within := syntax.Symbol{End: len(f.Text)}
-	if err == nil && req.Symbol != "" {
-		within, err = syntax.Lookup(symbols, req.Symbol, f.Text)
+	res := &OutlineResult{Status: StatusOK, Path: f.Path, SHA256: f.SHA256(), TotalLines: textfile.CountLines(f.Text), Warnings: d.Warnings()}
+	top := 0
+	if nb := f.Notebook(); nb != nil {
+		res.Symbols, err = req.cellOutline(nb)
+	}
+	if res.Symbols == nil && err == nil {
+		res.Symbols, top, err = req.symbols(f)
 	}
 	if err != nil {
 		return nil, refuse.At(f.Path, err)
 	}
-	res := &OutlineResult{
-		Status: StatusOK, Path: f.Path, SHA256: f.SHA256(), TotalLines: textfile.CountLines(f.Text),
-		Symbols: []OutlineSymbol{}, Warnings: d.Warnings(),
-	}
-	for _, s := range symbols {
-		inside, shallow := within.Start <= s.Start && s.End <= within.End, req.Depth == 0 || s.Depth-within.Depth < req.Depth
-		if inside && shallow && s.StartLine >= req.Offset {
-			res.Symbols = append(res.Symbols, OutlineSymbol{s.Name, s.Label, s.Kind, s.StartLine, s.EndLine, s.Depth})
-		}
-	}
 	if req.MaxBytes > 0 {
 		if req.Depth == 0 {
-			res.dropLevels(req.MaxBytes, within.Depth)
+			res.dropLevels(req.MaxBytes, top)
 		}
 		res.cut(req.MaxBytes)
 	}
 	if problem := syntax.Flaw(f.Path, f.Text); problem != nil {
 		res.Warnings = append(res.Warnings, fmt.Sprintf("line %d: %s; the outline may be incomplete", problem.Line, problem.Message))
 	}
+	noteOutline(ctx, f, res)
 	return res, nil
+}
+
+// symbols returns those that req asks for, and the depth of the outermost.
+func (req OutlineRequest) symbols(f *draft.File) (listed []OutlineSymbol, top int, err error) {
+	symbols, err := syntax.Outline(f.Path, f.Text)
+	within := syntax.Symbol{End: len(f.Text)}
+	if err == nil && req.Symbol != "" {
+		within, err = syntax.Lookup(symbols, req.Symbol, f.Text)
+	}
+	listed = []OutlineSymbol{}
+	for _, s := range symbols {
+		inside, shallow := within.Start <= s.Start && s.End <= within.End, req.Depth == 0 || s.Depth-within.Depth < req.Depth
+		if inside && shallow && s.StartLine >= req.Offset {
+			listed = append(listed, OutlineSymbol{Name: s.Name, Label: s.Label, Kind: s.Kind, StartLine: s.StartLine, EndLine: s.EndLine, Depth: s.Depth})
+		}
+	}
+	return listed, within.Depth, err
 }
 
 // size is an upper bound on the bytes of the symbol's line in an outline as text.
 func (s OutlineSymbol) size() int {
-	return 2*s.Depth + len("1234567-1234567  \n") + len(s.Kind) + len(s.Label)
+	return 2*s.Depth + len("1234567-1234567  \n") + len(s.Kind) + len(s.Label) + len(s.Summary)
 }
 
 // dropLevels removes the deepest levels until the rest fits or only the top one is left.

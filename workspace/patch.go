@@ -2,6 +2,7 @@ package workspace
 
 import (
 	"context"
+	"errors"
 
 	"github.com/darn/darn/edit"
 	"github.com/darn/darn/internal/road/draft"
@@ -35,11 +36,46 @@ type PatchRequest struct {
 // Patch applies all of a patch or none of it. Hunks that are in the files
 // already are skipped. Its error joins every refusal.
 func (w *Workspace) Patch(ctx context.Context, req PatchRequest) (*Result, error) {
+	return w.patch(ctx, req, func() (*patchfmt.Patch, error) { return patchfmt.Parse(req.Patch, req.Path) })
+}
+
+// A refusedPatch is the error of a patch, with what was parsed of it.
+type refusedPatch struct {
+	error
+	parsed *patchfmt.Patch
+}
+
+func (e *refusedPatch) Unwrap() error { return e.error }
+
+func (w *Workspace) patch(ctx context.Context, req PatchRequest, parse func() (*patchfmt.Patch, error)) (*Result, error) {
 	in := patch.Input(req.PatchInput)
 	meta := &writeMeta{WriteOptions: req.WriteOptions, verb: "patch", request: req, strict: req.Strict, patch: in.Digest(w.tree.Roots)}
-	return w.write(ctx, meta, func(d *draft.Draft) error {
-		_, err := patch.Apply(ctx, d, in, w.history.At(ctx))
+	var parsed *patchfmt.Patch
+	res, err := w.write(ctx, meta, func(d *draft.Draft) (err error) {
+		if parsed, err = parse(); err == nil {
+			_, err = patch.ApplyParsed(ctx, d, in, parsed, w.history.At(ctx))
+		}
 		return err
+	})
+	if err != nil {
+		return nil, &refusedPatch{err, parsed}
+	}
+	return res, nil
+}
+
+// RetryPatch finishes a patch, given the error with which [Workspace.Patch] or RetryPatch refused it.
+// The patch of req has only the corrections: for each file, one hunk for each that was refused.
+// Without any, the refused patch is tried as it was.
+func (w *Workspace) RetryPatch(ctx context.Context, req PatchRequest, refused error) (*Result, error) {
+	earlier, ok := errors.AsType[*refusedPatch](refused)
+	if !ok || earlier.parsed == nil {
+		return nil, edit.Refuse(edit.Malformed, "that error is not the refusal of a patch that could be read: send the patch in full")
+	}
+	return w.patch(ctx, req, func() (*patchfmt.Patch, error) {
+		if req.Patch == "" {
+			return earlier.parsed, nil
+		}
+		return patch.Amend(w.tree.Roots, earlier.parsed, edit.Refusals(refused), patch.Input(req.PatchInput))
 	})
 }
 

@@ -1,6 +1,7 @@
 package workspace
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"math"
@@ -11,6 +12,8 @@ import (
 	"github.com/darn/darn/edit"
 	"github.com/darn/darn/internal/road/draft"
 	"github.com/darn/darn/internal/road/history"
+	"github.com/darn/darn/internal/road/refuse"
+	"github.com/darn/darn/internal/text/notebook"
 	"github.com/darn/darn/internal/text/syntax"
 	"github.com/darn/darn/internal/text/textfile"
 )
@@ -18,15 +21,22 @@ import (
 // A ReadRequest asks for a file's lines, for its symbols, or for what changed in it.
 type ReadRequest struct {
 	Path string `json:"path"`
-	// Offset is the first line and Limit the number of lines. Zero means from the start, and all.
+	// Offset is the first line and Limit the number of lines. Zero means from the
+	// start, and all. A negative Offset counts from the end: -1 is the last line.
 	Offset int `json:"offset,omitempty"`
 	Limit  int `json:"limit,omitempty"`
+	// StartLine and EndLine, both included, are another way to say that.
+	StartLine int `json:"start_line,omitempty"`
+	EndLine   int `json:"end_line,omitempty"`
+	// Cells asks for the sources of a notebook's cells in place of its JSON. The four fields above then count cells.
+	Cells bool `json:"cells,omitempty"`
 	// Column is the code point of the first line to start at, counting from 1.
 	Column int `json:"column,omitempty"`
 	// Symbol and Symbols, such as "Server.Close", are read instead of a range of lines.
 	Symbol  string   `json:"symbol,omitempty"`
 	Symbols []string `json:"symbols,omitempty"`
-	// Since is a hash that darn returned. If that content is still kept, the result is a diff from it.
+	// Since is a hash that darn returned. If that content is still kept, the result
+	// is a diff from it, unless the file itself is shorter.
 	Since edit.Digest `json:"since,omitempty"`
 	// Plan looks at the file as that stored plan would leave it.
 	Plan     string `json:"plan,omitempty"`
@@ -49,6 +59,8 @@ type ReadResult struct {
 	// NextOffset and NextColumn say where to go on, if the page was full before the end of what was asked for.
 	NextOffset int `json:"next_offset,omitempty"`
 	NextColumn int `json:"next_column,omitempty"`
+	// NextCell says so of a notebook's cells.
+	NextCell int `json:"next_cell,omitempty"`
 	// Since and Diff are set if the result is a diff instead of Text. An empty one means no change.
 	Since    edit.Digest `json:"since,omitempty"`
 	Diff     *string     `json:"diff,omitempty"`
@@ -60,12 +72,20 @@ type Section struct {
 	Symbol    string `json:"symbol,omitempty"`
 	StartLine int    `json:"start_line"`
 	EndLine   int    `json:"end_line"`
+	// Cell, from 1, and CellType are set for a cell of a notebook. The lines are then those of its JSON, and Text is its source.
+	Cell     int    `json:"cell,omitempty"`
+	CellType string `json:"cell_type,omitempty"`
 	// Text is this section's part of [ReadResult.Text].
 	Text string `json:"-"`
 }
 
 // Read returns lines of a file and its hash, which can be given to a later write or as Since.
-func (w *Workspace) Read(ctx context.Context, req ReadRequest) (_ *ReadResult, err error) {
+func (w *Workspace) Read(ctx context.Context, req ReadRequest) (*ReadResult, error) {
+	return w.read(ctx, req, false)
+}
+
+// read is Read. With alwaysDiff, it answers Since with a diff however long that is.
+func (w *Workspace) read(ctx context.Context, req ReadRequest, alwaysDiff bool) (_ *ReadResult, err error) {
 	if req.Symbol != "" {
 		req.Symbols = append([]string{req.Symbol}, req.Symbols...)
 	}
@@ -84,29 +104,77 @@ func (w *Workspace) Read(ctx context.Context, req ReadRequest) (_ *ReadResult, e
 	if f.Encoding == textfile.Legacy {
 		res.warn("the file is not UTF-8; state its encoding to see or write its non-ASCII text")
 	}
-	wanted, err := req.sections(f, res.TotalLines)
-	if err != nil {
-		return nil, err
+	if err := req.fill(f, res); err != nil {
+		return nil, refuse.At(f.Path, err)
 	}
 	if req.Plan == "" {
 		w.remember(ctx, f.Abs, history.Event{Text: f.Data})
 	}
-	if req.Since != "" && w.diffSince(ctx, f, req, res) {
-		return res, nil
+	if req.Since != "" {
+		if diff, ok := w.diffSince(ctx, f, req, res, alwaysDiff); ok {
+			res.Since, res.Diff = req.Since, &diff
+			res.Text, res.Sections, res.NextOffset, res.NextColumn, res.NextCell = "", []Section{}, 0, 0, 0
+		}
 	}
-	if req.Offset > max(res.TotalLines, 1) {
-		res.warn("offset %d is beyond the end of the file", req.Offset)
+	noteRead(ctx, f, res)
+	return res, nil
+}
+
+// fill gives res the part of f that req asks for.
+func (req ReadRequest) fill(f *draft.File, res *ReadResult) error {
+	if nb := f.Notebook(); nb != nil {
+		if cells, err := req.cellSections(nb); cells != nil || err != nil {
+			res.fillCells(cells, req.MaxBytes)
+			return err
+		}
+	} else if req.Cells && notebook.Is(f.Path) {
+		res.warn("this is not a valid notebook of format 4, so it is shown as it is")
+	}
+	wanted, err := req.sections(f, res.TotalLines)
+	if err != nil {
+		return err
+	}
+	if first := max(req.Offset, req.StartLine); first > max(res.TotalLines, 1) {
+		res.warn("offset %d is beyond the end of the file", first)
 	}
 	res.fill(f.Text, wanted, req.Column, req.MaxBytes)
-	return res, nil
+	return nil
+}
+
+// lines returns the range that req asks for, of so many lines. It may reach beyond them.
+func (req ReadRequest) lines(total int) (first, last int) {
+	if first = max(req.Offset, req.StartLine, 1); req.Offset < 0 {
+		first = max(total+req.Offset+1, 1)
+	}
+	if req.Limit > 0 && req.Limit < total {
+		return first, min(total, first+req.Limit-1)
+	}
+	return first, min(total, cmp.Or(req.EndLine, total))
+}
+
+// size is about that of the page as text.
+func (res *ReadResult) size() int {
+	size := len(res.Text)
+	for _, s := range res.Sections {
+		for n := s.StartLine; n <= s.EndLine && s.Cell == 0; n++ {
+			size += len(strconv.Itoa(n)) + 1
+		}
+	}
+	return size
 }
 
 func (req ReadRequest) check() error {
 	switch {
-	case min(req.Offset, req.Limit, req.Column, req.MaxBytes) < 0:
-		return edit.Refuse(edit.Malformed, "offset, limit, column and max_bytes cannot be negative")
-	case len(req.Symbols) > 0 && (req.Offset > 1 || req.Column > 1 || req.Since != ""):
-		return edit.Refuse(edit.Malformed, "a symbol cannot be combined with offset, column or since")
+	case min(req.StartLine, req.EndLine, req.Limit, req.Column, req.MaxBytes) < 0:
+		return edit.Refuse(edit.Malformed, "start_line, end_line, limit, column and max_bytes cannot be negative")
+	case req.Offset != 0 && req.StartLine != 0 && req.Offset != req.StartLine, req.Limit != 0 && req.EndLine != 0:
+		return edit.Refuse(edit.Malformed, "give offset and limit, or start_line and end_line, not both")
+	case req.EndLine != 0 && req.EndLine < max(req.Offset, req.StartLine):
+		return edit.Refuse(edit.Malformed, "end_line is before the first line")
+	case len(req.Symbols) > 0 && (req.Offset > 1 || req.Offset < 0 || req.StartLine > 1 || req.EndLine > 0 || req.Column > 1 || req.Since != ""):
+		return edit.Refuse(edit.Malformed, "a symbol cannot be combined with offset, lines, column or since")
+	case req.Cells && req.Since != "":
+		return edit.Refuse(edit.Malformed, "since cannot be combined with cells")
 	case req.Since != "" && req.Plan != "":
 		return edit.Refuse(edit.Malformed, "since cannot be combined with a plan")
 	}
@@ -115,24 +183,20 @@ func (req ReadRequest) check() error {
 
 // sections returns the line ranges that req asks for.
 func (req ReadRequest) sections(f *draft.File, totalLines int) ([]Section, error) {
-	wanted := []Section{{StartLine: max(req.Offset, 1), EndLine: totalLines}}
-	if len(req.Symbols) > 0 {
-		symbols, err := syntax.Select(f.Path, f.Text, req.Symbols)
-		if err != nil {
-			for _, r := range edit.Refusals(err) {
-				r.Path = f.Path
-			}
-			return nil, err
-		}
-		wanted = nil
-		for _, s := range symbols {
-			wanted = append(wanted, Section{Symbol: s.Name, StartLine: s.StartLine, EndLine: s.EndLine})
-		}
+	if len(req.Symbols) == 0 {
+		first, last := req.lines(totalLines)
+		return []Section{{StartLine: first, EndLine: last}}, nil
 	}
-	for i, s := range wanted {
+	symbols, err := syntax.Select(f.Path, f.Text, req.Symbols)
+	if err != nil {
+		return nil, err
+	}
+	var wanted []Section
+	for _, s := range symbols {
 		if req.Limit > 0 && req.Limit <= s.EndLine-s.StartLine {
-			wanted[i].EndLine = s.StartLine + req.Limit - 1
+			s.EndLine = s.StartLine + req.Limit - 1
 		}
+		wanted = append(wanted, Section{Symbol: s.Name, StartLine: s.StartLine, EndLine: s.EndLine})
 	}
 	return wanted, nil
 }

@@ -39,6 +39,8 @@ type writeMeta struct {
 	group []int64
 	// patch names the patch of a patch verb, so that a resend is known.
 	patch edit.Digest
+	// fingerprint does so for edits by reference.
+	fingerprint edit.Digest
 
 	reviewMeta
 }
@@ -167,12 +169,13 @@ func (w *Workspace) entryOf(meta *writeMeta) journal.Entry {
 	return e
 }
 
-// detail returns the write's review and patch for the ledger, or nil if it has neither.
+// detail returns the write's review and what names its request for the ledger, or nil if it has none.
 func (meta *writeMeta) detail() []byte {
 	detail, err := json.Marshal(struct {
 		Review
-		Patch edit.Digest `json:"patch_sha256,omitempty"`
-	}{meta.review, meta.patch})
+		Patch       edit.Digest `json:"patch_sha256,omitempty"`
+		Fingerprint edit.Digest `json:"request_sha256,omitempty"`
+	}{meta.review, meta.patch, meta.fingerprint})
 	if err != nil || string(detail) == "{}" {
 		return nil
 	}

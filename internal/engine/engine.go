@@ -21,7 +21,7 @@ type Scope struct {
 type Change struct {
 	edit.Edit
 	Scope Scope
-	// Index is the edit's place in its request, by which the refusal of a later one names it.
+	// Index is the edit's place in its request, from 1, by which the refusal of a later one names it.
 	Index int
 	// Hunk makes refusals speak of a hunk, where they would name an edit's fields.
 	Hunk bool

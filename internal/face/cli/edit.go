@@ -8,7 +8,7 @@ import (
 )
 
 func (a *app) editCommands() []*cobra.Command {
-	return []*cobra.Command{a.editCommand(), a.checkCommand(), a.healCommand()}
+	return []*cobra.Command{a.editCommand(), a.checkCommand(), a.healCommand(), a.replaceCommand()}
 }
 
 func (a *app) editCommand() *cobra.Command {
@@ -19,10 +19,16 @@ func (a *app) editCommand() *cobra.Command {
 		Short: "Heal an edit and write it",
 		Long: `Find where the old text belongs, forgiving wrong whitespace and drifted context,
 and make there the change from old to new. If the place or the change is in
-doubt, write nothing and show the candidates.`,
+doubt, write nothing and show the candidates.
+
+In place of --old, name a symbol, or lines of the version that --expected-sha256
+names. In place of --new, --from names text to copy or move.`,
 		Example: `  darn edit server.go --old 'timeout := 5' --new 'timeout := 30'
   darn edit server.go --old 'return nil' --new 'return err' --within Server.Close
-  darn edit app.py --old-file before.txt --new-file after.txt --json`,
+  darn edit app.py --old-file before.txt --new-file after.txt --json
+  darn edit app.py --symbol Cart.total --new-file total.py
+  darn edit app.py --lines 40:52 --expected-sha256 9f86d081884c --new ''
+  darn edit fees.py --at end --from '{"path": "app.py", "symbol": "fee", "cut": true}'`,
 		Args: takes,
 		RunE: func(cmd *cobra.Command, args []string) error {
 			e, err := flags.fileEdit(a, cmd, args[0])

@@ -1,12 +1,15 @@
 package cli
 
 import (
+	"fmt"
 	"slices"
+	"strings"
 
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
 
 	"github.com/darn/darn/edit"
+	"github.com/darn/darn/internal/road/request"
 	"github.com/darn/darn/workspace"
 )
 
@@ -17,13 +20,41 @@ func (f *editFlags) register(cmd *cobra.Command) {
 	flags := cmd.Flags()
 	textFlags(flags, "old", "to replace")
 	textFlags(flags, "new", "to put in its place")
+	flags.StringVar(&f.Symbol, "symbol", "", "in place of --old: the symbol `NAME`, with its decorators and comment, or a notebook's \"cell 3\"")
+	lineFlags(cmd, &f.StartLine, &f.EndLine, "in place of --old: ")
+	flags.StringVar((*string)(&f.At), "at", "", "put the text `WHERE`: replace, before or after the target, or start or end of the file")
+	flags.Func("from", "in place of --new: `JSON` with path, symbol or start_line and end_line, and cut to move it", func(value string) error {
+		f.From = &edit.Source{}
+		if refusals := edit.Refusals(request.Decode([]byte(value), f.From)); len(refusals) > 0 {
+			return fmt.Errorf(`%s; expected JSON such as {"path": "a.py", "symbol": "fee", "cut": true}`, refusals[0].Message)
+		}
+		return nil
+	})
+	flags.StringVar(&f.CellType, "cell-type", "", "the `TYPE` of a notebook's new cell: code, markdown or raw")
 	flags.BoolVar(&f.ReplaceAll, "all", false, "change every match")
 	flags.IntVar(&f.Near, "near", 0, "pick the match that is clearly closest to `LINE`")
 	flags.IntVar(&f.Occurrence, "occurrence", 0, "pick the `N`th match, counting from 1")
 	searchFlags(cmd, &f.Edit, &f.Encoding)
-	flags.Var(textFlag{&f.ExpectedSHA256}, "expected-sha256", "warn if the file no longer has this `HASH`")
+	flags.Var(textFlag{&f.ExpectedSHA256}, "expected-sha256", "the `HASH` of the version that was read, or its first 12 digits; warn if the file has changed")
 	flags.BoolVar(&f.Strict, "strict", false, "accept only an exact match, and refuse if the hash differs")
-	flags.BoolVar(&f.Force, "force", false, "lift the parse check and the guards against resent edits and elision comments")
+	flags.BoolVar(&f.Force, "force", false, "lift the parse check, and the checks for a repeated edit and for a \"rest unchanged\" comment")
+}
+
+// lineFlags adds the two ways to give a range of lines.
+func lineFlags(cmd *cobra.Command, first, last *int, lead string) {
+	flags := cmd.Flags()
+	flags.Func("lines", lead+"the lines `A:B`, both included, or the line A", func(value string) (err error) {
+		*first, *last, err = parseLines(strings.Replace(value, "-", ":", 1))
+		return err
+	})
+	flags.IntVar(first, "start-line", 0, "the first `LINE`, as in --lines")
+	flags.IntVar(last, "end-line", 0, "the last `LINE`, as in --lines")
+	cmd.MarkFlagsMutuallyExclusive("lines", "start-line")
+	cmd.MarkFlagsMutuallyExclusive("lines", "end-line")
+	// The fields' own spelling works too.
+	flags.SetNormalizeFunc(func(_ *pflag.FlagSet, name string) pflag.NormalizedName {
+		return pflag.NormalizedName(strings.ReplaceAll(name, "_", "-"))
+	})
 }
 
 // textFlags adds the two ways to give a text. [app.textOf] reads them.
@@ -63,7 +94,7 @@ func (f *editFlags) firstNotForPatches(cmd *cobra.Command) (name string) {
 // fileEdit returns the edit that the command line describes.
 func (f *editFlags) fileEdit(a *app, cmd *cobra.Command, path string) (e workspace.FileEdit, err error) {
 	flags := cmd.Flags()
-	for name, value := range map[string]int{"near": f.Near, "occurrence": f.Occurrence} {
+	for name, value := range map[string]int{"near": f.Near, "occurrence": f.Occurrence, "start-line": f.StartLine, "end-line": f.EndLine} {
 		if flags.Changed(name) && value < 1 {
 			return e, usage(cmd, "--%s counts from 1", name)
 		}
@@ -73,8 +104,18 @@ func (f *editFlags) fileEdit(a *app, cmd *cobra.Command, path string) (e workspa
 	}
 	e = f.FileEdit
 	e.Path = fromHere(path)
-	if e.Old, err = a.textOf(cmd, "old"); err == nil {
-		e.New, err = a.textOf(cmd, "new")
+	if e.From != nil {
+		e.From.Path = fromHere(e.From.Path)
+	}
+	for _, text := range []struct {
+		name string
+		into *string
+	}{{"old", &e.Old}, {"new", &e.New}} {
+		if flags.Changed(text.name) || flags.Changed(text.name+"-file") || slices.Contains(request.Needed(e.Edit), text.name+"_string") {
+			if *text.into, err = a.textOf(cmd, text.name); err != nil {
+				break
+			}
+		}
 	}
 	return e, err
 }

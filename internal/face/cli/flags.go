@@ -23,7 +23,7 @@ func takes(cmd *cobra.Command, args []string) error {
 		names = append(names, word)
 	}
 	if len(args) < len(names) && !strings.HasPrefix(names[len(args)], "[") {
-		return fmt.Errorf("%s is missing", names[len(args)])
+		return fmt.Errorf("%s is missing", strings.TrimSuffix(names[len(args)], "..."))
 	}
 	if len(args) > len(names) && !strings.Contains(strings.Join(names, ""), "...") {
 		return fmt.Errorf("unexpected argument %.60q", args[len(names)])

@@ -58,7 +58,7 @@ Paths in the patch start at the root, or at --dir.`,
 	flags.StringVar(&req.Dir, "dir", "", "start the paths in the patch at `DIR`")
 	flags.Var(textFlag{&req.MaxRung}, "max-rung", "forgive no more than `RUNG`: exact, canon, rstrip, indent or fuzzy")
 	flags.BoolVar(&req.Strict, "strict", false, "accept only hunks that match exactly")
-	flags.BoolVar(&req.Force, "force", false, "lift the parse check and the guards against resent hunks and elision comments")
+	flags.BoolVar(&req.Force, "force", false, "lift the parse check and the checks for a repeated hunk and for a \"rest unchanged\" comment")
 	encodingFlag(flags, &req.Encoding)
 	writeFlags(flags, &req.WriteOptions)
 	return cmd

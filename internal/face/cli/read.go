@@ -17,20 +17,27 @@ const planUsage = "look at the file as the stored `PLAN` would leave it"
 func (a *app) readCommand() *cobra.Command {
 	var req workspace.ReadRequest
 	cmd := &cobra.Command{
-		Use:   "read PATH",
+		Use:   "read PATH...",
 		Short: "Print numbered lines and the file's SHA-256",
 		Example: `  darn read server.go --offset 120 --limit 40
-  darn read server.go --symbol Server.Close --symbol NewServer`,
+  darn read server.go --symbol Server.Close --symbol NewServer
+  darn read server.go client.go --lines 1:30
+  darn read report.ipynb --cells`,
 		Args: takes,
 		RunE: func(cmd *cobra.Command, args []string) error {
+			if len(args) > 1 {
+				return a.readMany(cmd, req, args)
+			}
 			req.Path = fromHere(args[0])
 			return runVerb(a, cmd, (*workspace.Workspace).Read, req, render.Read)
 		},
 	}
 	flags := cmd.Flags()
 	flags.SortFlags = false
-	flags.IntVar(&req.Offset, "offset", 0, "start at `LINE`, counting from 1")
+	flags.IntVar(&req.Offset, "offset", 0, "start at `LINE`, counting from 1, or back from the end if it is negative")
 	flags.IntVar(&req.Limit, "limit", 0, "print at most `N` lines")
+	lineFlags(cmd, &req.StartLine, &req.EndLine, "print only ")
+	flags.BoolVar(&req.Cells, "cells", false, "print a notebook's cells without their outputs; --offset and --limit count cells")
 	flags.StringArrayVar(&req.Symbols, "symbol", nil, "print only the function, type, heading or key `NAME`; may be repeated")
 	flags.Var(textFlag{&req.Since}, "since", "print only what changed since the file had this `HASH`")
 	flags.IntVar(&req.MaxBytes, "max-bytes", 0, "stop after about `N` bytes, and say where to go on")
@@ -38,6 +45,26 @@ func (a *app) readCommand() *cobra.Command {
 	flags.StringVar(&req.Plan, "plan", "", planUsage)
 	encodingFlag(flags, &req.Encoding)
 	return cmd
+}
+
+// readMany prints the files that can be read, and fails as the first other one does.
+func (a *app) readMany(cmd *cobra.Command, one workspace.ReadRequest, paths []string) error {
+	req := workspace.ReadManyRequest{ReadRequest: one}
+	for _, path := range paths {
+		req.Paths = append(req.Paths, fromHere(path))
+	}
+	w, err := a.open(cmd)
+	if err != nil {
+		return err
+	}
+	res, err := w.ReadMany(cmd.Context(), req)
+	if err == nil {
+		err = a.show(res, render.ReadMany(res))
+	}
+	if err == nil && len(res.Refusals) > 0 {
+		return exitStatus(res.Refusals[0].Code.ExitStatus())
+	}
+	return err
 }
 
 func (a *app) findCommand() *cobra.Command {

@@ -2,92 +2,150 @@ package mcpserver
 
 import (
 	"context"
+	"errors"
 	"slices"
+
+	"github.com/mark3labs/mcp-go/mcp"
 
 	"github.com/darn/darn/edit"
 	"github.com/darn/darn/internal/face/render"
+	"github.com/darn/darn/internal/road/request"
 	"github.com/darn/darn/workspace"
 )
 
-// searchParams limit where a text is looked for. One tool explains them, and the others only name them.
-func searchParams(explained bool) []param {
-	return explain(explained,
-		stringParam("within", "Search only this symbol"),
-		stringParam("after", "Search only what follows this text"),
-		stringParam("before", "Search only what precedes this text"),
-		stringParam("anchor", "Search only this anchor"),
-		enumParam("max_rung", "Forgive no more than this", "exact", "canon", "rstrip", "indent", "fuzzy"),
-		encodingParam(),
-	)
+// searchParams limit where a text is looked for.
+func searchParams() []param {
+	return append([]param{stringParam("within", "Search only this symbol")}, unlisted(
+		stringParam("after", ""), stringParam("before", ""), stringParam("anchor", ""),
+		enumParam("max_rung", "", "exact", "canon", "rstrip", "indent", "fuzzy"), encodingParam(),
+	)...)
 }
 
 // choiceParams choose among the places that were found, and say how strict to be.
-func choiceParams(explained bool) []param {
-	return explain(explained,
-		booleanParam("replace_all", "Change every match"),
-		integerParam("occurrence", "Pick the nth match, from 1"),
-		integerParam("near", "Pick the match closest to this line"),
-		stringParam("expected_sha256", "Warn if the file has changed since"),
-		booleanParam("strict", "Exact match only, and a changed file refuses"),
-		booleanParam("force", "Lift the parse check and the resend and elision guards"),
-	)
+func choiceParams() []param {
+	return append([]param{booleanParam("replace_all", ""), integerParam("occurrence", "")}, unlisted(
+		integerParam("near", ""), stringParam("expected_sha256", ""), booleanParam("strict", ""),
+	)...)
 }
 
-func explain(explained bool, params ...param) []param {
-	for i := range params {
-		if !explained {
-			params[i].about = ""
-		}
+// referenceParams name a place or a text, so that it need not be quoted.
+func referenceParams() []param {
+	return []param{
+		stringParam("symbol", `Instead of old_string: a function, class, heading, key or "cell 3", with its decorators and comment`),
+		integerParam("start_line", "Instead of old_string: lines as you last read them, even after other edits"),
+		integerParam("end_line", ""),
+		enumParam("at", "Where the text goes: by the target, or with none in the file", "replace", "before", "after", "start", "end"),
+		objectParam("from", "Instead of new_string: text to copy, or with cut to move", append([]param{
+			stringParam("path", ""), stringParam("symbol", ""), integerParam("start_line", ""), integerParam("end_line", ""), booleanParam("cut", ""),
+		}, unlisted(stringParam("expected_sha256", ""))...)...),
+		stringParam("cell_type", "Of a notebook's new cell: code or markdown"),
 	}
-	return params
 }
 
-func encodingParam() param {
-	return stringParam("encoding", "Only for a non-Unicode file, e.g. latin1")
-}
+func retryParam() param { return stringParam("retry", "Id of a refused call; send only what changes") }
+
+func encodingParam() param { return stringParam("encoding", "") }
 
 // writeParams are the JSON names of [workspace.WriteOptions].
 func writeParams() []param {
-	return []param{booleanParam("dry_run", ""), stringParam("idempotency_key", ""), stringParam("intent", "")}
+	return unlisted(booleanParam("dry_run", ""), stringParam("idempotency_key", ""), stringParam("intent", ""))
+}
+
+// dryRunAndWriteParams is writeParams for a tool that lists its dry run.
+func dryRunAndWriteParams(about string) []param {
+	return append([]param{booleanParam("dry_run", about)}, writeParams()[1:]...)
 }
 
 func (s *Server) editTools() []tool {
-	offered, _ := offers(s.options.Profile)
 	return []tool{{
 		name: "heal",
 		description: "Use when another edit tool fails with 'not found' or 'multiple matches': pass the same arguments. Returns the " +
-			"old_string and new_string that tool will accept, or already_applied, or the closest real text. Writes nothing.",
+			"pair that it will accept. Writes nothing.",
 		params: slices.Concat([]param{
 			filePathParam().required(), stringParam("old_string", "").required(), stringParam("new_string", "").required(),
-		}, choiceParams(!offered("edit")), searchParams(!offered("edit"))),
+		}, choiceParams(), explain(false, searchParams()...), unlisted(booleanParam("force", ""))),
 		effect: reads,
 		run:    bind(s.heal),
 	}, {
 		name: "edit",
-		description: "Replace old_string with new_string in a file. No prior read is needed. Wrong indentation, whitespace and slightly " +
-			"drifted context are healed; the lines you change must be quoted correctly. If in doubt it writes nothing and shows numbered " +
-			"candidates: finish with retry and candidate. Give file_path, old_string and new_string, unless you give retry.",
+		description: "Change a file. Do not retype code: name it by symbol or lines, and move it with from. new_string takes its place's " +
+			"indent, and a comment \"... existing code ...\" in it keeps the lines that it wraps. old_string needs no prior read, and " +
+			"drifted whitespace and context are healed. If in doubt, it writes nothing and says how to finish.",
 		params: slices.Concat([]param{
 			filePathParam(),
 			stringParam("old_string", "Text to replace; empty creates a file"),
-			stringParam("new_string", "Replacement, in full; empty deletes"),
-			stringParam("retry", "Id of a refused edit to send again, with any other arguments changed"),
-			integerParam("candidate", "With retry: the one meant. After no_match, a changed new_string replaces its whole lines"),
-		}, choiceParams(true), searchParams(true), writeParams()),
+			stringParam("new_string", "Empty deletes"),
+		}, referenceParams(), choiceParams(), searchParams(), []param{
+			retryParam(), integerParam("candidate", "With retry: the one meant"), booleanParam("force", "Only when a refusal says so"),
+		}, unlisted(editsParam(""), integerParam("edit", ""), booleanParam("drop", "")), dryRunAndWriteParams("")),
 		effect: writes,
 		run:    s.edit,
 	}, {
-		name: "write",
-		description: "Create a file, with its folders, or replace all of it. Replacing needs an earlier read through this server, " +
-			"or expected_sha256. For part of a file use edit.",
-		params: append([]param{
-			filePathParam().required(), stringParam("content", "").required(), stringParam("expected_sha256", ""), stringParam("encoding", ""),
-			booleanParam("force", ""),
-		}, writeParams()...),
+		name:        "write",
+		description: "Create a file, or replace all of one that you have read here.",
+		params: slices.Concat([]param{filePathParam().required(), stringParam("content", "").required()},
+			unlisted(stringParam("expected_sha256", ""), encodingParam(), booleanParam("force", "")), writeParams()),
 		effect:     writes,
 		idempotent: true,
 		run:        bind(s.write),
 	}}
+}
+
+type editArgs struct {
+	FilePath string `json:"file_path"`
+	workspace.EditRequest
+	Candidate int `json:"candidate"`
+}
+
+func (s *Server) edit(ctx context.Context, call mcp.CallToolRequest) (reply, error) {
+	id, earlier, err := s.recall(call.GetArguments(), "edit", "apply_many")
+	if err != nil {
+		return reply{}, err
+	}
+	if earlier.tool == "apply_many" || given(call.GetArguments(), "edits") {
+		many, err := asMany(call.GetArguments())
+		if err != nil {
+			return reply{}, err
+		}
+		return s.applyMany(ctx, many)
+	}
+	arguments := overlay(earlier.arguments, call.GetArguments())
+	for _, name := range []string{"edits", "edit", "drop"} {
+		if !given(arguments, name) {
+			delete(arguments, name)
+		}
+	}
+	args, err := decode[editArgs](arguments)
+	if err != nil {
+		return reply{}, err
+	}
+	for _, name := range append([]string{"file_path"}, request.Needed(args.Edit)...) {
+		if arguments[name] == nil {
+			instead := map[string]string{"old_string": "symbol, start_line, at start or end, or ", "new_string": "from or "}
+			return reply{}, edit.Refuse(edit.Malformed, "%s is required, unless %sretry is given", name, instead[name])
+		}
+	}
+	args.Path = args.FilePath
+
+	var res *workspace.Result
+	if args.Candidate > 0 {
+		res, err = s.editAtCandidate(ctx, args, arguments, earlier)
+	} else if res, err = s.w.Edit(ctx, args.EditRequest); err != nil {
+		err = s.offerRetry("", refusedCall{"edit", arguments, err})
+	}
+	return s.finished(ctx, id, args.WriteOptions, res, err)
+}
+
+func (s *Server) editAtCandidate(ctx context.Context, args editArgs, arguments object, earlier refusedCall) (*workspace.Result, error) {
+	refusal, ok := errors.AsType[*edit.Refusal](earlier.err)
+	if !ok {
+		return nil, edit.Refuse(edit.Malformed, "candidate needs retry, the id of the refusal that listed it")
+	}
+	c, err := choose(earlier.arguments, arguments, earlier.err, refusal)
+	if err != nil {
+		return nil, err
+	}
+	return s.w.Retry(ctx, workspace.RetryRequest{EditRequest: args.EditRequest, Refused: c.Refused, Candidate: c.Candidate, Replacement: c.Replacement})
 }
 
 type healArgs struct {
@@ -124,7 +182,7 @@ func (s *Server) write(ctx context.Context, args writeArgs) (reply, error) {
 	}
 	res, err := s.w.Write(ctx, args.WriteRequest)
 	if err == nil && !args.DryRun && len(res.Files) > 0 {
-		s.memory.seen.put(res.Files[0].Path, res.Files[0].SHA256, 1)
+		s.memory.authored(res.Files[0])
 	}
 	return s.written(ctx, res, err)
 }

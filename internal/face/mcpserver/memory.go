@@ -1,10 +1,12 @@
 package mcpserver
 
 import (
+	"cmp"
 	"container/list"
 	"sync"
 
 	"github.com/darn/darn/edit"
+	"github.com/darn/darn/internal/road/shown"
 	"github.com/darn/darn/workspace"
 )
 
@@ -13,34 +15,46 @@ import (
 const (
 	maxSeenFiles    = 4096
 	maxRefusedEdits = 64
-	maxRefusedBytes = 8 << 20
+	maxRefusedBytes = 16 << 20
 )
 
 // memory is what the server knows of its client.
 type memory struct {
 	// seen is the content that the client last read or wrote, by path as results spell it.
 	seen *recent[edit.Digest]
-	// refused are the edits that can be retried, by id.
-	refused *recent[refusedEdit]
+	// shown has the line numbers that the client knows.
+	shown shown.Log
+	// refused are the calls that can be retried, by id.
+	refused *recent[refusedCall]
 }
 
 func newMemory() *memory {
-	return &memory{seen: newRecent[edit.Digest](maxSeenFiles), refused: newRecent[refusedEdit](maxRefusedBytes)}
+	return &memory{seen: newRecent[edit.Digest](maxSeenFiles), refused: newRecent[refusedCall](maxRefusedBytes)}
 }
 
 // wrote notes a write. The client knows a changed file only if it knew it before.
 func (m *memory) wrote(res *workspace.Result) {
 	for _, f := range res.Files {
-		from := f.Path
-		if f.From != "" {
-			from = f.From
-		}
-		known, _ := m.seen.get(from)
-		authored := f.Action == workspace.ActionCreated && res.Reverts == ""
-		if !f.Derived && (authored || (known != "" && known == f.BaseSHA256)) {
-			m.seen.put(f.Path, f.SHA256, 1)
+		known, _ := m.seen.get(cmp.Or(f.From, f.Path))
+		switch {
+		case f.Derived || res.IdempotentReplay && known != f.BaseSHA256:
+		case f.Action == workspace.ActionCreated && res.Reverts == "":
+			m.authored(f)
+		default:
+			if known != "" && known == f.BaseSHA256 {
+				m.seen.put(f.Path, f.SHA256, 1)
+			}
+			if f.BaseSHA256 != "" && f.SHA256 != "" && f.From == "" {
+				m.shown.Add(f.Path, shown.Event{Before: f.BaseSHA256, Version: f.SHA256}, "")
+			}
 		}
 	}
+}
+
+// authored notes that the client has sent all that a file holds.
+func (m *memory) authored(f workspace.FileResult) {
+	m.seen.put(f.Path, f.SHA256, 1)
+	m.shown.Add(f.Path, shown.Event{Version: f.SHA256, Lines: [][2]int{{1, f.TotalLines}}, Quoted: true, Authored: true}, "")
 }
 
 // A recent is a map that forgets its oldest entries when their costs pass a budget.

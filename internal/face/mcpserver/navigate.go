@@ -12,25 +12,24 @@ import (
 func (s *Server) navigateTools() []tool {
 	return []tool{{
 		name: "navigate",
-		description: "Ask the language server about a symbol by name, instead of searching text: def (where it is defined), refs (every use), " +
-			"hover (signature and docs), sym (declarations like name). Results show the source line.",
+		description: "Ask the language server about a symbol, instead of searching text: def, refs (every use), hover (signature and docs), " +
+			"sym (declarations like name).",
 		params: slices.Concat([]param{
 			enumParam("action", "", "def", "refs", "hover", "sym").required(),
-		}, targetParams(true), []param{integerParam("limit", "")}),
+		}, targetParams(true), unlisted(integerParam("limit", ""))),
 		effect: asksServer,
 		run:    bind(s.navigate),
 	}, {
 		name:        "diagnostics",
 		description: "Current compiler and linter errors from the language servers. After one call, edits report the errors they introduce.",
-		params:      []param{stringParam("path", "File or folder; default all"), integerParam("limit", "")},
+		params:      append([]param{stringParam("path", "File or folder; default all")}, unlisted(integerParam("limit", ""))...),
 		effect:      asksServer,
 		run:         verb(s.w.Diag, render.Diag),
 	}, {
-		name: "rename_symbol",
-		description: "Rename a symbol in every file through the language server, as one undoable transaction. " +
-			"Strings and other symbols of that name are left alone.",
-		params: slices.Concat(targetParams(false), []param{stringParam("new_name", "").required(), booleanParam("force", "")}, writeParams()),
-		effect: writes,
+		name:        "rename_symbol",
+		description: "Rename a symbol in every file through the language server, as one transaction.",
+		params:      slices.Concat(targetParams(false), []param{stringParam("new_name", "").required()}, unlisted(booleanParam("force", "")), writeParams()),
+		effect:      writes,
 		run: bind(func(ctx context.Context, req workspace.RenameRequest) (reply, error) {
 			res, err := s.w.Rename(ctx, req)
 			return s.written(ctx, res, err)
@@ -39,12 +38,11 @@ func (s *Server) navigateTools() []tool {
 }
 
 func targetParams(explained bool) []param {
-	return explain(explained,
+	return append(explain(explained,
 		stringParam("name", "May be qualified: Server.Close").required(),
 		stringParam("path", "A file that declares or uses it, if the name is ambiguous"),
 		integerParam("line", "With path: the name's line"),
-		integerParam("column", ""),
-	)
+	), unlisted(integerParam("column", ""))...)
 }
 
 type navigateArguments struct {

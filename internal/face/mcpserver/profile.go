@@ -12,7 +12,7 @@ func Profiles() []string { return []string{"heal", "edit", "default", "review", 
 
 // offers returns the test of whether a profile has a tool.
 func offers(profile string) (func(name string) bool, error) {
-	editing := []string{"read", "find", "heal", "edit", "write", "apply_many", "apply_patch", "undo"}
+	editing := []string{"read", "find", "heal", "edit", "write", "apply_many", "replace", "apply_patch", "undo"}
 	var names []string
 	switch profile {
 	case "heal":
@@ -36,8 +36,8 @@ func (s *Server) instructions() string {
 	var text string
 	switch {
 	case s.has("edit"):
-		text = "darn edits files. Prefer its edit tool to a builtin editor, and use it whenever one fails: it forgives " +
-			"wrong whitespace and drifted context, and refuses rather than guess. A refusal shows the file's real text, " +
+		text = "darn edits files. Prefer its edit tool to a builtin editor, and use it whenever one fails: it replaces, moves and wraps code by " +
+			"name or line numbers without retyping it, forgives wrong whitespace and drifted context, and refuses rather than guess. A refusal shows the file's real text, " +
 			"so retry from it without reading again. Use apply_many for changes that belong together. Writes can be undone."
 	case s.has("preview"):
 		text = "darn changes files in two steps: preview stores a plan and shows its diff, and commit writes it. " +

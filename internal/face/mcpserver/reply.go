@@ -68,7 +68,7 @@ func outputSchema(t tool) schema {
 		fields = append(fields, objectsParam("matches", "", stringParam("rung", ""), integerParam("start_line", ""), integerParam("end_line", "")))
 	case "heal":
 		fields = append(fields, stringParam("old_string", ""), stringParam("new_string", ""), stringParam("rung", ""))
-	case "edit":
+	case "edit", "apply_many", "apply_patch":
 		fields = append(fields, stringParam("retry", ""))
 	}
 	if t.effect == writes {

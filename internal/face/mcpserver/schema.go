@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"maps"
 	"math"
+	"reflect"
 	"slices"
 	"strconv"
 	"strings"
@@ -21,8 +22,12 @@ type param struct {
 	values            []string
 	// numeral says that the string is a number, which results print bare and a model may so send bare.
 	numeral bool
-	item    *param
-	fields  []param
+	// signed lets an integer be negative.
+	signed bool
+	// unlisted keeps the param out of the schema, which every turn of a model pays for. It is still accepted.
+	unlisted bool
+	item     *param
+	fields   []param
 }
 
 // The constructors take the argument's name and what it is for, which may be empty.
@@ -50,6 +55,28 @@ func objectsParam(name, about string, fields ...param) param {
 	return param{name: name, kind: "array", about: about, item: &param{kind: "object", fields: fields}}
 }
 
+func objectParam(name, about string, fields ...param) param {
+	return param{name: name, kind: "object", about: about, fields: fields}
+}
+
+// unlisted returns the params as ones that only programs, and models that a refusal has told of them, need.
+func unlisted(params ...param) []param {
+	for i := range params {
+		params[i].unlisted = true
+	}
+	return params
+}
+
+// explain returns the params with or without what they are for. One tool explains a param, and the others only name it.
+func explain(explained bool, params ...param) []param {
+	for i := range params {
+		if !explained {
+			params[i].about = ""
+		}
+	}
+	return params
+}
+
 func (p param) required() param {
 	p.needed = true
 	return p
@@ -73,6 +100,9 @@ func (p param) schema() schema {
 		s.Properties = map[string]schema{}
 	}
 	for _, field := range p.fields {
+		if field.unlisted {
+			continue
+		}
 		s.Properties[field.name] = field.schema()
 		if field.needed {
 			s.Required = append(s.Required, field.name)
@@ -101,7 +131,7 @@ func (p param) check(at string, value any) error {
 			return nil
 		}
 	case float64:
-		if p.kind == "integer" && v == math.Trunc(v) && v >= 0 && v <= math.MaxInt32 {
+		if p.kind == "integer" && v == math.Trunc(v) && (v >= 0 || p.signed) && math.Abs(v) <= math.MaxInt32 {
 			return nil
 		}
 	case []any:
@@ -117,6 +147,9 @@ func (p param) check(at string, value any) error {
 		"string": "a string", "boolean": "true or false", "integer": "a whole number, not negative",
 		"array": "an array", "object": "an object",
 	}
+	if p.signed {
+		wanted["integer"] = "a whole number"
+	}
 	return edit.Refuse(edit.Malformed, "%s must be %s", at, wanted[p.kind])
 }
 
@@ -129,12 +162,36 @@ func (p param) checkEach(at string, items []any) error {
 	return nil
 }
 
+func (p param) takes(name string) bool {
+	return slices.ContainsFunc(p.fields, func(field param) bool { return field.name == name })
+}
+
+// respell renames the fields that can mean only one thing: path and file_path, of which an object
+// has one, and a list where one name is due.
+func (p param) respell(object map[string]any) {
+	rename := func(from, to string) {
+		value, given := object[from]
+		if given && p.takes(to) && (object[to] == nil || reflect.DeepEqual(object[to], value)) {
+			object[to] = value
+			delete(object, from)
+		}
+	}
+	rename("path", "file_path")
+	rename("file_path", "path")
+	for _, names := range [...][2]string{{"symbol", "symbols"}, {"file_path", "file_paths"}, {"paths", "file_paths"}, {"files", "file_paths"}} {
+		if _, list := object[names[0]].([]any); list {
+			rename(names[0], names[1])
+		}
+	}
+}
+
 // checkFields takes null for "not given", as clients that must fill in every field send it.
 // An unknown field is an error: a misspelled dry_run must not write.
 func (p param) checkFields(at string, object map[string]any) error {
 	if at != "" {
 		at += "."
 	}
+	p.respell(object)
 	var known []string
 	for _, field := range p.fields {
 		known = append(known, field.name)

@@ -52,7 +52,7 @@ func New(w *workspace.Workspace, options Options) (*Server, error) {
 		return nil, err
 	}
 	s := &Server{w: w, options: options, memory: newMemory()}
-	all := slices.Concat(s.readTools(), s.editTools(), s.journalTools(), s.ledgerTools(), s.patchTools(), s.structureTools(), s.navigateTools(), s.reviewTools())
+	all := slices.Concat(s.readTools(), s.editTools(), s.applyTools(), s.journalTools(), s.ledgerTools(), s.patchTools(), s.structureTools(), s.navigateTools(), s.reviewTools())
 	s.tools = slices.DeleteFunc(all, func(t tool) bool { return !offered(t.name) })
 	return s, nil
 }
@@ -99,11 +99,17 @@ func (s *Server) classify(name string, arguments named) (effect, []string) {
 	var paths []string
 	switch {
 	case t.effect == reads || name == "edit" || name == "write":
-		paths = []string{arguments.FilePath}
+		paths = arguments.paths()
 	case name == "apply_many":
 		for _, op := range arguments.Files {
-			paths = append(paths, op.Path, op.To)
+			if op.paths() == nil {
+				return t.effect, nil
+			}
+			paths = append(paths, op.paths()...)
 		}
+	}
+	if arguments.Retry != "" {
+		return t.effect, nil
 	}
 	paths = slices.DeleteFunc(paths, func(path string) bool { return path == "" })
 	for i, path := range paths {

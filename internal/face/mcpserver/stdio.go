@@ -45,8 +45,29 @@ type message struct {
 
 // named are the arguments by which a call names its files.
 type named struct {
-	FilePath string                      `json:"file_path"`
-	Files    []struct{ Path, To string } `json:"files"`
+	file
+	Files []file `json:"files"`
+	Retry string `json:"retry"`
+}
+
+// A file is what a call, or one of its operations, says of the files that it concerns.
+type file struct {
+	FilePath string `json:"file_path"`
+	Path, To string
+	From     struct{ Path string }
+	Edits    []struct{ From struct{ Path string } }
+}
+
+// paths is nil if no file is named, as with a glob.
+func (f file) paths() []string {
+	if f.FilePath+f.Path == "" {
+		return nil
+	}
+	paths := []string{f.FilePath, f.Path, f.To, f.From.Path}
+	for _, e := range f.Edits {
+		paths = append(paths, e.From.Path)
+	}
+	return paths
 }
 
 // A transport carries one client's messages to the protocol. It stands in

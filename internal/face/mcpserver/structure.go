@@ -2,6 +2,7 @@ package mcpserver
 
 import (
 	"context"
+	"slices"
 
 	"github.com/darn/darn/internal/face/render"
 	"github.com/darn/darn/workspace"
@@ -10,36 +11,23 @@ import (
 // structureTools returns outline, anchor and resolve_anchor.
 func (s *Server) structureTools() []tool {
 	return []tool{{
-		name: "outline",
-		description: "List a file's functions, types, headings or keys with their lines. " +
-			"Cheaper than reading it: then read the symbols you need, and edit within them.",
-		params: append([]param{
-			filePathParam().required(),
-			stringParam("symbol", "Only inside this"),
-			integerParam("depth", ""),
-			integerParam("offset", ""),
-		}, s.planParams()...),
+		name:        "outline",
+		description: "List a file's functions, types, headings, keys or cells, with their lines. Cheaper than reading it.",
+		params: slices.Concat([]param{filePathParam().required(), stringParam("symbol", "Only inside this")},
+			unlisted(integerParam("depth", ""), integerParam("offset", "")), s.planParams()),
 		effect: reads,
 		run:    bind(s.outline),
 	}, {
-		name: "anchor",
-		description: "Mark lines, a symbol or a quoted block that you will come back to. " +
-			"Its id survives edits and moves: pass it to edit as anchor.",
-		params: []param{
-			filePathParam().required(),
-			integerParam("start_line", ""),
-			integerParam("end_line", ""),
-			stringParam("symbol", ""),
-			stringParam("old_string", ""),
-			integerParam("occurrence", ""),
-			stringParam("label", "Usable as the id"),
-		},
+		name:        "anchor",
+		description: "Mark lines or a symbol. Its id survives edits and moves: pass it to edit as anchor.",
+		params: append([]param{filePathParam().required(), integerParam("start_line", ""), integerParam("end_line", ""), stringParam("symbol", "")},
+			unlisted(stringParam("old_string", ""), integerParam("occurrence", ""), stringParam("label", ""))...),
 		effect: records,
 		run:    bind(s.anchor),
 	}, {
 		name:        "resolve_anchor",
-		description: "Show where an anchored block is now, its text, and whether it is unchanged, moved or modified. Refuses a deleted one.",
-		params:      []param{stringParam("id", "Id or label; omit to list all")},
+		description: "Show an anchored block as it is now. Without id, list all.",
+		params:      []param{stringParam("id", "")},
 		effect:      reads,
 		run:         bind(s.resolveAnchor),
 	}}

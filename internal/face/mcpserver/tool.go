@@ -3,14 +3,13 @@ package mcpserver
 import (
 	"context"
 	"encoding/json"
-	"reflect"
-	"slices"
 
 	"github.com/mark3labs/mcp-go/mcp"
 
 	"github.com/darn/darn/edit"
 	"github.com/darn/darn/internal/face/render"
 	"github.com/darn/darn/internal/road/request"
+	"github.com/darn/darn/internal/road/shown"
 )
 
 // An effect is what a tool does to the workspace. It decides the tool's
@@ -90,27 +89,6 @@ func verb[A, R any](method func(context.Context, A) (R, error), text func(R) str
 
 func (t tool) arguments() param { return param{kind: "object", fields: t.params} }
 
-func (t tool) takes(name string) bool {
-	return slices.ContainsFunc(t.params, func(p param) bool { return p.name == name })
-}
-
-// respell renames the arguments that can mean only one thing: path and file_path,
-// of which a tool has one, and a list under symbol.
-func (t tool) respell(arguments map[string]any) {
-	rename := func(from, to string) {
-		value, given := arguments[from]
-		if given && t.takes(to) && (arguments[to] == nil || reflect.DeepEqual(arguments[to], value)) {
-			arguments[to] = value
-			delete(arguments, from)
-		}
-	}
-	rename("path", "file_path")
-	rename("file_path", "path")
-	if _, list := arguments["symbol"].([]any); list {
-		rename("symbol", "symbols")
-	}
-}
-
 func (t tool) definition(structured bool) mcp.Tool {
 	definition := mcp.Tool{
 		Name:           t.name,
@@ -138,7 +116,6 @@ func (s *Server) handle(t tool) handler {
 		var err error
 		if arguments, ok := request.Params.Arguments.(map[string]any); ok || request.Params.Arguments == nil {
 			delete(arguments, "wait_for_previous") // Gemini CLI adds it to every tool, for its own scheduler
-			t.respell(arguments)
 			err = t.arguments().checkFields("", arguments)
 		} else {
 			err = edit.Refuse(edit.Malformed, "the arguments must be an object")
@@ -148,7 +125,7 @@ func (s *Server) handle(t tool) handler {
 		}
 		var r reply
 		if err == nil {
-			r, err = t.run(ctx, request)
+			r, err = t.run(shown.With(ctx, &s.memory.shown), request)
 		}
 		if err != nil {
 			r = failed(err)

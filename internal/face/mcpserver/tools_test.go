@@ -11,7 +11,7 @@ import (
 )
 
 func TestToolLists(t *testing.T) {
-	const editing = "apply_many apply_patch edit find heal read undo write"
+	const editing = "apply_many apply_patch edit find heal read replace undo write"
 	const extras = " log anchor resolve_anchor outline navigate diagnostics rename_symbol"
 	for profile, want := range map[string]string{
 		"heal": "heal", "edit": editing, "default": editing + extras,
@@ -41,7 +41,7 @@ func TestToolLists(t *testing.T) {
 			t.Errorf("%s has %s in a schema", profile, bad)
 		}
 		t.Logf("%s: %d tools in %d bytes; instructions of %d bytes", profile, len(tools), len(list), len(c.server.instructions()))
-		if profile == "default" && len(list) >= 14_000 || len(c.server.instructions()) > 1000 {
+		if profile == "default" && len(list) > 10_000 || len(c.server.instructions()) > 1000 {
 			t.Errorf("%s is over its budget", profile)
 		}
 	}
@@ -144,12 +144,21 @@ func TestRetryAtACandidate(t *testing.T) {
 	c.expect("edit", args{"retry": id, "candidate": 2}, "^not_found")
 	c.holds("a.txt", "x = 1\nx = 2\nx = 1\n")
 
-	// Candidates of an earlier text are never trusted.
+	// A candidate that can no longer be told from its twins is not trusted.
 	id = c.expect("edit", change, "^ambiguous"+refusalID)[1]
-	c.put("a.txt", "x = 1\nx = 1\nx = 2\nx = 1\n")
+	c.put("a.txt", "x = 1\nx = 1\nx = 1\nx = 1\n")
 	c.expect("edit", args{"retry": id, "candidate": 2}, "^stale")
-	c.expect("edit", args{"retry": id, "replace_all": true}, "^applied")
+	c.expect("edit", args{"retry": id, "replace_all": true, "force": true}, "^applied")
 	c.holds("a.txt", strings.Repeat("x = 2\n", 4))
+}
+
+func TestCandidateSurvivesChangesToOtherLines(t *testing.T) {
+	const twins = "def a():\n    stop()\n\n\ndef b():\n    stop()\n"
+	c := connect(t, Options{}, map[string]string{"a.py": twins})
+	id := c.expect("edit", args{"file_path": "a.py", "old_string": "stop()", "new_string": "kill()"}, "^ambiguous"+refusalID)[1]
+	c.put("a.py", "def first():\n    stop()\n\n\n"+twins)
+	c.expect("edit", args{"retry": id, "candidate": 2}, "^applied")
+	c.holds("a.py", "def first():\n    stop()\n\n\n"+strings.TrimSuffix(twins, "stop()\n")+"kill()\n")
 }
 
 func TestRetryNeverPastesOverWhatDiffers(t *testing.T) {

@@ -4,6 +4,7 @@ package mend
 import (
 	"bufio"
 	"bytes"
+	"cmp"
 	"context"
 	"encoding/json"
 	"errors"
@@ -121,13 +122,14 @@ func decodeEdit(line []byte) (workspace.MendRequest, error) {
 	if err := request.Decode(line, &in); err != nil {
 		return workspace.MendRequest{}, err
 	}
-	if in.Text == nil || in.Old == nil || in.New == nil {
+	needed := request.Needed(in.Edit)
+	if in.Text == nil || in.Old == nil && slices.Contains(needed, "old_string") || in.New == nil && slices.Contains(needed, "new_string") {
 		return workspace.MendRequest{}, edit.Refuse(edit.Malformed, `a request needs "text", "old_string" and "new_string", or "files" and "patch"`)
 	}
 	if in.Path == "" {
 		in.Path = "text"
 	}
-	in.Edit.Old, in.Edit.New = *in.Old, *in.New
+	in.Edit.Old, in.Edit.New = *cmp.Or(in.Old, new("")), *cmp.Or(in.New, new(""))
 	req := workspace.MendRequest{Files: map[string]string{in.Path: *in.Text}, Path: in.Path, Edits: []edit.Edit{in.Edit}}
 	if in.Base != nil {
 		req.Base = map[string]string{in.Path: *in.Base}

@@ -27,6 +27,11 @@ func Read(res *workspace.ReadResult) string {
 		out.WriteString(*res.Diff)
 	}
 	for _, s := range res.Sections {
+		if s.Cell > 0 {
+			// Its lines have no numbers, which would be taken for the file's.
+			fmt.Fprintf(&out, "[%s, %s]\n%s", oneLine(s.Symbol), oneLine(s.CellType), textfile.ToLF(s.Text))
+			continue
+		}
 		if s.Symbol != "" {
 			fmt.Fprintf(&out, "[%s]\n", s.Symbol)
 		}
@@ -37,10 +42,21 @@ func Read(res *workspace.ReadResult) string {
 	switch {
 	case res.NextColumn > 0:
 		fmt.Fprintf(&out, "[the line goes on: read with offset %d and column %d]\n", res.NextOffset, res.NextColumn)
+	case res.NextCell > 0:
+		fmt.Fprintf(&out, "[more: read with cells and offset %d]\n", res.NextCell)
 	case res.NextOffset > 0:
 		fmt.Fprintf(&out, "[more: read with offset %d]\n", res.NextOffset)
 	}
 	return out.String()
+}
+
+// ReadMany shows each file's page, and then why the others could not be read.
+func ReadMany(res *workspace.ReadManyResult) string {
+	var out strings.Builder
+	for _, page := range res.Files {
+		out.WriteString(Read(page))
+	}
+	return out.String() + Refusals(res.Refusals)
 }
 
 // Find shows each place, numbered as occurrence counts them.

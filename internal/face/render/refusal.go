@@ -30,8 +30,10 @@ func Refusals(all []*edit.Refusal) string {
 	var out strings.Builder
 	for i, r := range all {
 		which := ""
-		if r.Edit > 0 {
-			which = fmt.Sprintf(" (edit index %d)", r.Edit)
+		// A hunk's message has its number. The first edit needs one only beside another of its file.
+		beside := i+1 < len(all) && all[i+1].Path == r.Path && all[i+1].Edit > 0
+		if (r.Edit > 0 || beside) && !strings.HasPrefix(r.Message, "hunk ") {
+			which = fmt.Sprintf(" (edit %d)", r.Edit+1)
 		}
 		text := refusal(r, which)
 		if out.Len()+len(text) > maxRefusals-maxSentence {

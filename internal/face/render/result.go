@@ -32,23 +32,47 @@ func Result(res *workspace.Result) string {
 // briefDiffBytes is for all the diffs of a brief result: enough to check a heal.
 const briefDiffBytes = 8000
 
-// Brief shows a write to a model: each file's new hash, and a diff only where
+// Brief shows a write to a model: the start of each file's new hash, and a diff only where
 // the model cannot know the outcome from what it sent.
 func Brief(res *workspace.Result) string {
 	room := briefDiffBytes
 	return result(res, func(f workspace.FileResult) string {
 		text := strings.TrimSuffix(fileLine(f), "\n")
 		if f.SHA256 != "" {
-			text += ", sha256 " + string(f.SHA256)
+			text += fmt.Sprintf(", sha256 %.12s", f.SHA256)
 		}
 		text += "\n"
 		healed := slices.ContainsFunc(f.Edits, func(p txn.Placed) bool { return p.Rung > edit.Exact && !p.AlreadyApplied })
-		if at := strings.Index(f.Diff, "\n@@"); at >= 0 && room > 0 && (healed || res.Reverts != "" || res.Status == workspace.StatusWouldApply) {
-			diff := Clip(f.Diff[at+1:], room)
+		if at := strings.Index(f.Diff, "\n@@"); at >= 0 && room > 0 && (healed || res.Status == workspace.StatusWouldApply) {
+			diff := f.Diff[at+1:]
+			if f.Replacements > 0 {
+				diff = changedLines(diff)
+			}
+			diff = Clip(diff, room)
 			text, room = text+diff, room-len(diff)
 		}
 		return text
 	})
+}
+
+// changedLines leaves the context out of a diff's hunks, and numbers the lines that go.
+func changedLines(hunks string) string {
+	var out strings.Builder
+	n := 0
+	for line := range strings.Lines(hunks) {
+		switch line[0] {
+		case '@':
+			_, _ = fmt.Sscanf(line, "@@ -%d", &n) // the header is darn's own
+			continue
+		case '+':
+			out.WriteString(line)
+			continue
+		case '-':
+			fmt.Fprintf(&out, "%d%s", n, line)
+		}
+		n++
+	}
+	return out.String()
 }
 
 func result(res *workspace.Result, file func(workspace.FileResult) string) string {
@@ -81,6 +105,9 @@ func fileLine(f workspace.FileResult) string {
 	parts := []string{string(f.Action)}
 	if f.From != "" {
 		parts[0] += " from " + oneLine(f.From)
+	}
+	if f.Replacements > 0 {
+		parts = append(parts, fmt.Sprint(f.Replacements, " replaced"))
 	}
 	if f.Derived {
 		parts = append(parts, "derived")

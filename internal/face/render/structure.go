@@ -17,7 +17,10 @@ func Outline(res *workspace.OutlineResult) string {
 		if s.EndLine > s.StartLine {
 			fmt.Fprintf(&out, "-%d", s.EndLine)
 		}
-		fmt.Fprintf(&out, " %s%s\n", kindWord(s.Kind), oneLine(s.Label))
+		if fmt.Fprintf(&out, " %s%s", kindWord(s.Kind), oneLine(s.Label)); s.Summary != "" {
+			out.WriteString(": " + oneLine(s.Summary))
+		}
+		out.WriteString("\n")
 	}
 	if res.NextOffset > 0 {
 		fmt.Fprintf(&out, "[more: outline with offset %d]\n", res.NextOffset)

@@ -2,6 +2,7 @@ package draft
 
 import (
 	"errors"
+	"slices"
 
 	"github.com/darn/darn/edit"
 	"github.com/darn/darn/internal/road/refuse"
@@ -14,6 +15,8 @@ func (d *Draft) Apply(op edit.Op) error {
 		return d.edit(op)
 	case edit.OpCreate, edit.OpWrite:
 		return d.write(op)
+	case edit.OpReplace:
+		return d.replace(op)
 	case edit.OpMove:
 		if err := d.expect(op); err != nil {
 			return err
@@ -25,16 +28,17 @@ func (d *Draft) Apply(op edit.Op) error {
 		}
 		return d.Delete(op.Path)
 	}
-	return refuse.File(edit.Malformed, op.Path, "%q is not an op; the ops are edit, create, write, move and delete", op.Kind)
+	return refuse.File(edit.Malformed, op.Path, "%q is not an op; the ops are edit, create, write, move, delete and replace", op.Kind)
 }
 
 // ApplyAll makes the operations in order, and returns every refusal that they meet.
 func (d *Draft) ApplyAll(ops []edit.Op) error {
 	count, size, paths := 0, 0, make([]string, len(ops))
 	for i, op := range ops {
-		count, size, paths[i] = count+max(1, len(op.Edits)), size+len(op.Content), op.Path
+		count, size, paths[i] = count+max(1, len(op.Edits)), size+len(op.Content)+len(op.Pattern)+len(op.Replacement), op.Path
 		for _, e := range op.Edits {
 			size += len(e.Old) + len(e.New)
+			d.byLines = d.byLines || e.StartLine > 0 || e.From != nil && e.From.StartLine > 0
 		}
 	}
 	switch {
@@ -47,9 +51,21 @@ func (d *Draft) ApplyAll(ops []edit.Op) error {
 	if err := d.CheckSize(paths); err != nil {
 		return err
 	}
+	for _, op := range slices.Backward(ops) {
+		if op.ExpectedSHA256 == "" {
+			continue
+		}
+		if abs, err := d.walk(d.respell(op.Path), true); err == nil {
+			d.versions[abs] = op.ExpectedSHA256
+		}
+	}
 	errs := make([]error, len(ops))
 	for i, op := range ops {
+		d.op = i
 		errs[i] = d.Apply(op)
+		for _, r := range edit.Refusals(errs[i]) {
+			r.Op = i
+		}
 	}
 	return errors.Join(errs...)
 }

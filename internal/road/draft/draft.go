@@ -30,8 +30,8 @@ type Options struct {
 	Scope func(f *File, e edit.Edit) (engine.Scope, error)
 }
 
-// A source is where a draft finds files: a [tree.Tree] or a [tree.Memory].
-type source interface {
+// A store is where a draft finds files: a [tree.Tree] or a [tree.Memory].
+type store interface {
 	Look(abs string) (tree.Sighting, error)
 	Peek(abs string) (tree.Sighting, error)
 	List(abs string) ([]string, error)
@@ -45,7 +45,7 @@ type source interface {
 // [*edit.Refusal].
 type Draft struct {
 	tree.Roots
-	source source
+	source store
 	opts   Options
 
 	entries map[string]*entry // by real, absolute path
@@ -56,6 +56,14 @@ type Draft struct {
 	// folders to make even if they do.
 	pruned, restored map[string]fs.FileMode
 	unprotected      map[string]bool
+
+	// op is the index of the operation that is being made.
+	op int
+	// versions has, by real path, the hash that the request gave for a file.
+	versions map[string]edit.Digest
+	// byLines says that the request has line numbers, which must be followed through each of its splices.
+	byLines bool
+	choices map[[2]int]Choice
 
 	held     int // the bytes of all entries
 	warnings []string
@@ -73,11 +81,12 @@ func InMemory(files map[string]string, opts Options) *Draft {
 	return newDraft(memory.Roots, memory, opts)
 }
 
-func newDraft(roots tree.Roots, from source, opts Options) *Draft {
+func newDraft(roots tree.Roots, from store, opts Options) *Draft {
 	d := &Draft{
 		Roots: roots, source: from, opts: opts,
 		entries: map[string]*entry{}, nodes: map[tree.Inode]*node{}, folders: map[string]bool{},
 		pruned: map[string]fs.FileMode{}, restored: map[string]fs.FileMode{}, unprotected: map[string]bool{},
+		versions: map[string]edit.Digest{}, choices: map[[2]int]Choice{},
 	}
 	for _, dir := range roots {
 		for ; !d.folders[dir]; dir = filepath.Dir(dir) {

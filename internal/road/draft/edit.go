@@ -1,8 +1,10 @@
 package draft
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/darn/darn/edit"
@@ -41,7 +43,7 @@ func (e *entry) splice(splices []edit.Splice, placed []tree.Placed, s step) erro
 		n.steps = append(n.steps, s)
 	}
 	n.placed = append(n.placed, placed...)
-	n.healed = n.healed || anyHeal(placed)
+	n.unvouched = n.unvouched || slices.ContainsFunc(placed, s.lacksQuote)
 	return nil
 }
 
@@ -54,8 +56,8 @@ func (d *Draft) edit(op edit.Op) error {
 	if err != nil {
 		return err
 	}
-	// As in the builtin editors, an empty old text creates a missing file.
-	if e.now == nil && op.Edits[0].Old == "" && op.ExpectedSHA256 == "" {
+	// As in the builtin editors, an empty old text creates a missing file. So does text for its start or end.
+	if head := op.Edits[0]; e.now == nil && op.ExpectedSHA256 == "" && (head.Old == "" && !ByReference(head) || atEdge(head) && !isNotebook(e)) {
 		err = d.put(e, nil)
 	} else if e.now == nil {
 		err = e.missing()
@@ -70,22 +72,41 @@ func (d *Draft) edit(op edit.Op) error {
 		if d.opts.Strict {
 			return err
 		}
-		d.Warn("%s had changed since the expected hash %.12s; the edits were matched against its present text", e.path, op.ExpectedSHA256)
+		if slices.ContainsFunc(op.Edits, func(e edit.Edit) bool { return e.StartLine == 0 }) {
+			d.Warn("%s had changed since the expected hash %.12s; the edits were matched against its present text", e.path, op.ExpectedSHA256)
+		}
 	}
+	op.ExpectedSHA256 = cmp.Or(op.ExpectedSHA256, d.versions[e.abs])
 	var errs []error
 	for first, end := 0, 0; first < len(op.Edits); first = end {
-		for end++; end < len(op.Edits) && joinsRun(op.Edits[first], op.Edits[end]); {
+		if c, chosen := d.choices[[2]int{d.op, first}]; chosen {
+			end, errs = end+1, append(errs, d.editChosen(e, op, first, c))
+			continue
+		}
+		for end++; end < len(op.Edits) && d.joinsRun(e, op, first, end); {
 			end++
 		}
-		errs = append(errs, d.editRun(e, op, first, end))
+		errs = append(errs, d.editAlike(e, op, first, end))
 	}
 	return errors.Join(errs...)
 }
 
-// joinsRun reports whether next can go to the engine along with first. An edit
-// that names its place by a symbol, an anchor or a span needs the text as it then is.
-func joinsRun(first, next edit.Edit) bool {
-	return !isSpan(first) && !isSpan(next) && next.Within == "" && next.Anchor == ""
+// joinsRun reports whether the edit with the index i can be made along with the one that starts its run. A quote
+// whose place is narrowed by a symbol, an anchor or a span needs the text as it then is.
+func (d *Draft) joinsRun(e *entry, op edit.Op, start, i int) bool {
+	first, next := op.Edits[start], op.Edits[i]
+	if _, chosen := d.choices[[2]int{d.op, i}]; chosen || ByReference(first) || ByReference(next) {
+		return !chosen && ByReference(first) && ByReference(next)
+	}
+	return !d.byLines && !isNotebook(e) && !isSpan(first) && !isSpan(next) && next.Within == "" && next.Anchor == ""
+}
+
+// editAlike makes the run op.Edits[first:end].
+func (d *Draft) editAlike(e *entry, op edit.Op, first, end int) error {
+	if ByReference(op.Edits[first]) {
+		return d.editByReference(e, op, first, end)
+	}
+	return d.editRun(e, op, first, end)
 }
 
 // editRun makes op.Edits[first:end] as one step.
@@ -94,14 +115,14 @@ func (d *Draft) editRun(e *entry, op edit.Op, first, end int) error {
 	if err != nil {
 		return err
 	}
-	s := step{edit: first, past: d.History(f, op.ExpectedSHA256)}
+	s := step{op: d.op, edit: first, past: d.History(f, op.ExpectedSHA256)}
 	for i, change := range op.Edits[first:end] {
 		if d.opts.Strict {
 			change.MaxRung = edit.Exact
 		}
-		s.changes = append(s.changes, engine.Change{Edit: change, Index: first + i})
+		s.changes = append(s.changes, engine.Change{Edit: change, Index: first + i + 1})
 	}
-	splices, outcomes := d.resolve(f, s.changes, s.past)
+	splices, outcomes := d.resolve(f, s.changes, op.ExpectedSHA256, s.past)
 	var errs []error
 	var placed []tree.Placed
 	for i, outcome := range outcomes {
@@ -118,11 +139,15 @@ func (d *Draft) editRun(e *entry, op edit.Op, first, end int) error {
 }
 
 // resolve asks the engine about a run of changes, of which only the first may have a span or a scope.
-func (d *Draft) resolve(f *File, changes []engine.Change, past engine.History) ([]edit.Splice, []engine.Outcome) {
+func (d *Draft) resolve(f *File, changes []engine.Change, version edit.Digest, past engine.History) ([]edit.Splice, []engine.Outcome) {
 	var only engine.Outcome
 	head := &changes[0]
 	if isSpan(head.Edit) {
 		only.Result, only.Err = resolveSpan(f.Text, head.Edit)
+		return only.Splices, []engine.Outcome{only}
+	}
+	if head.Old != "" && f.Notebook() != nil {
+		only.Result, only.Err = d.resolveInNotebook(f, *head, version, past)
 		return only.Splices, []engine.Outcome{only}
 	}
 	if head.Scope, only.Err = d.Scope(f, head.Edit); only.Err != nil {
@@ -162,7 +187,7 @@ func (d *Draft) refuseEdit(f *File, s step, i int, err error) error {
 	}
 	if i > 0 && len(d.misses) < maxMisses {
 		met := *f
-		met.Text, met.ladder = s.textBefore(f.Path, f.Text, i), nil
+		met.Text, met.ladder, met.lines = s.textBefore(f.Path, f.Text, i), nil, nil
 		f = &met
 	}
 	d.Explain(f, s.changes[i].Edit, err)
@@ -174,6 +199,9 @@ type step struct {
 	splices []edit.Splice
 	placed  []tree.Placed
 	met     *File // the text before it; kept only for the first step
+	// op is the index of its operation, and unquoted says that it went by names or by a pattern.
+	op       int
+	unquoted bool
 	// For a run of edits: the index of the first in its operation, and what the engine was given.
 	edit    int
 	changes []engine.Change

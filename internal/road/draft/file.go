@@ -7,6 +7,8 @@ import (
 	"github.com/darn/darn/internal/engine"
 	"github.com/darn/darn/internal/road/refuse"
 	"github.com/darn/darn/internal/road/tree"
+	"github.com/darn/darn/internal/text/notebook"
+	"github.com/darn/darn/internal/text/passage"
 	"github.com/darn/darn/internal/text/textfile"
 )
 
@@ -25,6 +27,8 @@ type File struct {
 	decoded *textfile.File
 	content *content
 	ladder  *engine.Text
+	lines   *passage.Text
+	cells   *notebook.Notebook
 }
 
 // SHA256 returns the digest of f.Data.
@@ -36,6 +40,21 @@ func (f *File) Ladder() *engine.Text {
 		f.ladder = engine.NewText(f.Path, f.Text)
 	}
 	return f.ladder
+}
+
+func (f *File) passages() *passage.Text {
+	if f.lines == nil {
+		f.lines = passage.New(f.Path, f.Text)
+	}
+	return f.lines
+}
+
+// Notebook returns f's cells, or nil if it is not a notebook.
+func (f *File) Notebook() *notebook.Notebook {
+	if f.cells == nil {
+		f.cells = notebook.Parse(f.Path, f.Text)
+	}
+	return f.cells
 }
 
 // An entry is one real path.
@@ -60,8 +79,12 @@ type node struct {
 
 	placed []tree.Placed
 	steps  []step
-	// healed says that some edit was not exact and not forced.
-	healed bool
+	// unvouched says that some edit was not forced, and had no exact quote to vouch for it.
+	unvouched bool
+	// cellWas has, by the source that such an edit gave a notebook's cell, the source that it had.
+	cellWas map[string]string
+	// replacements counts the matches of patterns.
+	replacements int
 }
 
 func (e *entry) missing() error {

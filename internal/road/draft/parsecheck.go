@@ -2,7 +2,6 @@ package draft
 
 import (
 	"bytes"
-	"slices"
 	"strings"
 
 	"github.com/darn/darn/edit"
@@ -13,29 +12,40 @@ import (
 	"github.com/darn/darn/internal/text/textfile"
 )
 
-// checkSyntax refuses a heal, and warns of any other change, that breaks a file which parsed.
+// checkSyntax refuses a heal or an edit by reference, and warns of any other change, that breaks a file which parsed.
 func (d *Draft) checkSyntax(e *entry) error {
 	n := e.now
-	if n.home == nil || n.mode == tree.LinkMode || bytes.Equal(n.home.Data, n.data) {
+	var was []byte
+	if n.home != nil {
+		was = n.home.Data
+	}
+	if n.home == nil && !n.unvouched || n.mode == tree.LinkMode || bytes.Equal(was, n.data) {
 		return nil
 	}
-	before, errBefore := textfile.Decode(n.home.Data, n.encoding)
+	before, errBefore := textfile.Decode(was, n.encoding)
 	after, errAfter := e.text("")
 	if errBefore != nil || errAfter != nil {
 		return nil //nolint:nilerr // what is not text has no syntax
 	}
+	if err := n.checkCells(after); err != nil {
+		return err
+	}
 	verdict := syntax.Check(e.path, before.Text, after.Text)
 	problem := verdict.Problem
 	switch {
-	case verdict.Skipped != "" && n.healed:
+	case verdict.Skipped != "" && n.unvouched:
 		d.Warn("%s: %s", e.path, verdict.Skipped)
 	case problem == nil:
-	case !n.healed:
+	case !n.unvouched:
 		d.Warn("%s no longer parses: line %d: %s", e.path, problem.Line, problem.Message)
 	default:
-		r := refuse.File(edit.BreaksSyntax, e.path, "the healed file would no longer parse: line %d: %s", problem.Line, problem.Message)
+		r := refuse.File(edit.BreaksSyntax, e.path, "file would no longer parse: line %d: %s", problem.Line, problem.Message)
 		r.Line = problem.Line
-		n.pointAtHeal(r, before.Text)
+		if step, nearest := n.blame(r); step >= 0 && n.steps[step].unquoted {
+			r.Message = "the " + r.Message
+		} else if r.Message = "the healed " + r.Message; step >= 0 {
+			n.pointAtHeal(r, step, nearest, before.Text)
+		}
 		return refuse.Next(r, "Check that new_string is complete and balanced. If the file is meant not to parse, use force.")
 	}
 	return nil
@@ -44,21 +54,21 @@ func (d *Draft) checkSyntax(e *entry) error {
 // maxCandidateBytes is a long function. A refusal never echoes a whole file.
 const maxCandidateBytes = 6000
 
-// pointAtHeal gives r the healed edit that lies closest to r.Line, and its place
-// in onDisk as a candidate, so that it can be quoted exactly without a read.
-func (n *node) pointAtHeal(r *edit.Refusal, onDisk string) {
-	var nearest tree.Placed
+// blame gives r the unvouched edit that lies closest to r.Line, and returns that and its step, or -1.
+func (n *node) blame(r *edit.Refusal) (step int, nearest tree.Placed) {
 	step, least := -1, 0
 	for i, s := range n.steps {
 		for _, p := range s.placed {
-			if distance := max(p.StartLine-r.Line, r.Line-p.EndLine, 0); isHeal(p) && (step < 0 || distance < least) {
-				nearest, step, least = p, i, distance
+			if distance := max(p.StartLine-r.Line, r.Line-p.EndLine, 0); s.lacksQuote(p) && (step < 0 || distance < least) {
+				nearest, step, least, r.Op, r.Edit = p, i, distance, s.op, p.Edit
 			}
 		}
 	}
-	if step < 0 {
-		return
-	}
+	return step, nearest
+}
+
+// pointAtHeal gives r the place in onDisk of a healed edit as a candidate, so that it can be quoted exactly without a read.
+func (n *node) pointAtHeal(r *edit.Refusal, step int, nearest tree.Placed, onDisk string) {
 	met := n.steps[0].met.Text
 	for _, s := range n.steps[:step] {
 		met, _ = edit.Apply(met, s.splices) // they have been applied before
@@ -72,12 +82,13 @@ func (n *node) pointAtHeal(r *edit.Refusal, onDisk string) {
 	} else {
 		c.Text = textfile.ToLF(onDisk[start:end])
 	}
-	r.Edit, r.Candidates = nearest.Edit, []edit.Candidate{c}
+	r.Candidates = []edit.Candidate{c}
 }
 
-func isHeal(p tree.Placed) bool { return p.Rung > edit.Exact && !p.Forced && !p.AlreadyApplied }
-
-func anyHeal(placed []tree.Placed) bool { return slices.ContainsFunc(placed, isHeal) }
+// lacksQuote says that no exact quote vouches for what the step placed.
+func (s step) lacksQuote(p tree.Placed) bool {
+	return (s.unquoted || p.Rung > edit.Exact) && !p.Forced && !p.AlreadyApplied
+}
 
 // follow returns where the bytes [start, end) are after the splices.
 func follow(start, end int, splices []edit.Splice) (newStart, newEnd int) {

@@ -2,10 +2,12 @@ package draft
 
 import (
 	"iter"
+	"math"
 
 	"github.com/darn/darn/anchors"
 	"github.com/darn/darn/edit"
 	"github.com/darn/darn/internal/engine"
+	"github.com/darn/darn/internal/road/shown"
 	"github.com/darn/darn/internal/text/textfile"
 )
 
@@ -15,6 +17,12 @@ type Past interface {
 	Of(f *File, expected edit.Digest) engine.History
 	// Anchor returns the place in f of the anchor with that id or label.
 	Anchor(f *File, name string) (anchors.Place, error)
+	// Version returns the text that f had with a digest, which may be cut short.
+	Version(f *File, digest edit.Digest) (string, bool)
+	// Shown returns what the author of the request was shown of f, and wrote. LastRead
+	// is for an author of whom that is not known: it is the version that anyone last read.
+	Shown(f *File) []shown.Event
+	LastRead(f *File) edit.Digest
 }
 
 // Bases is the [Past] of a draft without a state: by a file's Path, the text that the author of the change last saw.
@@ -27,6 +35,24 @@ func (b Bases) Of(f *File, _ edit.Digest) engine.History {
 	}
 	return nil
 }
+
+// Version returns the base of f, if it has that digest.
+func (b Bases) Version(f *File, digest edit.Digest) (string, bool) {
+	text, ok := b[f.Path]
+	return text, ok && digest.Names(edit.Sum([]byte(text)))
+}
+
+// Shown says that the author saw all of the base of f or, if it has none, of f.
+func (b Bases) Shown(f *File) []shown.Event {
+	version := f.SHA256()
+	if text, ok := b[f.Path]; ok {
+		version = edit.Sum([]byte(text))
+	}
+	return []shown.Event{{Version: version, Lines: [][2]int{{1, math.MaxInt}}, Quoted: true}}
+}
+
+// LastRead is empty.
+func (Bases) LastRead(*File) edit.Digest { return "" }
 
 // Anchor refuses: anchors are kept in a state.
 func (Bases) Anchor(*File, string) (anchors.Place, error) {

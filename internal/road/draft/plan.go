@@ -25,7 +25,7 @@ func (d *Draft) Finish(err error) (*tree.Plan, error) {
 	errs := []error{err}
 	onlySomeFiles := len(refused) > 0 && !refused[""]
 	for _, e := range d.order {
-		if onlySomeFiles && !refused[e.path] && e.now != nil && e.now.healed {
+		if onlySomeFiles && !refused[e.path] && e.now != nil && e.now.unvouched {
 			errs = append(errs, d.checkSyntax(e))
 		}
 	}
@@ -68,7 +68,7 @@ func (e *entry) change() tree.Change {
 		return c
 	}
 	c.Encoding, c.Placed, c.InPlace = n.encoding, n.placed, e.Linked && n == e.origin
-	c.After = n.image()
+	c.After, c.Replacements = n.image(), n.replacements
 	if n != e.origin && n.home != nil {
 		c.From = n.home.path
 	}

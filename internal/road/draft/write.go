@@ -97,7 +97,7 @@ func (d *Draft) expect(op edit.Op) error {
 			"Leave out expected_sha256 to create it anew.")
 	}
 	found := e.now.digest()
-	if found == op.ExpectedSHA256 || (e.now.home != nil && e.now.home.was.digest() == op.ExpectedSHA256) {
+	if op.ExpectedSHA256.Names(found) || (e.now.home != nil && op.ExpectedSHA256.Names(e.now.home.was.digest())) {
 		return nil
 	}
 	return refuse.Next(refuse.File(edit.Stale, e.path, "the file has changed: its hash is %s, not the expected %.12s", found, op.ExpectedSHA256),

@@ -32,6 +32,11 @@ func Apply(ctx context.Context, d *draft.Draft, in Input, past *history.Past) (*
 	if err != nil {
 		return nil, err
 	}
+	return ApplyParsed(ctx, d, in, parsed, past)
+}
+
+// ApplyParsed is [Apply] for a patch that has been parsed, and perhaps amended.
+func ApplyParsed(ctx context.Context, d *draft.Draft, in Input, parsed *patchfmt.Patch, past *history.Past) (*Drafted, error) {
 	p := &patcher{d: d, dir: in.Dir, opts: hunks.Options{Encoding: in.Encoding, Format: parsed.Format, MaxRung: in.MaxRung, Force: in.Force}}
 	if in.Strict {
 		p.opts.MaxRung = edit.Exact

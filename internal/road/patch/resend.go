@@ -26,7 +26,7 @@ func (in Input) Digest(roots tree.Roots) edit.Digest {
 // as it left them. Their text cannot always show that: two renames may swap names.
 func (p *patcher) madeBy(past *history.Past, in Input) *journal.Entry {
 	abs, err := p.d.Resolve(destination(p.ops[0]))
-	if in.Force || err != nil {
+	if in.Force || in.Patch == "" || err != nil {
 		return nil
 	}
 	var detail struct {

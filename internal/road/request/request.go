@@ -51,26 +51,22 @@ func decodeOp(data []byte, place string, op *edit.Op) error {
 	if err != nil {
 		return err
 	}
-	var needed string
-	switch op.Kind {
-	case edit.OpEdit, "":
-		needed = "edits"
-	case edit.OpCreate, edit.OpWrite:
-		needed = "content"
-	case edit.OpMove:
-		needed = "to"
-	case edit.OpDelete:
-		needed = "path"
-	default:
-		return malformed(place+".op", "%q is not an op; the ops are edit, create, write, move and delete", op.Kind)
+	takes, known := map[edit.OpKind][]string{
+		"": {"edits"}, edit.OpEdit: {"edits"}, edit.OpCreate: {"content"}, edit.OpWrite: {"content"}, edit.OpMove: {"to"}, edit.OpDelete: {"path"},
+		edit.OpReplace: {"pattern", "replacement", "glob", "regex", "expect"},
+	}[op.Kind]
+	if !known {
+		return malformed(place+".op", "%q is not an op; the ops are edit, create, write, move, delete and replace", op.Kind)
 	}
-	for _, name := range []string{"edits", "content", "to"} {
-		// Clients that must send every field send the unused ones empty.
-		if value := string(given[name]); name != needed && value != "" && value != `""` && value != "[]" {
+	for _, name := range []string{"edits", "content", "to", "pattern", "replacement", "glob", "regex", "expect"} {
+		if !slices.Contains(takes, name) && !isEmpty(given[name]) {
 			return malformed(place+"."+name, "the op %q does not take this field", cmp.Or(op.Kind, edit.OpEdit))
 		}
 	}
-	if err := require(given, place, "path", needed); err != nil || needed != "edits" {
+	if op.Kind == edit.OpReplace {
+		return require(given, place, "pattern", "replacement")
+	}
+	if err := require(given, place, "path", takes[0]); err != nil || takes[0] != "edits" {
 		return err
 	}
 	edits, err := decodeList(given["edits"], place+".edits")
@@ -78,10 +74,27 @@ func decodeOp(data []byte, place string, op *edit.Op) error {
 	for i := 0; i < len(edits) && err == nil; i++ {
 		inner := fmt.Sprintf("%s.edits[%d]", place, i)
 		if given, err = decodeFields(edits[i], inner, &op.Edits[i]); err == nil {
-			err = require(given, inner, "old_string", "new_string")
+			err = require(given, inner, Needed(op.Edits[i])...)
 		}
 	}
 	return err
+}
+
+// isEmpty says that a field is unused. Clients that must send every field send those empty.
+func isEmpty(value json.RawMessage) bool {
+	return slices.Contains([]string{"", `""`, "[]", "0", "false"}, string(value))
+}
+
+// Needed returns which of old_string and new_string must be given, as e has nothing in their
+// place. An empty one creates or deletes, so one that is left out is never taken for empty.
+func Needed(e edit.Edit) (names []string) {
+	if e.Symbol == "" && e.StartLine == 0 && e.EndLine == 0 && e.At != edit.AtStart && e.At != edit.AtEnd {
+		names = append(names, "old_string")
+	}
+	if e.From == nil {
+		names = append(names, "new_string")
+	}
+	return names
 }
 
 // decodeFields fills the struct that into points to, but for an operation's
@@ -98,6 +111,10 @@ func decodeFields(data []byte, place string, into any) (map[string]json.RawMessa
 			fields[name] = target.FieldByIndex(f.Index)
 		}
 	}
+	if _, own := fields["file_path"]; !own && fields["path"].IsValid() && given["file_path"] != nil && (given["path"] == nil || bytes.Equal(given["path"], given["file_path"])) {
+		given["path"] = given["file_path"]
+		delete(given, "file_path")
+	}
 	for _, name := range slices.Sorted(maps.Keys(given)) {
 		field, known := fields[name]
 		switch {
@@ -109,6 +126,10 @@ func decodeFields(data []byte, place string, into any) (map[string]json.RawMessa
 			if err := decodeOps(given[name], name, field.Addr().Interface().(*[]edit.Op)); err != nil {
 				return nil, err
 			}
+		case field.Type() == reflect.TypeFor[*edit.Source]():
+			if err := decodeSource(given[name], strings.TrimPrefix(place+"."+name, "."), field.Addr().Interface().(**edit.Source)); err != nil {
+				return nil, err
+			}
 		case field.Type() != reflect.TypeFor[[]edit.Edit]():
 			if err := json.Unmarshal(given[name], field.Addr().Interface()); place == "" && refuse.Has(err, edit.Malformed) {
 				return nil, err // it quotes the value, which is place enough
@@ -118,6 +139,16 @@ func decodeFields(data []byte, place string, into any) (map[string]json.RawMessa
 		}
 	}
 	return given, nil
+}
+
+// decodeSource takes a source with nothing in it for none.
+func decodeSource(data []byte, place string, into **edit.Source) error {
+	var from edit.Source
+	_, err := decodeFields(data, place, &from)
+	if from != (edit.Source{}) {
+		*into = &from
+	}
+	return err
 }
 
 // splitObject returns the fields of an object in valid JSON. Of a field that is

@@ -29,6 +29,8 @@ type Change struct {
 	// Encoding is the one that was stated for the file, if any.
 	Encoding string
 	Placed   []Placed
+	// Replacements counts the matches of patterns among them.
+	Replacements int
 	// Derived says that a command writes the file. Until it has, After equals Before.
 	Derived bool
 
