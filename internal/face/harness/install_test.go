@@ -93,7 +93,7 @@ func TestInstallThenUninstallRestoresEveryByte(t *testing.T) {
 	}
 	for _, h := range All() {
 		for start, texts := range starts {
-			for _, o := range []Options{{}, {User: true, ReplaceBuiltin: true}} {
+			for _, o := range []Options{{}, {User: true, ReplaceBuiltin: true, Checkpoints: true}} {
 				t.Run(h.Name+"/"+start, func(t *testing.T) {
 					s := newSite(t)
 					for _, file := range h.wire(s, o).files() {

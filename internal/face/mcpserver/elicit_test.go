@@ -113,3 +113,12 @@ func TestAnEmptyFormIsNoAnswer(t *testing.T) {
 		t.Errorf("got %q", text)
 	}
 }
+
+func TestAReasonForDecliningReachesTheAgent(t *testing.T) {
+	_, editTo := statelessEditor(t, `{"elicitation":{}}`)
+	no := answering(editTo("two", nil), "accept")
+	no["inputResponses"] = map[string]any{approve: map[string]any{"action": "accept", "content": map[string]any{approve: false, reason: "keep it at one"}}}
+	if text := editTo("two", no).Content[0].Text; !strings.HasPrefix(text, "approval_declined") || !strings.Contains(text, `"keep it at one"`) {
+		t.Errorf("got %q", text)
+	}
+}
