@@ -106,7 +106,7 @@ UPDATE keys SET result = CAST(json_set(json_remove(CAST(result AS TEXT), '$.file
 	WHERE EXISTS (SELECT 1 FROM json_each(CAST(result AS TEXT), '$.files')
 		WHERE value ->> 'path' IN doomed_paths OR value ->> 'sha256' IN doomed OR value ->> 'base_sha256' IN doomed);
 UPDATE entries SET message = '', intent = '', detail = '' WHERE id IN (SELECT entry FROM files WHERE ` + doomedFiles + `);
-UPDATE files SET before = '', after = '', before_mode = 0, after_mode = 0, moved_from = '' WHERE ` + doomedFiles + `;
+UPDATE files SET before = '', after = '', before_mode = 0, after_mode = 0, moved_from = '', derived = 0 WHERE ` + doomedFiles + `;
 DELETE FROM readings WHERE path IN doomed_paths OR digest IN doomed;
 DELETE FROM copies WHERE path IN doomed_paths OR digest IN doomed;
 DELETE FROM anchors WHERE path IN doomed_paths OR image IN doomed;

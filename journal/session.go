@@ -37,15 +37,17 @@ func (tx *Tx) Attribute(ids []int64, to Entry) error {
 	if len(ids) == 0 {
 		return nil
 	}
-	_, err := tx.exec(`UPDATE entries SET client = session, session = ?, harness = ?, author = ?, turn = ?, message = iif(verb = 'checkpoint', '', message)
+	_, err := tx.exec(`UPDATE entries SET client = session, session = ?, harness = ?, author = ?, turn = ?,
+		message = iif(author = 'unknown' AND status = 'applied', '', message), detail = iif(author = 'unknown', '', detail)
 		WHERE id IN (SELECT value FROM json_each(?))`, to.Session, to.Harness, to.Author, to.Turn, idList(ids))
 	return err
 }
 
-// LastSession returns the newest transaction of an agent in a root or, if there is none, of
-// any session. Undoing is no session's work. The id is 0 if there is no transaction.
+// LastSession returns the newest entry that tells of an agent's change in a root or, if there
+// is none, of anybody's. Undoing is no session's work. The id is 0 if there is no such entry.
 func (tx *Tx) LastSession(root string) (session string, id int64, err error) {
-	_, err = tx.one(`SELECT session, id FROM entries WHERE status = 'applied' AND session <> '' AND reverts = 0 AND root IN ('', ?)
+	_, err = tx.one(`SELECT session, id FROM entries WHERE status IN ('applied', 'observed', 'left_out')
+		AND session <> '' AND reverts = 0 AND root IN ('', ?)
 		ORDER BY (harness <> '' OR author = 'agent') DESC, id DESC LIMIT 1`, []any{root}, &session, &id)
 	return session, id, err
 }

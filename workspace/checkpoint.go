@@ -6,7 +6,6 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
-	"strings"
 
 	"github.com/darn/darn/edit"
 	"github.com/darn/darn/internal/road/checkpoint"
@@ -55,7 +54,7 @@ func (w *Workspace) Checkpoint(ctx context.Context, req CheckpointRequest) (_ *C
 	if err != nil {
 		return nil, err
 	}
-	out, err := w.checkpoint(ctx, checkpoint.Asked, entry)
+	out, err := w.checkpoint(ctx, checkpoint.Request{Event: checkpoint.Asked, Entry: entry})
 	if err != nil {
 		return nil, err
 	}
@@ -74,12 +73,13 @@ func (w *Workspace) Checkpoint(ctx context.Context, req CheckpointRequest) (_ *C
 			res.Warnings = append(res.Warnings, fmt.Sprintf("what had changed before transaction %d is a transaction of its own, %d", e.Precedes, e.ID))
 		}
 	}
-	res.Warnings = append(res.Warnings, leftOut(out.LeftOut)...)
+	res.Warnings = append(res.Warnings, out.LeftOut...)
 	return res, nil
 }
 
-// Turn is for darn's own hooks. It takes the checkpoint at the start or the end of a turn of the workspace's session.
-func (w *Workspace) Turn(ctx context.Context, event checkpoint.Event) error {
+// Turn is for darn's own hooks. It takes the checkpoint at the start or the end of a turn of the
+// workspace's session. id is the harness's for the turn, if it has one.
+func (w *Workspace) Turn(ctx context.Context, event checkpoint.Event, id string) error {
 	// An agent that is installed for the user may be started anywhere.
 	home, _ := os.UserHomeDir()
 	home, _ = realPath(home)
@@ -87,46 +87,33 @@ func (w *Workspace) Turn(ctx context.Context, event checkpoint.Event) error {
 		return nil
 	}
 	w.recovered(ctx, draft.Options{})
-	_, err := w.checkpoint(ctx, event, w.newEntry("checkpoint", ""))
+	_, err := w.checkpoint(ctx, checkpoint.Request{Event: event, TurnID: id, Entry: w.newEntry("checkpoint", "")})
 	return err
 }
 
 // maxSessionBytes is room for any harness's id.
 const maxSessionBytes = 256
 
-func (w *Workspace) checkpoint(ctx context.Context, event checkpoint.Event, entry journal.Entry) (*checkpoint.Outcome, error) {
-	if len(entry.Session) > maxSessionBytes {
+func (w *Workspace) checkpoint(ctx context.Context, req checkpoint.Request) (*checkpoint.Outcome, error) {
+	if len(req.Entry.Session) > maxSessionBytes {
 		return nil, edit.Refuse(edit.Malformed, "a session's id is longer than %d bytes", maxSessionBytes)
 	}
-	store := w.store()
+	req.Store = w.store()
 	if err := w.policy().Err; err != nil {
 		return nil, err
 	}
 	// Passing a denied file by is no attempt to read it, and is not logged.
-	store.Rules.Guard = func(abs string, access tree.Access) error {
+	req.Rules.Guard = func(abs string, access tree.Access) error {
 		if abs == w.audit.Path {
 			return edit.Refuse(edit.Denied, "it is the audit log")
 		}
 		return w.guard(abs, access)
 	}
-	out, err := checkpoint.Take(ctx, checkpoint.Request{Store: store, Event: event, Entry: entry})
+	out, err := checkpoint.Take(ctx, req)
 	if err == nil && len(out.Entries) > 0 {
 		_ = w.journal.CollectIfDue(ctx) // the checkpoint stands either way
 	}
 	return out, err
-}
-
-// maxLeftOut is how many of the files that a checkpoint left out are named.
-const maxLeftOut = 50
-
-func leftOut(all []string) (warnings []string) {
-	for _, what := range all[:min(len(all), maxLeftOut)] {
-		warnings = append(warnings, "not covered: "+strings.ReplaceAll(what, "\n", `\n`))
-	}
-	if more := len(all) - maxLeftOut; more > 0 {
-		warnings = append(warnings, fmt.Sprintf("not covered: %d more", more))
-	}
-	return warnings
 }
 
 func doubtAbout(e *journal.Entry) string {

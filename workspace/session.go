@@ -33,7 +33,7 @@ func (w *Workspace) sessionNamed(tx *journal.Tx, name string) (string, error) {
 		return "", err
 	}
 	candidates := []string{session}
-	later, err := tx.Entries(journal.Filter{Root: w.root, Verb: "checkpoint", After: id, Standing: true})
+	later, err := tx.Entries(journal.Filter{Root: w.root, Verb: "checkpoint", Status: string(journal.Applied), After: id, Standing: true})
 	if err != nil {
 		return "", err
 	}
@@ -44,7 +44,7 @@ func (w *Workspace) sessionNamed(tx *journal.Tx, name string) (string, error) {
 		}
 	}
 	turns, err := checkpoint.OpenTurns(tx, w.history.LedgerRoot())
-	if n := len(turns); n > 0 && turns[n-1].After >= id {
+	if n := len(turns); n > 0 && (turns[n-1].After >= id || turns[n-1].Awaits(tx, id)) {
 		candidates = []string{turns[n-1].Session}
 	}
 	switch {
@@ -91,6 +91,8 @@ func (w *Workspace) span(tx *journal.Tx, session, since string) (s *span, err er
 			s.warnings = append(s.warnings, doubtAbout(e)+"; it is left out")
 		} else if e.Status == journal.Applied {
 			picked[e.ID] = e
+		} else if e.Status == checkpoint.LeftOut {
+			s.warnings = append(s.warnings, strings.Split(e.Message, "\n")...)
 		}
 	}
 	if s.session == "" {
@@ -166,7 +168,7 @@ func (s *span) pickInForce(tx *journal.Tx, picked map[int64]*journal.Entry) (err
 
 // explainSession warns of the session's work that is not among its transactions, and refuses a session that there is no trace of.
 func (w *Workspace) explainSession(tx *journal.Tx, s *span, after int64, all []*journal.Entry) error {
-	checkpoints, err := tx.Entries(journal.Filter{Root: w.root, Verb: "checkpoint", After: after, Standing: true})
+	checkpoints, err := tx.Entries(journal.Filter{Root: w.root, Verb: "checkpoint", Status: string(journal.Applied), After: after, Standing: true})
 	if err != nil {
 		return err
 	}

@@ -7,6 +7,7 @@ import (
 	"crypto/rand"
 	"fmt"
 	"io/fs"
+	mathrand "math/rand/v2"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -81,7 +82,7 @@ func (p *project) did(session, script string) *CheckpointResult {
 
 func (p *project) turn(session string, event checkpoint.Event) {
 	p.Helper()
-	p.must(p.as("claude", session, p.root).Turn(p.Context(), event))
+	p.must(p.as("claude", session, p.root).Turn(p.Context(), event, ""))
 }
 
 func (p *project) edit(path, oldText, newText string) {
@@ -181,6 +182,7 @@ func TestASessionIsTakenBackByteForByte(t *testing.T) {
 		"links":                  {committed + "ln -s a l; ln -s nowhere m; git add l; git commit -qm link", "", "rm l m b; ln -s c l; echo file > m; ln -s a b", ""},
 		"binary files":           {committed + "printf 'a\\0\\377' > bin; git add bin; git commit -qm bin", "", "printf '\\0' >> bin; : > empty", "bin+0-0 empty+0-0"},
 		"a file for a folder":    {committed + "mkdir -p d/e; echo > d/e/f", "", "rm -r d a; echo > d; mkdir a; echo > a/g", ""},
+		"a rename with an edit":  {committed, "", "mv a d; echo more >> d; rm b; echo unlike > e", "b+0-20 a>d+1-0 e+1-0"},
 		"a swap":                 {committed, "", "mv a t; mv b a; mv t b", ""},
 		"a renamed folder":       {committed + "mkdir d; cp a d/a; cp a d/b; echo > d/e", "", "mv d e", "d/a>e/a+0-0 d/b>e/b+0-0 d/e>e/e+0-0"},
 		"size and time kept":     {committed + "touch -t 202001010000 a; git status", "", "sub s/line/LINE/ a; touch -t 202001010000 a", "a+20-20"},
@@ -224,28 +226,30 @@ func TestWhatGitDidIsNotTheAgents(t *testing.T) {
 		owners = "sub 's/line 9$/nine/' a; echo u > u;"
 	)
 	for name, c := range map[string]struct{ setup, agent, onlyGit, want string }{
-		"switch":                {"", "git switch -q other", "git switch -q other", ""},
-		"switch, then edit":     {"", "git switch -q other;" + mine, "git switch -q other", "a+1-1"},
-		"edit of a pulled line": {"", "git pull -q . other; sub 's/by other/again/' a; echo >> theirs", "git pull -q . other", "a+1-1 theirs+1-0"},
-		"edit, then switch":     {"", mine + "git switch -qm other", "git switch -q other", "a+1-1"},
-		"commit, then rebase":   {"", save + "git rebase -q other", "git switch -q other", "a+1-1"},
-		"commit, then merge":    {"", save + "git merge -q other", "git switch -q other", "a+1-1"},
-		"merge and commit":      {"", save + "git merge -q --no-commit other; git commit -qm merged", "git switch -q other", "a+1-1"},
-		"branch and back":       {"", "git switch -qc work;" + save + "git switch -q main; git merge -q work", ":", "a+1-1"},
-		"commit and leave":      {"", save + "git switch -q other", "git switch -q other", ""},
-		"cherry-pick":           {"", save + "git cherry-pick other", "git switch -q other", "a+1-1"},
-		"hard reset":            {"git switch -q other", "git reset -q --hard main;" + mine, "git reset -q --hard main", "a+1-1"},
-		"soft reset":            {"git switch -q other", "git reset -q main;" + mine, ":", "a+1-1"},
-		"stash":                 {owners, "git stash -qu;" + mine, "git stash -qu", "a+1-1"},
-		"stash and pop":         {owners, "git stash -qu; git pull -q . other; git stash pop -q;" + mine, "git switch -qm other", "a+1-1"},
-		"stash and apply":       {owners, mine + "git stash -q; git stash apply -q", ":", "a+1-1"},
-		"pop":                   {owners + "git stash -qu", "git stash pop -q;" + mine, "git stash pop -q", "a+1-1"},
-		"apply":                 {owners + "git stash -qu", "git stash apply -q;" + mine, "git stash apply -q", "a+1-1"},
-		"drop":                  {owners + "git stash -qu", "git stash drop -q;" + mine, ":", "a+1-1"},
-		"a conflict":            {"sub 's/line 18/here/' a; git commit -qam here", "! git merge -q other; echo >> b", "! git merge -q other", "b+1-0"},
-		"an abort":              {"sub 's/line 18/here/' a; git commit -qam here; ! git merge -q other", "git merge --abort; echo >> b", "git merge --abort", "b+1-0"},
-		"no reflog":             {"git config core.logAllRefUpdates false; rm -r .git/logs", "git switch -q other; echo >> b", "git switch -q other", "b+1-0"},
-		"autocrlf":              {"git config core.autocrlf true; rm a; git checkout -q a", "git switch -q other; sub 's/line 2\\r/two\\r/' a", "git switch -q other", "a+1-1"},
+		"switch":                    {"", "git switch -q other", "git switch -q other", ""},
+		"switch, then edit":         {"", "git switch -q other;" + mine, "git switch -q other", "a+1-1"},
+		"edit of a pulled line":     {"", "git pull -q . other; sub 's/by other/again/' a; echo >> theirs", "git pull -q . other", "a+1-1 theirs+1-0"},
+		"edit, then switch":         {"", mine + "git switch -qm other", "git switch -q other", "a+1-1"},
+		"commit, then rebase":       {"", save + "git rebase -q other", "git switch -q other", "a+1-1"},
+		"commit, then merge":        {"", save + "git merge -q other", "git switch -q other", "a+1-1"},
+		"merge and commit":          {"", save + "git merge -q --no-commit other; git commit -qm merged", "git switch -q other", "a+1-1"},
+		"branch and back":           {"", "git switch -qc work;" + save + "git switch -q main; git merge -q work", ":", "a+1-1"},
+		"commit and leave":          {"", save + "git switch -q other", "git switch -q other", ""},
+		"cherry-pick":               {"", save + "git cherry-pick other", "git switch -q other", "a+1-1"},
+		"hard reset":                {"git switch -q other", "git reset -q --hard main;" + mine, "git reset -q --hard main", "a+1-1"},
+		"soft reset":                {"git switch -q other", "git reset -q main;" + mine, ":", "a+1-1"},
+		"stash":                     {owners, "git stash -qu;" + mine, "git stash -qu", "a+1-1"},
+		"stash and pop":             {owners, "git stash -qu; git pull -q . other; git stash pop -q;" + mine, "git switch -qm other", "a+1-1"},
+		"stash and apply":           {owners, mine + "git stash -q; git stash apply -q", ":", "a+1-1"},
+		"stash, keeping the index":  {"sub 's/line 5$/five/' a; git add a;" + owners, "git stash -qk;" + mine, "git stash -qk", "a+1-1"},
+		"stash, and the same lines": {"echo owner >> a", "git stash -q; echo agent >> a", "git stash -q", "a+1-0"},
+		"pop":                       {owners + "git stash -qu", "git stash pop -q;" + mine, "git stash pop -q", "a+1-1"},
+		"apply":                     {owners + "git stash -qu", "git stash apply -q;" + mine, "git stash apply -q", "a+1-1"},
+		"drop":                      {owners + "git stash -qu", "git stash drop -q;" + mine, ":", "a+1-1"},
+		"a conflict":                {"sub 's/line 18/here/' a; git commit -qam here", "! git merge -q other; echo >> b", "! git merge -q other", "b+1-0"},
+		"an abort":                  {"sub 's/line 18/here/' a; git commit -qam here; ! git merge -q other", "git merge --abort; echo >> b", "git merge --abort", "b+1-0"},
+		"no reflog":                 {"git config core.logAllRefUpdates false; rm -r .git/logs", "git switch -q other; echo >> b", "git switch -q other", "b+1-0"},
+		"autocrlf":                  {"git config core.autocrlf true; rm a; git checkout -q a", "git switch -q other; sub 's/line 2\\r/two\\r/' a", "git switch -q other", "a+1-1"},
 		"a filter": {"git config filter.up.smudge 'tr a-z A-Z'; git config filter.up.clean 'tr A-Z a-z'; echo 'theirs filter=up' > .gitattributes",
 			"git switch -q other;" + mine, "git switch -q other", "a+1-1"},
 	} {
@@ -374,9 +378,10 @@ func TestLastIsNeverAnEarlierSession(t *testing.T) {
 	p.did("old", "echo >> a")
 	p.turn("cut", checkpoint.Start)
 	p.sh("echo >> b")
+	p.edit("a", "line 7", "seven")
 	p.wantWarning(p.undo("last").Warnings, "darn checkpoint --session cut")
 	p.did("last", ":")
-	p.want(p.changed("last"), "b+1-0")
+	p.want(p.changed("last"), "a+1-1 b+1-0")
 
 	p.turn("A", checkpoint.Start)
 	p.turn("B", checkpoint.Start)
@@ -403,7 +408,9 @@ func TestWhatIsLeftOutIsNeverDeleted(t *testing.T) {
 	p.wantWarning(res.Warnings, "c is larger than 64 MiB")
 	p.want(p.changed("s"), ".gitignore+1-3 darn.toml+1-0")
 	p.wantWarning(p.did("s", "rm c").Warnings, "c has changed")
-	p.wantWarning(p.undo("s").Warnings, "darn.toml was changed too")
+	warnings := p.undo("s").Warnings
+	p.wantWarning(warnings, "darn.toml was changed too")
+	p.wantWarning(warnings, "c is larger than 64 MiB")
 	p.sh("test -f .env -a -f build/o -a -f key.txt -a -f open; grep env .gitignore")
 	p.want(p.did("", ":").Txn, "")
 }
@@ -517,4 +524,40 @@ func TestAForgottenSecretIsGoneForGood(t *testing.T) {
 	p.want(p.did("", ":").Txn, "")
 	p.did("t", "echo >> moved")
 	p.want(p.changed("t"), "moved+1-0")
+}
+
+// Sessions and the owner take random turns on a few files. Each changes only lines of its own, so any session can be undone at any time.
+func TestRandomSessionsAreUndoneInAnyOrder(t *testing.T) {
+	const sessions = 3
+	for seed := range uint64(4) {
+		t.Run(fmt.Sprint(seed), func(t *testing.T) {
+			t.Parallel()
+			random := mathrand.New(mathrand.NewPCG(seed, 0))
+			p := newProject(t, committed, "")
+			p.did("", ":")
+			var steps [sessions + 1][]string
+			name := func(who int) string { return strings.Repeat("s", who) }
+			for step := range 16 {
+				who, file := random.IntN(sessions+1), string("abc"[random.IntN(3)])
+				line := 1 + 4*who + random.IntN(3)
+				script := []string{
+					fmt.Sprintf("sub '%ds/$/ and %d/' %s", line, step, file),
+					fmt.Sprintf("mkdir -p d%d; echo %d >> d%[1]d/%[3]s", who, step, file),
+					fmt.Sprintf("rm -rf d%d", who),
+					fmt.Sprintf("if [ -d d%d ]; then rm -rf e%[1]d; mv d%[1]d e%[1]d; fi", who),
+				}[max(0, random.IntN(6)-2)]
+				steps[who] = append(steps[who], script)
+				if p.did(name(who), script); random.IntN(4) == 0 {
+					p.did("", "git add -A; git commit -qm step --allow-empty")
+				}
+			}
+			for _, who := range random.Perm(sessions) {
+				if p.changed(name(who+1)) != "" {
+					p.undo(name(who + 1))
+				}
+				steps[who+1] = nil
+				p.wantFiles(newProject(t, committed+strings.Join(slices.Concat(steps[:]...), "\n"), "").files())
+			}
+		})
+	}
 }

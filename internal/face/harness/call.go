@@ -134,7 +134,7 @@ func within[T any](c call, do func(*workspace.Workspace) T) (result T) {
 		root = policy.Root(realPath(c.start))
 	}
 	rules := workspace.WithRules(func(root string) ([]workspace.Rules, error) {
-		return c.hook.harness.load(scope{root: root, dirs: []string{c.start, c.abs("")}, input: c.input})
+		return c.hook.harness.load(scope{root: root, dirs: []string{c.start, c.abs("")}, input: c.input, turn: c.hook.turn})
 	})
 	session := workspace.WithSession(func() (string, string) { return c.hook.harness.Name, sessionIn(c.hook.payload) })
 	w, err := workspace.Open(root, append([]workspace.Option{rules, session}, c.hook.Options...)...)

@@ -35,6 +35,8 @@ type Hook struct {
 
 	harness Harness
 	payload []byte
+	// turn says that the payload is of a turn, and no call.
+	turn bool
 }
 
 // Answer reads one payload and writes the reply, if there is one. It fails open:

@@ -53,10 +53,9 @@ func (h Harness) Install(s Site, o Options) (*Outcome, error) {
 	if o.Apply {
 		out.Warnings = append(out.Warnings, "--apply changes nothing: darn corrects the Edit, and Claude Code itself writes it.")
 	}
-	if o.Checkpoints && h.turns.events == nil {
-		out.Warnings = append(out.Warnings, h.Title+" has no hook for its turns, so --checkpoints did nothing. Run `darn checkpoint` before and after them.")
-	} else if o.Checkpoints {
-		out.Next = append(out.Next, "Run `darn checkpoint` once in a large project: the first reads every file, which may take longer than a hook waits.")
+	if o.Checkpoints {
+		next, warnings := h.checkpointAdvice(s)
+		out.Next, out.Warnings = append(out.Next, next...), append(out.Warnings, warnings...)
 	}
 	if o.Profile != "" && w.server.file == "" {
 		out.Warnings = append(out.Warnings, h.Title+" gets no MCP server, so --profile did nothing.")

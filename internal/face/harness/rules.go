@@ -24,7 +24,9 @@ type scope struct {
 	dirs []string
 	// server says that the rules are for the MCP server. Otherwise input is a hook's call.
 	server bool
-	input  object
+	// turn says that they are for a checkpoint, which also covers what only the shell may write.
+	turn  bool
+	input object
 }
 
 // A rulebook collects what a harness's settings say about files.
@@ -89,7 +91,7 @@ func (b *rulebook) settings(file string) document {
 }
 
 func (b *rulebook) add(r workspace.Rules) {
-	if !b.server && r.DenyWrite != nil { // of a file that cannot be edited a hook has nothing to say
+	if !b.server && !b.turn && r.DenyWrite != nil { // of a file that cannot be edited a hook has nothing to say
 		b.rules = append(b.rules, workspace.Rules{Name: r.Name, Deny: r.DenyWrite})
 	}
 	if len(r.Deny)+len(r.DenyWrite)+len(r.Ask) > 0 || r.Hides != nil {

@@ -11,6 +11,8 @@ import (
 	"time"
 
 	"github.com/darn/darn/internal/road/checkpoint"
+	"github.com/darn/darn/internal/road/refuse"
+	"github.com/darn/darn/internal/road/repo"
 	"github.com/darn/darn/workspace"
 )
 
@@ -54,6 +56,18 @@ func (w wiring) withTurnFiles(wanted bool) wiring {
 	return w
 }
 
+// checkpointAdvice returns what to tell a user who asks for checkpoints.
+func (h Harness) checkpointAdvice(s Site) (next, warnings []string) {
+	git, err := repo.OpenGit(s.Root)
+	switch git.Close(); {
+	case h.turns.events == nil:
+		return nil, []string{h.Title + " has no hook for its turns, so --checkpoints did nothing. Run `darn checkpoint` before and after them."}
+	case err != nil:
+		return nil, []string{"No checkpoint will be taken in this project: " + refuse.Gravest(err).Message + "."}
+	}
+	return []string{"In a large project, run `darn checkpoint` once: the first reads every file, which may take longer than a hook waits."}, nil
+}
+
 // shimConstants tells a shim whether to report turns.
 func shimConstants(o Options) string { return fmt.Sprintf("const checkpoints = %t;\n", o.Checkpoints) }
 
@@ -65,6 +79,8 @@ func shimTurns() turnProtocol {
 // A turnPayload has the fields of every harness. They share no name that means two things.
 type turnPayload struct {
 	event
+	// Turn is Codex's id, which stays the same for a prompt that joins a running turn.
+	Turn string `json:"turn_id"`
 	// Continued says that another hook sent the agent back to work after its turn had ended.
 	Continued bool `json:"stop_hook_active"`
 	// Agent and Parent are set within a subagent, whose work is part of its parent's turn.
@@ -117,13 +133,14 @@ func (h Hook) answerTurn(ctx context.Context, payload []byte) bool {
 	if event == checkpoint.End && sent.Continued {
 		event = checkpoint.Asked
 	}
+	h.turn = true
 	ctx, cancel := context.WithTimeout(ctx, turnTimeout)
 	defer cancel()
 	go func() {
 		defer cancel()
 		defer func() { _ = recover() }()
 		// A failure leaves the turn open, or unopened, and so its author unknown.
-		_ = within(h.call(tools{project: h.harness.turns.project}, sent.event, "", nil), func(w *workspace.Workspace) error { return w.Turn(ctx, event) })
+		_ = within(h.call(tools{project: h.harness.turns.project}, sent.event, "", nil), func(w *workspace.Workspace) error { return w.Turn(ctx, event, sent.Turn) })
 	}()
 	<-ctx.Done()
 	return true

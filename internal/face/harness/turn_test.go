@@ -36,8 +36,11 @@ func TestAnAgentsTurnsAreRecordedInSilence(t *testing.T) {
 			t.Errorf("%s is answered with %s", event, r.raw)
 		}
 	}
-	send("UserPromptSubmit", object{"prompt": `what is "tool_name": for?`})
+	put(t, filepath.Join(s.Root, ".claude", "settings.json"), `{"permissions": {"deny": ["Read(./closed)", "Edit(./first)"]}}`)
+	send("UserPromptSubmit", object{"prompt": `what is "tool_name": for?`, "turn_id": "1"})
+	put(t, filepath.Join(s.Root, "closed"), "")
 	put(t, filepath.Join(s.Root, "first"), "")
+	send("UserPromptSubmit", object{"turn_id": "1"})
 	send("UserPromptSubmit", object{"agent_id": "a subagent", "session_id": "two"})
 	send("Stop", nil)
 	put(t, filepath.Join(s.Root, "second"), "")

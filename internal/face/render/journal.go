@@ -55,6 +55,9 @@ func entryLine(e *journal.Entry) string {
 	if len(files) > 0 {
 		parts = append(parts, strings.Join(files, ", "))
 	}
+	if e.Verb == "checkpoint" && e.Message != "" {
+		parts = append(parts, fmt.Sprintf("(%.200s)", strings.ReplaceAll(e.Message, "\n", "; ")))
+	}
 	if e.Intent != "" {
 		parts = append(parts, fmt.Sprintf("%.200q", e.Intent))
 	}

@@ -1,8 +1,9 @@
 package checkpoint
 
 import (
+	"cmp"
 	"maps"
-	"path"
+	"math"
 	"path/filepath"
 	"slices"
 
@@ -18,6 +19,15 @@ type part struct {
 	precedes int64
 	// withGit says that some of the changes may be git's.
 	withGit bool
+}
+
+// rank puts the parts in the order in which they happened.
+func (p part) rank() int64 {
+	rank := 2 * cmp.Or(p.precedes, math.MaxInt64/2)
+	if p.withGit {
+		rank--
+	}
+	return rank
 }
 
 // A finding is what has changed.
@@ -177,34 +187,6 @@ func (s *scan) record(tx *journal.Tx, found *finding, p splitter, before, after 
 	return nil
 }
 
-// pairMoves marks each new file that has the content of a deleted one: of the only one, or else of the one with its name.
-func pairMoves(changes []tree.Change) {
-	for _, byName := range []bool{true, false} {
-		key := func(c tree.Change, image tree.Image) string {
-			if byName {
-				return string(image.SHA256) + path.Base(c.Path)
-			}
-			return string(image.SHA256)
-		}
-		taken, deleted, created := map[string]bool{}, map[string][]int{}, map[string][]int{}
-		for _, c := range changes {
-			taken[c.From] = true
-		}
-		for i, c := range changes {
-			if !c.After.Exists() && !taken[c.Path] && len(c.Before.Data) > 0 {
-				deleted[key(c, c.Before)] = append(deleted[key(c, c.Before)], i)
-			} else if !c.Before.Exists() && c.From == "" {
-				created[key(c, c.After)] = append(created[key(c, c.After)], i)
-			}
-		}
-		for content, from := range deleted {
-			if to := created[content]; len(from) == 1 && len(to) == 1 {
-				changes[to[0]].From = changes[from[0]].Path
-			}
-		}
-	}
-}
-
 // foldersOf returns the folders that came or went with the changes. An empty one
 // is among them only if nothing else has happened, which may have been its cause.
 func (s *scan) foldersOf(changes []tree.Change, alone bool) []tree.Folder {
@@ -215,6 +197,6 @@ func (s *scan) foldersOf(changes []tree.Change, alone bool) []tree.Folder {
 		}
 	}
 	folders := slices.DeleteFunc(slices.Clone(s.folders), func(f tree.Folder) bool { return !alone && !above[f.Abs] })
-	slices.SortFunc(folders, func(a, b tree.Folder) int { return slices.Compare([]byte(a.Abs), []byte(b.Abs)) })
+	slices.SortFunc(folders, func(a, b tree.Folder) int { return cmp.Compare(a.Abs, b.Abs) })
 	return folders
 }

@@ -15,20 +15,17 @@
 package checkpoint
 
 import (
-	"bytes"
-	"cmp"
 	"context"
 	"encoding/json"
 	"errors"
-	"maps"
-	"path"
+	"fmt"
 	"slices"
+	"strings"
 	"sync"
 	"time"
 
 	"github.com/darn/darn/edit"
 	"github.com/darn/darn/internal/road/commit"
-	"github.com/darn/darn/internal/road/history"
 	"github.com/darn/darn/internal/road/refuse"
 	"github.com/darn/darn/internal/road/repo"
 	"github.com/darn/darn/internal/road/tree"
@@ -39,6 +36,8 @@ import (
 type Request struct {
 	commit.Store
 	Event Event
+	// TurnID, if set, tells a prompt that joins the running turn from one that starts another.
+	TurnID string
 	// Entry has the Verb, Intent, Root, Harness and Session. Without a session the changes are the owner's.
 	Entry journal.Entry
 }
@@ -53,6 +52,9 @@ type Outcome struct {
 	// LeftOut names, with the reason, each file that it could not cover.
 	LeftOut []string
 }
+
+// LeftOut is the status of an entry whose message names, a line each, the changed files that a checkpoint could not cover.
+const LeftOut journal.Status = "left_out"
 
 // stateName is the record that is no folder's.
 const stateName = "/"
@@ -125,7 +127,7 @@ func (r *run) take(ctx context.Context) (out *Outcome, err error) {
 	if err := r.Journal.View(ctx, r.load); err != nil {
 		return nil, err
 	}
-	if r.Event == Quit && !slices.ContainsFunc(r.state.Turns, r.mine) {
+	if r.needless() {
 		return &Outcome{}, nil
 	}
 	r.moves = sync.OnceValue(func() []repo.Move { return r.git.Moves(r.state.Git, r.position) })
@@ -140,8 +142,7 @@ func (r *run) take(ctx context.Context) (out *Outcome, err error) {
 	err = r.Journal.View(ctx, func(tx *journal.Tx) (err error) {
 		// A write during the scan may have been seen half done.
 		later, err := tx.Entries(journal.Filter{Root: r.Tree.Main(), After: r.last})
-		now := r.git.Position()
-		if slices.ContainsFunc(later, func(e *journal.Entry) bool { return len(e.Work) > 0 }) || now.Head != r.position.Head || now.Log != r.position.Log {
+		if slices.ContainsFunc(later, func(e *journal.Entry) bool { return len(e.Work) > 0 }) || r.git.BusySince(r.position) {
 			return errBusy
 		}
 		if err == nil {
@@ -152,7 +153,7 @@ func (r *run) take(ctx context.Context) (out *Outcome, err error) {
 	if err != nil {
 		return nil, err
 	}
-	out = &Outcome{Baseline: r.baseline, LeftOut: slices.Sorted(slices.Values(r.leftOut))}
+	out = &Outcome{Baseline: r.baseline, LeftOut: r.notCovered()}
 	if s.idle(found) {
 		return out, nil
 	}
@@ -204,129 +205,16 @@ func (r *run) damaged() error {
 func (r *run) leaveOut(name, reason string) {
 	r.notes.Lock()
 	defer r.notes.Unlock()
-	r.leftOut = append(r.leftOut, name+" "+reason)
+	r.leftOut = append(r.leftOut, "not covered: "+strings.ReplaceAll(name+" "+reason, "\n", `\n`))
 }
 
-// idle drops the records that are as they were, and reports whether nothing is left to save.
-func (s *scan) idle(found *finding) bool {
-	idle := len(found.parts)+len(found.byGit) == 0 && len(s.records) == len(s.stored)
-	for dir, now := range s.records {
-		if now != nil && bytes.Equal(now.encode(), s.stored[dir]) {
-			s.records[dir] = nil
-		}
-		idle = idle && s.records[dir] == nil
-	}
-	now, _ := json.Marshal(state{s.position, s.last, s.state.Turns}) // plain data cannot fail
-	return idle && bytes.Equal(now, s.stateData) && s.Event == Asked && len(s.state.Turns) == 0
-}
+// maxLeftOut is how many of the files that a checkpoint left out are named.
+const maxLeftOut = 50
 
-func (s *scan) save(tx *journal.Tx, found *finding, out *Outcome) error {
-	author := s.author()
-	if len(found.byGit) > 0 {
-		e := &journal.Entry{Verb: author.Verb, Status: history.Observed, Root: author.Root, Author: Git, Files: found.byGit}
-		if err := tx.Append(e); err != nil {
-			return err
-		}
-		out.Entries = append(out.Entries, e)
+func (r *run) notCovered() []string {
+	all := slices.Sorted(slices.Values(r.leftOut))
+	if more := len(all) - maxLeftOut; more > 0 {
+		return append(all[:maxLeftOut], fmt.Sprintf("not covered: %d more", more))
 	}
-	var recorded []int64
-	// The part that precedes nothing, whose number is 0, goes last.
-	order := func(a, b part) int {
-		return cmp.Or(cmp.Compare(uint64(a.precedes-1), uint64(b.precedes-1)), cmp.Compare(rank(b.withGit), rank(a.withGit)))
-	}
-	for _, p := range slices.SortedFunc(maps.Keys(found.parts), order) {
-		entry, changes := author, found.parts[p]
-		if p.withGit {
-			entry = s.doubted(s.Entry, true)
-		}
-		entry.Precedes = p.precedes
-		if err := keepBases(tx, changes); err != nil {
-			return err
-		}
-		e, err := s.Adopted(tx, &tree.Plan{Changes: changes, Folders: s.foldersOf(changes, len(found.parts) == 1 && len(found.byGit)+len(s.own) == 0)}, entry)
-		if err != nil {
-			return err
-		}
-		if out.Entries, out.Changes = append(out.Entries, e), append(out.Changes, changes...); !p.withGit {
-			recorded = append(recorded, e.ID)
-		}
-	}
-	if err := cmp.Or(s.saveFiles(tx), s.saveFolders(tx), s.settleTurns(tx, recorded)); err != nil {
-		return err
-	}
-	data, _ := json.Marshal(state{s.position, s.last, s.state.Turns}) // plain data cannot fail
-	return tx.PutSnapshot(s.root, stateName, data)
-}
-
-// keepBases offers the engine what the changes replaced, which an agent may still quote.
-func keepBases(tx *journal.Tx, changes []tree.Change) error {
-	for _, c := range changes {
-		if c.Before.Exists() && c.After.Exists() {
-			if err := tx.PutReading(c.Path, c.Before.SHA256, c.Before.Data); err != nil {
-				return err
-			}
-		}
-	}
-	return nil
-}
-
-func rank(b bool) int {
-	if b {
-		return 1
-	}
-	return 0
-}
-
-func (s *scan) saveFiles(tx *journal.Tx) error {
-	for _, f := range s.suspects {
-		if !f.image.Exists() {
-			continue
-		}
-		err := cmp.Or(tx.PutImage(f.image.SHA256, f.image.Data), tx.PutCopy(s.root, f.path, f.image.SHA256))
-		if err == nil && f.quiet { // no entry tells the engine of this version
-			err = tx.PutReading(f.path, f.image.SHA256, f.image.Data)
-		}
-		if err != nil {
-			return err
-		}
-	}
-	for _, name := range s.inherited {
-		if _, err := tx.SetForgotten(name, true); err != nil {
-			return err
-		}
-	}
-	return nil
-}
-
-// saveFolders stores the records that differ, and lets go of the copies that they no longer need.
-func (s *scan) saveFolders(tx *journal.Tx) error {
-	for dir := range s.stored {
-		if _, visited := s.records[dir]; !visited {
-			if err := cmp.Or(s.release(tx, dir, &record{}), tx.PutSnapshot(s.root, dir, nil)); err != nil {
-				return err
-			}
-		}
-	}
-	for dir, now := range s.records {
-		if now != nil {
-			if err := cmp.Or(s.release(tx, dir, now), tx.PutSnapshot(s.root, dir, now.encode())); err != nil {
-				return err
-			}
-		}
-	}
-	return nil
-}
-
-func (s *scan) release(tx *journal.Tx, dir string, now *record) error {
-	kept := map[string]bool{}
-	for _, it := range now.items {
-		kept[it.name] = it.kind == copied
-	}
-	old, err := s.oldRecord(dir)
-	for _, was := range old.items {
-		if was.kind == copied && !kept[was.name] && err == nil {
-			err = tx.PutCopy(s.root, path.Join(dir, was.name), "")
-		}
-	}
-	return err
+	return all
 }

@@ -3,6 +3,7 @@ package checkpoint
 import (
 	"bytes"
 	"io/fs"
+	"slices"
 
 	"github.com/go-git/go-git/v5/plumbing/filemode"
 
@@ -68,12 +69,17 @@ type splitter struct {
 
 // split returns the file as git alone would have left it, and false if that cannot be told.
 func (p splitter) split(steps []step) (mid tree.Image, ok bool) {
+	if len(steps) > 0 && p.git.Filtered(p.path) {
+		return p.splitFiltered(steps)
+	}
 	mid, moved := p.before, false
 	for _, s := range steps {
 		from, hasFrom := p.image(s.from)
 		to, hasTo := p.image(s.to)
 		reached, sure := p.reached(s.kind, from, to)
 		switch {
+		case (!hasFrom || !hasTo) && s.kind == repo.Possible:
+			continue
 		case !hasFrom || !hasTo || !sure:
 			return mid, false
 		case !reached:
@@ -101,6 +107,25 @@ func (p splitter) split(steps []step) (mid tree.Image, ok bool) {
 		mid.Mode = p.after.Mode
 	}
 	return mid, true
+}
+
+// splitFiltered is split for a file whose blobs are not its content, as under Git LFS. Nothing can be merged, so it is all git's or not known.
+func (p splitter) splitFiltered(steps []step) (mid tree.Image, ok bool) {
+	for _, s := range slices.Backward(steps) {
+		if s.kind != repo.Possible {
+			return p.after, p.isCheckout(s.to)
+		}
+	}
+	return p.before, true
+}
+
+// isCheckout reports whether the file is just as git wrote it from f.
+func (p splitter) isCheckout(f repo.File) bool {
+	if !p.after.Exists() {
+		return !f.IsBlob()
+	}
+	size, modified, ok := p.git.CheckedOut(p.path, f)
+	return ok && !p.partial && size == len(p.after.Data) && modified.UnixNano() == p.modified
 }
 
 // reached reports whether a step was made in the file, and whether that is sure.
@@ -164,11 +189,9 @@ func (p splitter) image(f repo.File) (tree.Image, bool) {
 	if isCRLF(sample.Data) && !bytes.Contains(data, []byte("\r")) {
 		data = toCRLF(data)
 	}
-	// Through a filter, such as that of Git LFS, the blob is not the file. Git's index still says what the file was.
-	if size, modified, ok := p.git.CheckedOut(p.path, f); ok && p.after.Exists() {
-		if size == len(p.after.Data) && modified.UnixNano() == p.modified && !p.partial && (size != len(data) || p.git.Filtered(p.path)) {
-			data = p.after.Data
-		} else if size != len(data) || p.git.Filtered(p.path) {
+	// Other attributes, such as ident, show in the size that git's index has for the file.
+	if size, _, ok := p.git.CheckedOut(p.path, f); ok && size != len(data) && p.after.Exists() {
+		if data = p.after.Data; !p.isCheckout(f) {
 			return tree.Image{}, false
 		}
 	}

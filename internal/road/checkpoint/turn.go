@@ -42,6 +42,7 @@ const turnLife = 30 * time.Minute
 type Turn struct {
 	Harness string    `json:"harness"`
 	Session string    `json:"session"`
+	ID      string    `json:"id,omitempty"`
 	Began   time.Time `json:"began"`
 	// After is the ledger's last id at that time.
 	After int64 `json:"after"`
@@ -73,6 +74,12 @@ func OpenTurns(tx *journal.Tx, root string) ([]Turn, error) {
 }
 
 func (r *run) mine(t Turn) bool { return t.Session == r.Entry.Session }
+
+// needless reports whether the event neither starts nor ends a turn.
+func (r *run) needless() bool {
+	own := slices.IndexFunc(r.state.Turns, r.mine)
+	return r.Event == Quit && own < 0 || r.Event == Start && own >= 0 && r.TurnID != "" && r.TurnID == r.state.Turns[own].ID
+}
 
 // author returns the entry for the changes since the last checkpoint. Only a turn that
 // ran alone from its start to its end has an agent for an author.
@@ -145,21 +152,31 @@ func (r *run) settleTurns(tx *journal.Tx, recorded []int64) (err error) {
 		return time.Since(t.Began) > turnLife && (len(last) == 0 || time.Since(last[0].Time) > turnLife)
 	})
 	if r.Event == Start {
-		turns = append(turns, Turn{Harness: r.Entry.Harness, Session: r.Entry.Session, Began: time.Now().UTC(), After: slices.Max(append(recorded, r.last))})
+		turns = append(turns, Turn{Harness: r.Entry.Harness, Session: r.Entry.Session, ID: r.TurnID, Began: time.Now().UTC(), After: slices.Max(append(recorded, r.last))})
 	}
 	r.state.Turns = turns
 	return err
 }
 
-// servedTo returns the entries since the last checkpoint that darn itself made for the agent of a turn, by
-// its server or in its shell. An undo at the command line is the owner's, as is what the owner approved there.
+// servedTo returns the entries since the last checkpoint that darn itself made for the agent of a turn, by its server or in its shell.
 func (r *run) servedTo(t Turn) (ids []int64) {
 	for _, e := range r.since {
-		inShell := e.Harness == "" && e.Verb != "undo" && e.Verb != "redo" && e.Verb != "commit"
-		byServer := (e.Harness == t.Harness || e.Harness == AnyClient) && e.Verb != "hook" && e.Verb != "observe"
-		if e.Author == "" && e.Session != t.Session && (inShell || byServer) {
+		if t.wasServed(e) {
 			ids = append(ids, e.ID)
 		}
 	}
 	return ids
+}
+
+// An undo at the command line is the owner's, as is what the owner approved there.
+func (t Turn) wasServed(e *journal.Entry) bool {
+	inShell := e.Harness == "" && e.Verb != "undo" && e.Verb != "redo" && e.Verb != "commit"
+	byServer := (e.Harness == t.Harness || e.Harness == AnyClient) && e.Verb != "hook" && e.Verb != "observe"
+	return e.Author == "" && e.Session != t.Session && (inShell || byServer)
+}
+
+// Awaits reports whether an entry of the turn's time will be its own once it ends.
+func (t Turn) Awaits(tx *journal.Tx, id int64) bool {
+	e, err := tx.Entry(id)
+	return err == nil && t.wasServed(e)
 }

@@ -150,7 +150,8 @@ func (g *Git) CheckedOut(name string, f File) (size int, modified time.Time, ok 
 		}
 	}
 	e := g.staged[path.Join(g.prefix, name)]
-	if e == nil || e.Hash != f.ID || e.ModifiedAt.Unix() <= 0 {
+	// Git zeroes the size of a file that it is not sure of.
+	if e == nil || e.Hash != f.ID || e.Size == 0 {
 		return 0, modified, false
 	}
 	return int(e.Size), e.ModifiedAt, true

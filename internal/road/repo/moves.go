@@ -6,6 +6,7 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"time"
 
 	"github.com/go-git/go-git/v5/plumbing"
 	"github.com/go-git/go-git/v5/plumbing/object"
@@ -49,6 +50,19 @@ func (g *Git) Position() (p Position) {
 		}
 	}
 	return p
+}
+
+// lockLife is longer than most checkouts. An older lock was left by a crash, or waits for a person.
+const lockLife = 3 * time.Second
+
+// BusySince reports whether git has moved since it stood at p, or is writing the work tree now.
+func (g *Git) BusySince(p Position) bool {
+	if g == nil {
+		return false
+	}
+	lock, err := os.Stat(filepath.Join(g.dir, "index.lock"))
+	now := g.Position()
+	return err == nil && time.Since(lock.ModTime()).Abs() < lockLife || now.Head != p.Head || now.Log != p.Log
 }
 
 // headLog returns the end of HEAD's reflog, without the bytes that JSON would not keep.
@@ -106,6 +120,10 @@ func (g *Git) Moves(was, now Position) (moves []Move) {
 		if !slices.Contains(was.Stashes, id) {
 			for _, m := range g.stash(id, Stashed) {
 				moves = append(moves, Move{m.To, m.From, Stashed})
+			}
+			// Its second parent holds what was staged, which --keep-index leaves.
+			if parents := g.parents(id); len(parents) > 1 {
+				moves = append(moves, Move{parents[0], parents[1], Possible})
 			}
 		}
 	}
