@@ -14,6 +14,7 @@ import (
 
 	"github.com/darn/darn/corpus"
 	"github.com/darn/darn/edit"
+	"github.com/darn/darn/internal/text/source"
 	"github.com/darn/darn/workspace"
 )
 
@@ -91,13 +92,15 @@ func aPatchSaysTheSame(c *corpus.Case) bool {
 	}
 	// An edge of the quote that the file has inside a line is a part of that line.
 	quoted := strings.Split(strings.TrimSuffix(c.Old, "\n"), "\n")
-	first, last := strings.TrimSpace(quoted[0]), strings.TrimSpace(quoted[len(quoted)-1])
+	plain := func(line string) string { return strings.Join(strings.Fields(source.Canon(line)), "") }
+	first, last := plain(quoted[0]), plain(quoted[len(quoted)-1])
 	return first != "" && !slices.ContainsFunc(strings.Split(c.File, "\n"), func(line string) bool {
-		line = strings.TrimSpace(strings.TrimPrefix(line, "\ufeff"))
+		line = plain(strings.TrimPrefix(line, "\ufeff"))
 		if len(quoted) == 1 {
 			return line != first && strings.Contains(line, first)
 		}
-		return line != first && strings.HasSuffix(line, first) || !ended && last != "" && line != last && strings.HasPrefix(line, last)
+		startsInside := line != first && (strings.HasSuffix(line, first) || strings.Index(line, plain(c.Old)) > 0)
+		return startsInside || !ended && last != "" && line != last && strings.HasPrefix(line, last)
 	})
 }
 

@@ -92,3 +92,15 @@ func BenchmarkScale(b *testing.B) {
 		}
 	}
 }
+
+// The block grows with the file, to 2,000 lines among 200,000.
+func BenchmarkBlockAmongIdenticalLines(b *testing.B) {
+	const line = "\ttotal += weigh(item, 700)\n"
+	for _, c := range []struct{ name, line, end string }{{"exact", line, ""}, {"loose", "  " + line[1:], ""}, {"absent", line, "\treport(total)\n"}} {
+		for _, lines := range []int{20_000, 200_000} {
+			b.Run(fmt.Sprint(c.name, "/", lines), func(b *testing.B) {
+				run(b, strings.Repeat(line, lines), strings.Repeat(c.line, lines/100)+c.end, true)
+			})
+		}
+	}
+}

@@ -1,8 +1,10 @@
 package engine
 
 import (
+	"cmp"
 	"slices"
 	"strings"
+	"unicode/utf8"
 
 	"github.com/darn/darn/internal/text/source"
 )
@@ -140,6 +142,11 @@ func (c *change) adjoins(n int) bool {
 	})
 }
 
+// touches says whether old line n is right beside a change.
+func (c *change) touches(n int) bool {
+	return slices.ContainsFunc(c.runs(), func(h hunk) bool { return n == h.a.start-1 || n == h.a.end })
+}
+
 // growth returns the weight that the new text has more than the old one.
 func (c *change) growth() int { return weight(c.updated) - weight(c.old) }
 
@@ -179,6 +186,22 @@ func (c *change) tellingLine() (line string, added bool) {
 		}
 	}
 	return "", false
+}
+
+// tellingWord returns the longest plain word that one of the two texts has more often than the other.
+func (c *change) tellingWord() (word string) {
+	surplus := map[string]int{}
+	for i, text := range []string{c.old, c.updated} {
+		for _, token := range tokenTexts(text) {
+			surplus[token] += 2*i - 1
+		}
+	}
+	for token, n := range surplus {
+		if n != 0 && source.StartsWord(token) && len(token) == utf8.RuneCountInString(token) && cmp.Or(len(token)-len(word), strings.Compare(token, word)) > 0 {
+			word = token
+		}
+	}
+	return word
 }
 
 // contextWeight returns the weight of the distinctive lines that the change keeps.

@@ -27,9 +27,19 @@ type Change struct {
 	Hunk bool
 	// Named says that something besides the text, such as a line number that fits, names Scope as the place.
 	Named bool
-	// Supported says that the other hunks of its patch fit the file.
-	Supported bool
+	// Support is what the rest of its patch says for it.
+	Support Support
 }
+
+// Support is the evidence that a hunk draws from the others. A patch is made whole or not at all, so they all fit.
+type Support int
+
+const (
+	// OtherFiles fit, so the author knew the present state of the project.
+	OtherFiles Support = 2
+	// OtherHunks fit this file, above and below as they should.
+	OtherHunks Support = 6
+)
 
 // A Match is a place where the old text fits.
 type Match struct {

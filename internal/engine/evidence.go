@@ -12,19 +12,19 @@ import (
 // proportions were fitted on hunks of real commits, sent to other versions of
 // their file (to be healed) and to its twins and siblings (to be refused).
 const (
-	uniqueLine = 3 // agrees, and stands nowhere else in the file
-	importLine = 2 // the same, but sibling files are likely to have it too
-	commonLine = 1 // agrees, and has twins. Only three of these count
-	bothSides  = 1 // lines agree above the change and below it
-	ownBlock   = 2 // the line that declares the function or section agrees, and is unique
-	inPatch    = 3 // the other hunks of a patch fit this file, above and below as they should
-	allCode    = 3 // every quoted line of code agrees
+	uniqueLine  = 3 // context that agrees, and stands nowhere else in the file
+	copiedLine  = 2 // the same for an import, which sibling files have too, and for a changed line, which a twin has
+	commonLine  = 1 // agrees, and has twins
+	framingLine = 1 // for each line that agrees on the side of the change that has fewer
+	versionLine = 1 // is there with a slip
+	allCode     = 3 // nothing differs but comments, and one slip
 
-	missingLine = -1 // a quoted line of code is not there. One that is there with a slip counts for nothing
-	skippedCode = -2 // the file has code between the quoted lines
-	otherValue  = -2 // a line is there with another literal or word
+	missingLine = -1 // a quoted line of code is not there, or the file has code between the quoted lines
 	otherName   = -3 // a line is there, and declares another name
+	otherBeside = -6 // the line right beside a change is another, which git calls a conflict
 
+	// mostCounted bounds the changed, common and framing lines that count: more of them say no more.
+	mostCounted = 3
 	// enough names a place: three unique lines, or two where only comments differ.
 	enough = 9
 )
@@ -54,9 +54,9 @@ type weighing struct {
 	c *change
 	l *laying
 
-	common       int
-	above, below bool // some context agrees on that side
-	lacksCode    bool
+	common, changed    int
+	above, below       int // the lines of context that agree on each side
+	lacksCode, slipped bool
 }
 
 // weigh measures the context of c, given the other places that resemble it.
@@ -78,12 +78,9 @@ func (s *search) weigh(c *change, l *laying, others []likeness) context {
 	}
 	w.weighSkipped()
 	w.weighNesting()
-	if w.above && w.below {
-		w.points += bothSides
-	}
-	if s.supported {
-		w.points += inPatch
-	}
+	w.weighBeside()
+	w.points += framingLine*min(w.above, w.below, mostCounted) + commonLine*min(w.common, mostCounted) + copiedLine*min(w.changed, mostCounted)
+	w.points += int(s.support)
 	if !w.lacksCode {
 		w.points += allCode
 	}
@@ -95,55 +92,70 @@ func (w *weighing) agree(n int, line string) {
 	if !hasWords(line, distinctLine) {
 		return
 	}
-	changed := w.c.changed()
-	w.above, w.below = w.above || n < changed.start, w.below || n >= changed.end
-	unique := len(w.t.linesLike(line, 2)) < 2
-	if unique {
-		w.unique++
+	if changed := w.c.changed(); n < changed.start {
+		w.above++
+	} else if n >= changed.end {
+		w.below++
 	}
-	switch {
-	case !unique && w.common < 3:
-		w.points, w.common = w.points+commonLine, w.common+1
-	case unique && w.t.isImport(w.l.at[n], line):
-		w.points += importLine
-	case unique:
+	if len(w.t.linesLike(line, 2)) > 1 {
+		w.common++
+		return
+	}
+	switch w.unique++; {
+	case w.t.isImport(w.l.at[n], line):
+		w.points += copiedLine
+	case !w.c.untouched()[n]:
+		w.changed++
+	default:
 		w.points += uniqueLine
-		if line = source.Trim(line); n < changed.start && (w.c.encloses(n) && declared(w.t.lang, line) != "" || isHeading(w.t.lang, line)) {
-			w.points += ownBlock
+	}
+}
+
+// weighBeside weighs the quoted lines of code that touch the change, and are not in the file even with a slip.
+func (w *weighing) weighBeside() {
+	for _, n := range []int{w.c.changed().start - 1, w.c.changed().end} {
+		if n < 0 || n >= len(w.c.oldLines) || w.l.same[n] || isEllipsis(w.t.lang, w.c.oldLines[n]) {
+			continue
+		}
+		code := withoutRemark(w.t.lang, w.c.oldLines[n])
+		if at := w.l.at[n]; hasWords(code, 1) && (at < 0 || varianceOf(code, withoutRemark(w.t.lang, w.t.lineText(at))) != slip) {
+			w.points, w.differs = w.points+otherBeside, otherNeighbor
+			return
 		}
 	}
 }
 
 // weighMissing weighs a line of the context that the file does not have there as it is quoted.
 func (w *weighing) weighMissing(n int, code string, others []likeness) {
-	if at, ok := w.standsElsewhere(n, others); ok {
+	// Between hunks that fit, the other place is not meant.
+	if at, ok := w.standsElsewhere(n, others); ok && w.support < OtherHunks {
 		w.otherPlace = objection(fmt.Sprintf("a quoted line that is missing there stands at line %d", at+1))
 	}
+	at, lackedCode := w.l.at[n], w.lacksCode
 	if w.lacksCode = w.lacksCode || code != ""; !hasWords(code, 1) {
 		return
 	}
-	w.points += missingLine
 	if name := w.staleName(code); name != "" {
 		w.otherPlace = objection(fmt.Sprintf("the added lines use %s, which only the quoted context has", name))
 	}
-	at := w.l.at[n]
-	if at < 0 {
+	if at < 0 || !similar(code, withoutRemark(w.t.lang, w.t.lineText(at)), akin) {
+		w.points += missingLine
 		return
 	}
 	theirs, differs := withoutRemark(w.t.lang, w.t.lineText(at)), objection(fmt.Sprintf("line %d, in the context of the change, differs from the quote", at+1))
 	switch variance := varianceOf(code, theirs); {
-	case !similar(code, theirs, akin):
 	case declared(w.t.lang, code) != declared(w.t.lang, theirs) || w.t.isUnderlined(at):
-		w.points, w.differs = w.points+otherName-missingLine, objection(fmt.Sprintf("line %d has another name than the quote", at+1))
+		w.points, w.differs = w.points+otherName, objection(fmt.Sprintf("line %d has another name than the quote", at+1))
 		if isHeading(w.t.lang, theirs) || w.t.isUnderlined(at) || w.c.adjoins(n) || namesEntry(theirs) && n < w.c.changed().start {
 			w.otherPlace = w.differs
 		}
-	case variance == opposite, variance == value && w.c.adjoins(n):
+	case variance == opposite, variance == value && w.c.touches(n):
 		w.contradiction = differs
 	case variance == value:
-		w.points, w.differs = w.points+otherValue-missingLine, cmp.Or(w.differs, differs)
-	default:
-		w.points -= missingLine
+		w.differs = cmp.Or(w.differs, differs)
+	case !w.slipped:
+		// One slip is an accident. A second may be the habit of a twin.
+		w.points, w.lacksCode, w.slipped = w.points+versionLine, lackedCode, true
 	}
 }
 
@@ -155,7 +167,7 @@ func (w *weighing) weighOpener(n int) {
 		switch {
 		case declared(w.t.lang, ours) != declared(w.t.lang, theirs):
 			w.otherPlace = objection(fmt.Sprintf("line %d has another name than the quote", at+1))
-		case isCondition(ours) || declared(w.t.lang, ours) != "" || !similar(ours, theirs, 1-lead):
+		case isCondition(ours) || declared(w.t.lang, ours) != "" && !opensArguments(ours) || !similar(ours, theirs, 1-lead):
 			w.contradiction = w.differs // the change would run at other times, or with other parameters
 		default:
 			w.points += otherName
@@ -197,7 +209,8 @@ func (w *weighing) weighSkipped() {
 		}
 	}
 	if skips && !elides {
-		w.points += skippedCode
+		w.points += missingLine
+		w.lacksCode = true
 	}
 }
 

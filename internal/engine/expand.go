@@ -39,7 +39,7 @@ func (s *search) expanded(old, updated string) string {
 			continue
 		}
 		first := nextText(c.removed(h), 0, 1)
-		if first < 0 || !isRemark(s.t.lang, c.added(h)[i]) || slices.ContainsFunc(c.added(h)[i+1:], isFresh) || !s.standsForAll(c, h, i) {
+		if first < 0 || !isRemark(s.t.lang, c.added(h)[i]) || isBareDots(c.added(h)[i]) || slices.ContainsFunc(c.added(h)[i+1:], isFresh) || !s.standsForAll(c, h, i) {
 			return updated
 		}
 		body, ok := s.t.shifted(c.removed(h), source.IndentOf(c.removed(h)[first]), source.IndentOf(c.added(h)[i]))
@@ -50,6 +50,9 @@ func (s *search) expanded(old, updated string) string {
 	}
 	return strings.Join(lines, "\n")
 }
+
+// isBareDots says whether a line may be meant as it is: three dots are a statement of Python, and shorten output in a manual.
+func isBareDots(line string) bool { return source.Canon(source.Trim(line)) == "..." }
 
 // standsForAll says whether added line i of the hunk, an elision, can only mean all of the lines that the hunk removes.
 func (s *search) standsForAll(c *change, h hunk, i int) bool {

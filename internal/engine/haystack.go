@@ -68,22 +68,49 @@ func (h *haystack) scan(needle string, scope span, limit int) iter.Seq[int] {
 	}
 }
 
-// index is strings.Index, which skips to the needle's first byte, for a needle
-// that starts with an indent or another byte that stands everywhere.
+// index is strings.Index in linear time. That skips to the needle's first byte, which is slow where the
+// needle starts with an indent, and compares all of it there, which is quadratic among identical lines.
 func index(text, needle string) int {
-	const reach = 32
-	head := needle[:min(len(needle)-1, reach)]
-	head = head[:len(head)-len(strings.TrimLeft(head, " \t\netaoinsr"))]
-	for at, tries := len(head), 0; at < len(text); at, tries = at+1, tries+1 {
-		// Where the rest of the needle keeps standing without its head, comparing it each time would be quadratic.
-		if tries == reach {
-			return indexFrom(text, needle, at-len(head))
+	const maxTries, probeSize, shortNeedle = 32, 64, 256
+	head := needle[:min(len(needle)-1, maxTries)]
+	skip := len(head) - len(strings.TrimLeft(head, " \t\netaoinsr"))
+	probe, at := needle[skip:min(len(needle), skip+probeSize)], skip
+	for range maxTries {
+		if at > len(text) {
+			return -1
 		}
-		if at = indexFrom(text, needle[len(head):], at); at < 0 {
-			break
+		if at = indexFrom(text, probe, at); at < 0 {
+			return -1
 		}
-		if strings.HasSuffix(text[:at], head) {
-			return at - len(head)
+		if strings.HasPrefix(text[at-skip:], needle) {
+			return at - skip
+		}
+		at++
+	}
+	if len(needle) <= shortNeedle {
+		return indexFrom(text, needle, at-skip)
+	}
+	return indexByBorders(text, needle, at-skip)
+}
+
+// indexByBorders is the search of Knuth, Morris and Pratt, which reads each byte of the text once.
+func indexByBorders(text, needle string, from int) int {
+	borders := make([]int32, len(needle))
+	advance := func(matched int32, b byte) int32 {
+		for matched > 0 && needle[matched] != b {
+			matched = borders[matched-1]
+		}
+		if needle[matched] == b {
+			matched++
+		}
+		return matched
+	}
+	for i := 1; i < len(needle); i++ {
+		borders[i] = advance(borders[i-1], needle[i])
+	}
+	for at, matched := from, int32(0); at < len(text); at++ {
+		if matched = advance(matched, text[at]); int(matched) == len(needle) {
+			return at + 1 - len(needle)
 		}
 	}
 	return -1

@@ -26,8 +26,32 @@ func (s *search) lay(c *change, like likeness) *laying {
 	for _, pair := range like.pairs {
 		l.at[pair.a], l.same[pair.a] = pair.b, s.isSame(c.oldLines, pair)
 	}
+	s.t.dropStrayEnds(c, l)
 	s.t.layClosers(l)
+	s.t.layLeadingClosers(l)
 	return l
+}
+
+// dropStrayEnds unpairs the first or last line of a quote that has the file's indents
+// everywhere else, if the file has it at another depth: it only looks like that line.
+func (t *Text) dropStrayEnds(c *change, l *laying) {
+	var level, off []int
+	for n, line := range l.text {
+		switch {
+		case !l.same[n] || isCloser(line):
+		case source.IndentOf(line) == source.IndentOf(t.lineText(l.at[n])):
+			level = append(level, n)
+		default:
+			off = append(off, n)
+		}
+	}
+	if len(off) != 1 || len(level) < 2 {
+		return
+	}
+	n := off[0]
+	if isEnd := n < level[0] || n > level[len(level)-1]; isEnd && source.IndentOf(l.text[n]) != "" && c.untouched()[n] && !c.adjoins(n) && !c.encloses(n) {
+		l.at[n], l.same[n] = -1, false
+	}
 }
 
 // layClosers pairs closing brackets by their depth, which alone tells them apart, if the quote has the file's indents.
@@ -55,6 +79,23 @@ func (t *Text) layClosers(l *laying) {
 				}
 				break
 			}
+		}
+	}
+}
+
+// layLeadingClosers pairs the closing brackets right above the first line that agrees with those that the file has there.
+func (t *Text) layLeadingClosers(l *laying) {
+	below := 0
+	for below < len(l.text) && (!l.same[below] || isCloser(l.text[below])) {
+		below++
+	}
+	for n := below - 1; n >= 0 && below < len(l.text); n-- {
+		at := l.at[below] - (below - n)
+		if at < 0 || strings.TrimRight(t.lineText(at), " \t") != strings.TrimRight(l.text[n], " \t") || slices.ContainsFunc(l.at[:n], func(earlier int) bool { return earlier >= at }) {
+			return
+		}
+		if isCloser(l.text[n]) {
+			l.at[n], l.same[n] = at, true
 		}
 	}
 }

@@ -2,6 +2,7 @@ package engine
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/darn/darn/edit"
@@ -29,14 +30,14 @@ func (s *search) withLedger(at *site) *site {
 		return at
 	}
 	if !s.askedLedger {
-		s.askedLedger, s.made = true, s.findMaking()
+		s.askedLedger, s.made = true, s.findMaking(at)
 	}
 	m := s.made
 	if m == nil {
 		return at
 	}
-	if s.edit.ReplaceAll && at.old.stands >= inLayout {
-		// Each match is judged alone, as one that is new since the write is meant.
+	if s.edit.ReplaceAll && at.old.stands >= inLayout && at.old.rung() <= m.match.Rung {
+		// Each match is judged alone, as one that is new since the write is meant. Looser ones were passed over then.
 		if at.new.stands >= inLayout {
 			at.showsResult, at.history.madeBy = true, m.name
 		}
@@ -63,21 +64,21 @@ func (s *search) withLedger(at *site) *site {
 }
 
 // findMaking returns the newest recorded write that made the change, or nil.
-func (s *search) findMaking() *making {
-	// One changed line tells which writes are worth a look. Most edits need none:
-	// they replace their old text, and what they add is not in the file.
-	telling, added := s.asChange().tellingLine()
-	if len(s.readings()) > 1 {
-		telling = "" // it may have been written in another spelling
-	}
-	if added && !s.given().survives() && !s.t.holds(telling) {
+func (s *search) findMaking(at *site) *making {
+	// Most edits need no look: they replace their old text, and what they add is not in the file.
+	c, respelt := s.asChange(), len(s.readings()) > 1
+	line, added := c.tellingLine()
+	if added && at.old.stands > nowhere && !respelt && !s.given().survives() && !s.t.holds(line) {
 		return nil
 	}
+	// A write that made the change has altered how often a changed line stands or, in another layout, a changed word.
+	marks := slices.DeleteFunc([]string{line, c.tellingWord()}, func(mark string) bool {
+		return strings.Count(s.old, mark) == strings.Count(s.updated, mark) || mark == ""
+	})
 	for _, w := range s.t.writes(s.past) {
-		if telling != "" && strings.Count(w.Before, telling) == strings.Count(w.After, telling) && !strings.Contains(s.old, telling) {
-			continue
-		}
-		if !added && telling != "" && strings.Count(w.Before, telling) <= strings.Count(w.After, telling) && !strings.Contains(s.updated, telling) {
+		if len(marks) > 0 && !respelt && !slices.ContainsFunc(marks, func(mark string) bool {
+			return w.alters(mark, strings.Count(s.updated, mark)-strings.Count(s.old, mark))
+		}) {
 			continue
 		}
 		if s.t.ledgerSpent += len(w.Before); s.t.ledgerSpent > max(ledgerBudget, len(w.Before)) {
@@ -88,6 +89,11 @@ func (s *search) findMaking() *making {
 		}
 	}
 	return nil
+}
+
+// alters says whether the write has made a text more frequent, or less so, as the sign of by says.
+func (w Write) alters(text string, by int) bool {
+	return by*(strings.Count(w.After, text)-strings.Count(w.Before, text)) > 0
 }
 
 // madeBy decides the change on the text that a write met, and returns the making if the write holds the outcome.

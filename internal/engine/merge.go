@@ -54,7 +54,7 @@ func (t *Text) merge(f *fit, old *block, c *change) ([]edit.Splice, objection) {
 	lexedText := preceding + c.updated + t.following(f.whole.end)
 	lexed, reindent := source.Lex(t.lang, lexedText), newReindenter(t, f, old, updated)
 	statements, knowsDepth := forStatements(reindent, f)
-	for _, fine := range []bool{true, false} {
+	for _, fine := range slices.Compact([]bool{!t.hidesBlanks(f, old, c), false}) {
 		m := &merger{
 			splicer: splicer{text: t.lf, at: f.whole.start},
 			pairing: pairTokens(f, old, updated, c.keptTokens(old, updated, fine)),

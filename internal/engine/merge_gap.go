@@ -183,6 +183,8 @@ func (m *merger) writeIndent(g gap, b *base) {
 		return
 	case atEnd && (indent == "" || len(m.updated.tokens) == 0):
 	case m.t.lang.Has(source.Recipes) && strings.HasPrefix(indent, "\t") && !m.reindent.keepsTabs():
+	case m.t.lang.Has(source.Recipes) && m.reindent.lostRecipeTab() && !continuesStatement(m.t.lang, m.lexedText, m.lexed, m.lexedEnd(g)) && indent != "":
+		indent = "\t"
 	case g.line < 0 && b != nil && b.old.indent() == indent:
 		indent = b.file.indent()
 	case continuesStatement(m.t.lang, m.lexedText, m.lexed, m.lexedEnd(g)):

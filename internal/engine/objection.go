@@ -41,8 +41,8 @@ func (t *Text) objectTo(f *fit, old *block, c *change) objection {
 	if len(f.indents) > 0 && f.indents[0].line == 0 && f.indents[0].ours != f.indents[0].theirs && firstIsOff(f.indents) && followsCutLine(c, f.indents[0].theirs) || t.closesTwoWays(f, c) {
 		return unknownDepth
 	}
-	if t.lacksBlankNeighbor(f, c) {
-		return otherNeighbor
+	if why := t.objectToBlanks(f, old, c); why != "" {
+		return why
 	}
 	if t.commentsOut(f, c.oldLines[0]) {
 		return disabled
@@ -112,27 +112,6 @@ func (t *Text) goesOn(offset int) bool {
 		return next.start == offset && next.of(t.lf) == "." && source.StartsWord(t.lf[next.end:])
 	}
 	return !source.OneOf(next.of(t.lf), ", ; : ) ] } { < >") || source.OneOf(next.of(t.lf), "< >") && next.start > offset
-}
-
-// lacksBlankNeighbor says whether added lines have only blank lines of the quote on
-// one side, and the file has none there. Those were all that placed them on that side.
-func (t *Text) lacksBlankNeighbor(f *fit, c *change) bool {
-	if len(c.hunks) == 0 {
-		return false
-	}
-	first, last, core := c.hunks[0], c.hunks[len(c.hunks)-1], f.core()
-	inserts := func(h hunk, edge link) bool {
-		return len(withText(c.added(h))) > len(withText(c.removed(h))) && !c.rewrites(edge.a, edge.b, h)
-	}
-	blanksAbove, blanksBelow := nextText(c.oldLines, 0, 1), len(c.oldLines)-2-nextText(c.oldLines, len(c.oldLines)-1, -1)
-	if !f.takesLine {
-		blanksAbove-- // its first newline may end the line above
-	}
-	above, below := source.SkipBlankBack(t.lf, core.start), source.SkipBlank(t.lf, core.end)
-	lacksAbove := blanksAbove > 0 && above > 0 && source.BreaksIn(t.lf, above, core.start) < 2
-	lacksBelow := blanksBelow > 0 && below < len(t.lf) && source.BreaksIn(t.lf, core.end, below) < 2
-	return lacksAbove && c.opensWith(first) && inserts(first, link{first.a.start, first.b.start}) ||
-		lacksBelow && c.closesWith(last) && inserts(last, link{last.a.end - 1, last.b.end - 1})
 }
 
 // followsCutLine says whether a line is added level with the quote's first line, which the file has at the given, deeper

@@ -61,9 +61,25 @@ func (s *search) alreadyApplied(p place, warnings []string) Verdict {
 	return Verdict{Result: Result{AlreadyApplied: true, Matches: []Match{s.match(p)}, Warnings: warnings}, places: []place{p}}
 }
 
+// howToRepeat returns the warning for a change that is done, and could be made once more.
+func (at *site) howToRepeat() []string {
+	const force = "; to make it again, send it with force"
+	switch {
+	case at.history.madeBy != "":
+		return []string{at.history.madeBy + " made this change" + force}
+	case at.old.stands == byteForByte:
+		return []string{"the file has this change" + force}
+	}
+	return nil
+}
+
 // mayBeDone returns where the new text stands at a site that was not ruled done, unless something speaks against it.
 func (s *search) mayBeDone(site *site) *Match {
-	if site.new.stands < inLayout || site.removed.echoed() || !site.showsResult && len(s.updated) <= len(s.old) {
+	if site.new.stands < inLayout || site.removed.echoed() {
+		return nil
+	}
+	// Around an old text that stands, only a longer new one that fits as well says anything.
+	if !site.showsResult && (len(s.updated) <= len(s.old) || site.new.rung() > site.old.rung() || s.asChange().growth() <= 0 && site.new.stands < byteForByte) {
 		return nil
 	}
 	return new(s.match(site.new.place))

@@ -107,8 +107,10 @@ func (s *search) pieceFor(c *change, l *laying, pieces []span, h hunk) (int, obj
 	if i < 0 || onlyBlanks && (holding(above) != holding(below) || l.at[below]-l.at[above] != below-above) {
 		return 0, otherNeighbor
 	}
-	openAbove := above >= 0 && above == h.a.start-1 && holding(above) != i
-	openBelow := below >= 0 && below == h.a.end && holding(below) != i
+	// A blank line closes an edge of the run only if the file has it too.
+	touches := func(n, step int) bool { return first >= 0 && s.t.hasTextAt(l.at[n]+step) }
+	openAbove := above >= 0 && holding(above) != i && (above == h.a.start-1 || touches(first, -1))
+	openBelow := below >= 0 && holding(below) != i && (below == h.a.end || touches(last, 1))
 	if openAbove && !s.holdsEdge(c, l, h, link{h.a.start, h.b.start}, -1) || openBelow && !s.holdsEdge(c, l, h, link{h.a.end - 1, h.b.end - 1}, 1) {
 		return 0, otherNeighbor
 	}
@@ -119,6 +121,10 @@ func (s *search) pieceFor(c *change, l *laying, pieces []span, h hunk) (int, obj
 		}
 	}
 	return i, ""
+}
+
+func (t *Text) hasTextAt(line int) bool {
+	return line >= 0 && line < len(t.lineStarts()) && source.Trim(t.lineText(line)) != ""
 }
 
 // holdsEdge says whether the line at one edge of a run is changed in place. A comment

@@ -37,7 +37,8 @@ func (s *search) placeholder(p place) *edit.Refusal {
 		if isRemark(lang, line) {
 			replaced = unmatched(codeLines(lang, c.removed(h)), codeLines(lang, c.added(h)))
 		}
-		if max(lost, replaced) < lostLines {
+		isHabit := lang.Wrap == source.WrapProse && isBareDots(line) && strings.Contains(s.t.lf, "\n"+line+"\n")
+		if max(lost, replaced) < lostLines || isHabit {
 			continue
 		}
 		refusal := &edit.Refusal{Code: edit.Placeholder, Message: s.say("new_string has the comment %q in place of code, which would be lost", clip(source.Trim(line), 0, lineBudget/2))}

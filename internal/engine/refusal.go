@@ -75,7 +75,8 @@ func (s *search) ambiguous(places []place) *edit.Refusal {
 // say formats a message in the words of the request: an edit's fields, or a hunk. What it quotes is left alone.
 func (s *search) say(format string, args ...any) string {
 	if s.hunk {
-		format = strings.NewReplacer("old_string", "the hunk's old text", "new_string", "the hunk's new text", "the edit", "the hunk").Replace(format)
+		format = strings.NewReplacer(resend, resendHunk, confirm, confirmHunk,
+			"old_string", "the hunk's old text", "new_string", "the hunk's new text", "the edit", "the hunk").Replace(format)
 	}
 	return fmt.Sprintf(format, args...)
 }
@@ -117,7 +118,7 @@ func (s *search) refusal(at *site, ruled ruling, why objection) *edit.Refusal {
 		places[0] = span{min(places[0].start, at.added.line), max(places[0].end, at.added.line+1)}
 	case ruled == suggest:
 		if refusal.Suggestion = s.suggest(at); refusal.Suggestion != nil {
-			refusal.Next = "Check that the candidate is the place and that the change still holds there. If so, send the suggestion."
+			refusal.Next = s.say(confirm)
 		}
 	}
 	refusal.Candidates = s.t.candidates(places[:min(len(places), maxCandidates)], old)
@@ -161,7 +162,12 @@ func (s *search) suggest(at *site) *edit.Pair {
 	return &pair
 }
 
-const resend = "Send the edit again with old_string quoted from the candidate, keeping in new_string what the file has gained."
+const (
+	resend      = "Send the edit again with old_string quoted from the candidate, keeping in new_string what the file has gained."
+	confirm     = "Check that the candidate is the place and that the change still holds there. If so, send the suggestion."
+	confirmHunk = "Check that the candidate is the place and that the change still holds there. If so, send the patch again, with the suggestion's lines as this hunk."
+	resendHunk  = "Send the patch again, with the context and removed lines of this hunk quoted from the candidate."
+)
 
 // withLandmark adds, in second place, where the old text would lie if a line
 // that it changes or a name that it declares stands once in the file, and none

@@ -248,3 +248,8 @@ func (r *reindenter) readsTwoWays(indent string) bool {
 func (r *reindenter) keepsTabs() bool {
 	return !slices.ContainsFunc(r.pairs, func(p indentPair) bool { return strings.HasPrefix(p.ours, "\t") && !strings.HasPrefix(p.theirs, "\t") })
 }
+
+// lostRecipeTab says whether the quote shows one depth, at the margin, where the file has a tab.
+func (r *reindenter) lostRecipeTab() bool {
+	return len(r.levels) == 1 && r.levels[0].ours == "" && r.levels[0].theirs == "\t"
+}

@@ -26,7 +26,8 @@ type search struct {
 	wholeLines   bool
 	maxRung      edit.Rung
 	// limited says that the caller gave a scope. The others are as in [Change].
-	limited, named, supported, hunk bool
+	limited, named, hunk bool
+	support              Support
 
 	past        History
 	askedLedger bool
@@ -64,7 +65,7 @@ func newSearch(t *Text, c Change, past History) (*search, *edit.Refusal) {
 	t.requests++
 	s := &search{
 		t: t, edit: c.Edit, old: t.spell(c.Old), updated: t.spell(c.New), wholeLines: c.Scope.WholeLines, maxRung: cmp.Or(c.MaxRung, edit.Fuzzy),
-		limited: c.Scope.FirstLine > 0 || c.Scope.LastLine > 0, named: c.Named, supported: c.Supported, hunk: c.Hunk, past: past,
+		limited: c.Scope.FirstLine > 0 || c.Scope.LastLine > 0, named: c.Named, support: c.Support, hunk: c.Hunk, past: past,
 	}
 	return s, s.narrow(c.Scope)
 }

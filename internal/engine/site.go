@@ -112,7 +112,7 @@ func (s *search) betterResult(places []place, trail *trail) *site {
 	}
 	// What is left of a removal at the end of a quote is only its context, and stands inside the old text anyway.
 	r, c := old.reading, old.reading.change()
-	isContext := strings.Contains(squeezed(r.old), squeezed(r.updated))
+	isContext := strings.Contains(r.old, r.updated)
 	results := slices.DeleteFunc(s.results(r), func(n place) bool {
 		return n.rung() >= old.rung() || slices.ContainsFunc(places, func(p place) bool { return n.contains(s.t.inner(p.span)) || isContext && n.overlaps(p.span) })
 	})
@@ -166,12 +166,23 @@ func (s *search) withoutOldText(trail *trail) *site {
 		return best
 	case carried != nil:
 		return carried
-	case result != nil && (best == nil || best.old.stands == nowhere || best.showsResult):
+	case result != nil && (best == nil || best.old.stands == nowhere || best.showsResult || s.changesInside(best, result.new.span)):
 		return result
 	case best == nil:
 		return &site{}
 	}
 	return best
+}
+
+// changesInside says whether a line that would be changed at a loose site lies in the given bytes.
+func (s *search) changesInside(at *site, bytes span) bool {
+	untouched, lines := at.old.reading.change().untouched(), s.t.linesOf(s.t.inner(bytes))
+	for n, line := range at.old.laying.at {
+		if !untouched[n] && lines.contains(span{line, line + 1}) {
+			return true
+		}
+	}
+	return false
 }
 
 // bestLooseSite measures the place that most resembles the old text, or returns nil.

@@ -36,9 +36,10 @@ type Text struct {
 	lexed    *source.Layout
 	lineKeys []string
 
-	memory      memory
-	carried     *lineMap
-	ledgerSpent int
+	memory  memory
+	carried *lineMap
+	// tidied and ledgerSpent count the bytes that have been formatted, and compared with recorded writes.
+	tidied, ledgerSpent int
 }
 
 // NewText prepares content, which has no byte order mark and keeps its line

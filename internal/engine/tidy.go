@@ -10,8 +10,12 @@ import (
 	"github.com/darn/darn/internal/text/source"
 )
 
-// maxTidied bounds the declaration that is formatted, which costs about a microsecond a byte.
-const maxTidied = 64 << 10
+const (
+	// maxTidied bounds the declaration that is formatted, which costs about a tenth of a microsecond a byte.
+	maxTidied = 64 << 10
+	// tidyRounds bounds how often the bytes of a text are formatted, so that many edits do not cost edits times size.
+	tidyRounds = 8
+)
 
 // tidied returns the verdict with the splices of a heal made tidy.
 func (v Verdict) tidied(t *Text) Verdict {
@@ -28,7 +32,22 @@ func Tidy(t *Text, splices []edit.Splice) []edit.Splice {
 	if t.lang.Wrap != source.WrapGo || len(t.raw) != len(t.lf) || t.loneCR || len(splices) == 0 {
 		return splices
 	}
-	around := t.declarationsAround(span{splices[0].Start, splices[len(splices)-1].End})
+	var tidy []edit.Splice
+	for len(splices) > 0 && t.tidied <= tidyRounds*len(t.lf) {
+		around, n := t.declarationsAround(span{splices[0].Start, splices[0].End}), 1
+		for ; n < len(splices) && splices[n].Start <= around.end; n++ {
+			if splices[n].End >= around.end {
+				around.end = t.declarationsAround(span{splices[n].Start, splices[n].End}).end
+			}
+		}
+		t.tidied += around.len()
+		tidy, splices = append(tidy, t.tidyWithin(around, splices[:n])...), splices[n:]
+	}
+	return append(tidy, splices...)
+}
+
+// tidyWithin tidies the splices of some whole declarations.
+func (t *Text) tidyWithin(around span, splices []edit.Splice) []edit.Splice {
 	if around.len() > maxTidied {
 		return splices
 	}

@@ -25,8 +25,6 @@ package engine
 // which costs one retry. So each needs all of its evidence, and anything in
 // between is refused with the file's real text.
 
-import "fmt"
-
 // A ruling is what the evidence at one site allows.
 type ruling int
 
@@ -57,10 +55,7 @@ func Decide(t *Text, c Change, past History) Verdict {
 	for _, site := range sites {
 		switch ruled, why := s.judge(site); {
 		case ruled == done:
-			standing = append(standing, site.new.place)
-			if site.history.madeBy != "" {
-				v.Warnings = []string{fmt.Sprintf("%s made this change; to make it again, send it with force", site.history.madeBy)}
-			}
+			standing, v.Warnings = append(standing, site.new.place), site.howToRepeat()
 		case ruled != write:
 			return Verdict{Refusal: s.refusal(site, ruled, why), MayBeDone: s.mayBeDone(site)}
 		case len(site.splices) == 0:

@@ -99,7 +99,7 @@ func varianceOf(a, b string) variance {
 			}
 		}
 		x, y := strings.Join(gone, ""), strings.Join(come, "")
-		misspelt := min(len(x), len(y)) > 3 && max(len(x), len(y)) < maxCompared && levenshtein.Distance(x, y, nil) <= 1
+		misspelt := min(len(x), len(y)) > 3 && max(len(x), len(y)) < maxCompared && levenshtein.Distance(x, y, nil) <= 1+min(len(x), len(y))/distinctLine
 		if !misspelt && !shareStem(gone, come) && !strings.HasPrefix(x, y) && !strings.HasPrefix(y, x) {
 			worst = value
 		}
@@ -157,4 +157,10 @@ func isCondition(line string) bool {
 	return slices.ContainsFunc(tokenTexts(line), func(token string) bool {
 		return source.OneOf(token, "if elif else unless while for switch case when match catch except with")
 	})
+}
+
+// opensArguments says whether the line starts a call whose arguments go on below, and declares nothing.
+func opensArguments(line string) bool {
+	declares := slices.ContainsFunc(tokenTexts(line), func(token string) bool { return source.OneOf(token, declarers) })
+	return !declares && strings.Contains(line, ".") && strings.Count(line, "(") > strings.Count(line, ")")
 }

@@ -27,6 +27,8 @@ type Options struct {
 	// MaxRung and Force mean what they do for an [edit.Edit].
 	MaxRung edit.Rung
 	Force   bool
+	// Support is [engine.OtherFiles] if the patch updates more files than this one.
+	Support engine.Support
 	// History is what is known of the file's past, or nil.
 	History engine.History
 	// Blob, if set, returns the git blob with an abbreviated id.

@@ -42,7 +42,7 @@ func (p *placer) settleByNeighbors() {
 		}
 		under, _ := p.section(h.Headers)
 		c := p.change(h, p.all())
-		c.Supported, between.end = true, p.end()
+		c.Support, between.end = engine.OtherHunks, p.end()
 		if next := slices.IndexFunc(p.hunks[i:], (*hunk).surelyPending); next >= 0 {
 			between.end = p.hunks[i+next].core().start
 		}
@@ -63,6 +63,7 @@ func (p *placer) settleDoubts() {
 	someApplied := slices.ContainsFunc(p.hunks, (*hunk).surelyApplied)
 	someChange := slices.ContainsFunc(p.hunks, func(h *hunk) bool { return !h.keepsText() })
 	somePending := slices.ContainsFunc(p.hunks, (*hunk).surelyPending)
+	doubtful := len(slices.DeleteFunc(slices.Clone(p.hunks), func(h *hunk) bool { return !h.placed() || h.sure() }))
 	for _, h := range p.hunks {
 		if h.old == h.new && h.oldUnended == h.newUnended && h.refusal != nil && someChange {
 			// A hunk that changes nothing cannot go wrong, wherever it was meant.
@@ -76,7 +77,7 @@ func (p *placer) settleDoubts() {
 			h.refuse(p.refusalAt(h.spots, edit.Ambiguous, "the lines to remove fit only loosely, and other hunks are applied already: these may be their twins"))
 		case h.sure():
 		case h.refusal == nil: // what the hunk adds stands there, by chance or not
-			if someApplied || !somePending {
+			if someApplied || !somePending && doubtful > 1 {
 				h.spots = []spot{doneAt(*h.mayBeDone())}
 			}
 		case !s.applied: // a removal away from its line

@@ -81,7 +81,7 @@ func (p *placer) decide(h *hunk, within span, named bool) finding {
 }
 
 func (p *placer) change(h *hunk, within span) engine.Change {
-	c := engine.Change{Edit: edit.Edit{Old: h.old, New: h.new, MaxRung: p.MaxRung, Force: p.Force}, Scope: engine.Scope{WholeLines: true}, Hunk: true}
+	c := engine.Change{Edit: edit.Edit{Old: h.old, New: h.new, MaxRung: p.MaxRung, Force: p.Force}, Scope: engine.Scope{WholeLines: true}, Hunk: true, Support: p.Support}
 	if h.keepsText() {
 		c.New = c.Old // the line endings of a hunk are this package's to change
 	}

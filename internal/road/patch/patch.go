@@ -11,6 +11,7 @@ import (
 	"strings"
 
 	"github.com/darn/darn/edit"
+	"github.com/darn/darn/internal/engine"
 	"github.com/darn/darn/internal/engine/hunks"
 	"github.com/darn/darn/internal/road/draft"
 	"github.com/darn/darn/internal/road/history"
@@ -42,8 +43,15 @@ func ApplyParsed(ctx context.Context, d *draft.Draft, in Input, parsed *patchfmt
 		p.opts.MaxRung = edit.Exact
 	}
 	var paths []string
+	quoted := map[string]bool{}
 	for _, op := range parsed.Files {
 		paths = append(paths, p.inDir(op.Path))
+		if slices.ContainsFunc(op.Hunks, func(h patchfmt.Hunk) bool { return h.Count(patchfmt.Added) < len(h.Lines) }) {
+			quoted[op.Path] = true
+		}
+	}
+	if len(quoted) > 1 {
+		p.opts.Support = engine.OtherFiles
 	}
 	if err := d.CheckSize(paths); err != nil {
 		return nil, err

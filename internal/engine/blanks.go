@@ -1,0 +1,86 @@
+package engine
+
+import (
+	"slices"
+
+	"github.com/darn/darn/internal/text/source"
+)
+
+// This file measures blank lines that only the quote or only the file has. They
+// are layout, except beside a change, where they may be all that places it.
+
+// objectToBlanks says whether such blank lines leave a change two readings.
+func (t *Text) objectToBlanks(f *fit, old *block, c *change) objection {
+	if len(c.hunks) == 0 {
+		return ""
+	}
+	if t.lacksBlanksAbove(f, c) || t.lacksBlanksBelow(f, c) {
+		return otherNeighbor
+	}
+	// Lines that come in beside a rewritten one could go on either side of the file's blank line.
+	for _, n := range t.unquotedBlanks(f, old) {
+		for _, h := range c.hunks {
+			if h.a.len() == 0 || h.b.len() <= h.a.len() {
+				continue
+			}
+			above := n == h.a.start && !c.rewrites(n, h.b.start, h) && c.rewrites(n, h.b.start+1, h)
+			below := n == h.a.end && !c.rewrites(n-1, h.b.end-1, h) && c.rewrites(n-1, h.b.end-2, h)
+			if above || below {
+				return twoSeams
+			}
+		}
+	}
+	return ""
+}
+
+// unquotedBlanks returns the lines of the quote that have a blank line above them only in the file.
+func (t *Text) unquotedBlanks(f *fit, old *block) []int {
+	var lines []int
+	for i := 1; f.forgave&forgaveBlankLines != 0 && i < len(f.tokens); i++ {
+		if old.lines[i] == old.lines[i-1]+1 && source.BreaksIn(t.lf, f.tokens[i-1].end, f.tokens[i].start) > 1 {
+			lines = append(lines, old.lines[i])
+		}
+	}
+	return lines
+}
+
+// hidesBlanks says whether the file has unquoted blank lines among lines that
+// become more or fewer. They have no place in the new lines, and go with the old.
+func (t *Text) hidesBlanks(f *fit, old *block, c *change) bool {
+	lines := t.unquotedBlanks(f, old)
+	return slices.ContainsFunc(c.hunks, func(h hunk) bool {
+		i, _ := slices.BinarySearch(lines, h.a.start+1)
+		return h.a.len() != h.b.len() && i < len(lines) && lines[i] < h.a.end
+	})
+}
+
+// lacksBlanksAbove says whether the change has only blank lines of the quote above it, and the file does not have them.
+func (t *Text) lacksBlanksAbove(f *fit, c *change) bool {
+	h, first := c.hunks[0], nextText(c.oldLines, 0, 1)
+	quoted := first
+	if !f.takesLine {
+		quoted-- // its first newline may end the line above
+	}
+	above := source.SkipBlankBack(t.lf, f.core().start)
+	found := source.BreaksIn(t.lf, above, f.core().start) - 1
+	lacks := found < quoted && (found < 1 || h.a.len() == 0 && 0 < h.a.start && h.a.start < first)
+	return lacks && above > 0 && c.opensWith(h) && t.needsNeighbor(c, h, link{h.a.start, h.b.start}, above-1)
+}
+
+// lacksBlanksBelow is lacksBlanksAbove for the other end.
+func (t *Text) lacksBlanksBelow(f *fit, c *change) bool {
+	h, quoted := c.hunks[len(c.hunks)-1], len(c.oldLines)-2-nextText(c.oldLines, len(c.oldLines)-1, -1)
+	below := source.SkipBlank(t.lf, f.core().end)
+	lacks := quoted > 0 && source.BreaksIn(t.lf, f.core().end, below) < 2
+	return lacks && below < len(t.lf) && c.closesWith(h) && t.needsNeighbor(c, h, link{h.a.end - 1, h.b.end - 1}, below)
+}
+
+// needsNeighbor says whether it matters to a hunk that the file has the line at the offset beside
+// its edge: lines are inserted there, or it is a comment, which may be about lines that go.
+func (t *Text) needsNeighbor(c *change, h hunk, edge link, offset int) bool {
+	gained := len(withText(c.added(h))) - len(withText(c.removed(h)))
+	if gained != 0 && isRemark(t.lang, t.lineText(t.lineAt(offset))) {
+		return true
+	}
+	return h.a.len() == 0 || gained > 0 && !c.rewrites(edge.a, edge.b, h)
+}

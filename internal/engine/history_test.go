@@ -1,0 +1,121 @@
+package engine
+
+import (
+	"errors"
+	"iter"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/darn/darn/edit"
+)
+
+// ledger is a history of writes, oldest first.
+type ledger []Write
+
+func (ledger) Versions() iter.Seq[Version] { return Known{}.Versions() }
+
+func (l ledger) Writes() iter.Seq[Write] {
+	newestFirst := slices.Clone(l)
+	slices.Reverse(newestFirst)
+	return slices.Values(newestFirst)
+}
+
+// outcome returns the text after an edit, or what was answered in its place.
+func outcome(t *testing.T, text string, e edit.Edit, past History) string {
+	t.Helper()
+	res, err := Resolve(NewText("a.py", text), Change{Edit: e}, past)
+	var refusal *edit.Refusal
+	switch {
+	case errors.As(err, &refusal):
+		return string(refusal.Code)
+	case res.AlreadyApplied:
+		return "already_applied"
+	}
+	after, err := edit.Apply(text, res.Splices)
+	if err != nil {
+		t.Fatal(err)
+	}
+	return after
+}
+
+const (
+	north = "def north(gate):\n    gate.unlock(key)\n    gate.swing(90)\n\n\n"
+	south = "def south(gate):\n    if gate.shut:\n        gate.unlock(key)\n        gate.swing(90)\n\n\n"
+	west  = "def west(gate):\n    paint(gate, colour)\n"
+)
+
+func TestAVersionThatWasReadNamesThePlace(t *testing.T) {
+	base := north + south + west
+	read := Known{{Text: base, Name: "the version that was read", Seen: true}}
+	e := edit.Edit{Old: "\n    gate.unlock(key)\n    gate.swing(90)", New: "\n    gate.unlock(key)\n    gate.swing(45)"}
+	reworded := strings.Replace(north, "gate.unlock(key)", "open_padlock()", 1)
+	for name, c := range map[string]struct{ text, want string }{
+		"its context has changed": {reworded + south + west, strings.Replace(reworded, "90", "45", 1) + south + west},
+		"its line has changed":    {strings.Replace(north, "90", "80", 1) + south + west, "no_match"},
+		"only its twin is left":   {south + west, "no_match"},
+	} {
+		if got := outcome(t, c.text, e, read); got != c.want {
+			t.Errorf("where %s: got %q, want %q", name, got, c.want)
+		}
+	}
+	if got := outcome(t, south+west, e, nil); !strings.Contains(got, "swing(45)") {
+		t.Errorf("without the version, the only fit is the place; got %q", got)
+	}
+}
+
+func TestTheLedgerKnowsWhatTheTextCannotShow(t *testing.T) {
+	grow, drop := edit.Edit{Old: "x = 1", New: "x = 10"}, edit.Edit{Old: "step()\nrest()", New: "rest()"}
+	grown := ledger{{Before: "x = 1\n" + west, After: "x = 10\n" + west, Name: "transaction 1"}}
+	dropped := ledger{{Before: "start()\nstep()\nstep()\nrest()\n", After: "start()\nstep()\nrest()\n", Name: "transaction 1"}}
+	for name, c := range map[string]struct {
+		text string
+		e    edit.Edit
+		past ledger
+		want string
+	}{
+		"sent again":              {"x = 10\n" + west, grow, grown, "already_applied"},
+		"after other changes":     {north + "x = 10\n" + west, grow, grown, "already_applied"},
+		"taken back by hand":      {"x = 1\n" + west, grow, grown, "x = 10\n" + west},
+		"forced":                  {"x = 10\n" + west, edit.Edit{Old: "x = 1", New: "x = 10", Force: true}, grown, "x = 100\n" + west},
+		"a removal beside a twin": {"start()\nstep()\nrest()\n", drop, dropped, "already_applied"},
+		"another edit":            {"x = 10\n" + west, edit.Edit{Old: "x = 10", New: "x = 100"}, grown, "x = 100\n" + west},
+	} {
+		if got := outcome(t, c.text, c.e, c.past); got != c.want {
+			t.Errorf("%s: got %q, want %q", name, got, c.want)
+		}
+	}
+	res, _ := Resolve(NewText("a.py", "x = 10\n"+west), Change{Edit: grow}, grown)
+	if said := strings.Join(res.Warnings, " "); !strings.Contains(said, "force") {
+		t.Errorf("the answer should name force: %q", said)
+	}
+}
+
+func TestCarryFollowsLinesOrCallsThemStale(t *testing.T) {
+	base := north + south + west
+	for name, c := range map[string]struct {
+		text        string
+		first, last int
+	}{
+		"lines were added above": {"import os\n" + base, 3, 4},
+		"the function has moved": {south + north + west, 8, 9},
+		"a line has changed":     {strings.Replace(base, "90", "80", 1), 0, 0},
+		"only a twin is left":    {south + west, 0, 0},
+	} {
+		first, last, err := Carry(NewText("a.py", c.text), base, 2, 3)
+		if first != c.first || last != c.last || (err != nil) != (c.first == 0) {
+			t.Errorf("where %s: got %d-%d, %v; want %d-%d", name, first, last, err, c.first, c.last)
+		}
+	}
+}
+
+func TestTwinsComeWithALineThatTellsThemApart(t *testing.T) {
+	_, err := Resolve(NewText("a.py", north+strings.Replace(north, "north", "east", 1)), Change{Edit: edit.Edit{Old: "gate.swing(90)", New: "gate.swing(45)"}}, nil)
+	var nearby []string
+	for _, c := range edit.Refusals(err)[0].Candidates {
+		nearby = append(nearby, c.NearbyText)
+	}
+	if len(nearby) != 2 || nearby[0] == nearby[1] || !strings.HasPrefix(nearby[1], "def east") {
+		t.Errorf("got %q", nearby)
+	}
+}
