@@ -37,6 +37,12 @@ func TestWriteLosesNoCodeToAComment(t *testing.T) {
 	s.ends("applied", s.apply(op))
 }
 
+func TestAQuoteMayStartWithTheByteOrderMark(t *testing.T) {
+	s := newRuledSite(t, "", map[string]string{"a": "\ufefffirst\n"})
+	s.ends("applied", s.apply(replacing("a", "\ufefffirst\n", "\ufefffirst\nsecond\n")))
+	s.holds("a", "\ufefffirst\nsecond\n")
+}
+
 func TestLegacyDiffDoesNotSpoilUTF8(t *testing.T) {
 	s := newRuledSite(t, "", map[string]string{"a": "one\ntwo\né\n", "ascii": "one\ntwo\n"})
 	send := func(path, encoding string) *Result {

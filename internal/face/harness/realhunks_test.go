@@ -85,7 +85,8 @@ func TestTheHookChangesNoResultThatCodexGetsRight(t *testing.T) {
 func checkRealChange(t *testing.T, s Site, c realChange, first patchfmt.Hunk) bool {
 	if name, p := "edit"+c.name, (edit.Pair{Old: textfile.ToLF(first.Old()), New: textfile.ToLF(first.New())}); unique(c.before, p.Old) {
 		readThroughPi(t, s, name, c.before)
-		if r := throughPi(t, s, name, p); r.raw != "" {
+		// A quoted byte order mark is corrected, since not every editor matches it.
+		if r := throughPi(t, s, name, p); r.raw != "" && (r.stops() || !strings.HasPrefix(p.Old, "\ufeff")) {
 			t.Errorf("%s as an edit:\n%.1500s\n%.700s", c.name, c.body, r.raw)
 		} else if r := throughPi(t, s, name, p); get(t, filepath.Join(s.Root, name)) != strings.Replace(c.before, p.Old, p.New, 1) {
 			t.Errorf("%s as a resent edit:\n%.1500s\n%.700s", c.name, c.body, r.raw)

@@ -120,7 +120,7 @@ func (d *Draft) editRun(e *entry, op edit.Op, first, end int) error {
 		if d.opts.Strict {
 			change.MaxRung = edit.Exact
 		}
-		s.changes = append(s.changes, engine.Change{Edit: change, Index: first + i + 1})
+		s.changes = append(s.changes, engine.Change{Edit: withoutMark(f, change), Index: first + i + 1})
 	}
 	splices, outcomes := d.resolve(f, s.changes, op.ExpectedSHA256, s.past)
 	var errs []error
@@ -136,6 +136,16 @@ func (d *Draft) editRun(e *entry, op edit.Op, first, end int) error {
 		errs = append(errs, d.refuseEdit(f, s, 0, err))
 	}
 	return errors.Join(errs...)
+}
+
+// withoutMark drops the byte order mark that both strings keep, as a quote of the first line may: it is not in f's text.
+func withoutMark(f *File, e edit.Edit) edit.Edit {
+	const mark = "\ufeff"
+	old, quoted := strings.CutPrefix(e.Old, mark)
+	if updated, kept := strings.CutPrefix(e.New, mark); quoted && kept && old != "" && !strings.Contains(f.Text, mark) {
+		e.Old, e.New = old, updated
+	}
+	return e
 }
 
 // resolve asks the engine about a run of changes, of which only the first may have a span or a scope.
