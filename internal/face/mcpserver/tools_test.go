@@ -144,12 +144,12 @@ func TestRetryAtACandidate(t *testing.T) {
 	c.expect("edit", args{"retry": id, "candidate": 2}, "^not_found")
 	c.holds("a.txt", "x = 1\nx = 2\nx = 1\n")
 
-	// A candidate that can no longer be told from its twins is not trusted.
+	// A candidate whose own line has changed is not trusted.
 	id = c.expect("edit", change, "^ambiguous"+refusalID)[1]
-	c.put("a.txt", "x = 1\nx = 1\nx = 1\nx = 1\n")
+	c.put("a.txt", "x = 1\nx = 1\nx = 2\nx = 10\n")
 	c.expect("edit", args{"retry": id, "candidate": 2}, "^stale")
 	c.expect("edit", args{"retry": id, "replace_all": true, "force": true}, "^applied")
-	c.holds("a.txt", strings.Repeat("x = 2\n", 4))
+	c.holds("a.txt", "x = 2\nx = 2\nx = 2\nx = 20\n")
 }
 
 func TestCandidateSurvivesChangesToOtherLines(t *testing.T) {

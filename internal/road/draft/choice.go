@@ -63,6 +63,10 @@ func (d *Draft) editChosen(at *entry, op edit.Op, i int, c Choice) error {
 // chosen returns the edit that makes e at the candidate, and the lines to search for it. Without those, it names its place itself.
 func (d *Draft) chosen(f *File, e edit.Edit, c Choice) (_ edit.Edit, scope *engine.Scope, forgave string, err error) {
 	candidate := c.Refusal.Candidates[c.Candidate-1]
+	if ByReference(e) && (candidate.Occurrence == 0 || c.Replacement != nil) {
+		e, err = c.named(f, e)
+		return e, nil, "", err
+	}
 	if scope, err = c.carry(f); err != nil {
 		return e, nil, "", err
 	}
@@ -71,9 +75,6 @@ func (d *Draft) chosen(f *File, e edit.Edit, c Choice) (_ edit.Edit, scope *engi
 	case candidate.Occurrence > 0 && c.Replacement == nil:
 		e.Near, e.ReplaceAll = 0, false
 		e.Occurrence, err = d.occurrence(f, e, c, scope.FirstLine)
-		return e, nil, "", err
-	case ByReference(e):
-		e, err = c.named(f, e, scope.FirstLine)
 		return e, nil, "", err
 	case c.Refusal.Code != edit.NoMatch && c.Replacement == nil:
 		// The candidate is what Within was to name, and the other selectors still hold inside it.
@@ -144,16 +145,20 @@ func (d *Draft) occurrence(f *File, e edit.Edit, c Choice, line int) (int, error
 	return n + rank + 1, nil
 }
 
-// named returns e with the candidate's name in the place of the one that was refused, if that still means the symbol on the line.
-func (c Choice) named(f *File, e edit.Edit, line int) (edit.Edit, error) {
+// named returns e with the candidate's name in the place of the one that was refused, if that still means it.
+func (c Choice) named(f *File, e edit.Edit) (edit.Edit, error) {
 	name := c.Refusal.Candidates[c.Candidate-1].Symbol
 	if _, err := f.passages().Symbol(e.Symbol); e.Symbol == "" || err == nil || name == "" || c.Refusal.Path != f.Path {
 		return e, edit.Refuse(edit.Malformed, "a candidate does not settle this edit: retry with the field that was wrong")
 	}
-	if target, err := f.passages().Symbol(name); err != nil || target.Symbol.Line != line {
+	if e.Symbol = name; !strings.Contains(name, "#") {
+		return e, nil
+	}
+	// A name with a number may have passed to a twin.
+	lines, err := c.carry(f)
+	if target, missing := f.passages().Symbol(name); err != nil || missing != nil || target.Symbol.Line != lines.FirstLine {
 		return e, movedOn()
 	}
-	e.Symbol = name
 	return e, nil
 }
 

@@ -119,11 +119,11 @@ func (d *Draft) resolveInCells(f *File, c engine.Change, past engine.History) (e
 		past = scripts{past, f.Path}
 	}
 	res, err := engine.Resolve(engine.NewText(nb.CodeFile(), script), c, past)
-	if refuse.Has(err, edit.NoMatch) {
-		// Prose is forgiven other things than code is.
-		inCode := func(m engine.Match) bool { i, _ := nb.Locate(m.StartLine); return nb.Cells[i].Type != "markdown" }
-		if prose, refused := engine.Resolve(engine.NewText("cell.md", script), c, past); refused == nil && !slices.ContainsFunc(prose.Matches, inCode) {
-			res, err = prose, nil
+	// Prose is read otherwise than code is, so it is asked about a place that is prose, and about one that code does not have.
+	inCode := func(m engine.Match) bool { i, _ := nb.Locate(m.StartLine); return nb.Cells[i].Type == "code" }
+	if isProse := err == nil && !slices.ContainsFunc(res.Matches, inCode); isProse || refuse.Has(err, edit.NoMatch) {
+		if prose, refused := engine.Resolve(engine.NewText("cell.md", script), c, past); (isProse || refused == nil) && !slices.ContainsFunc(prose.Matches, inCode) {
+			res, err = prose, refused
 		}
 	}
 	for _, r := range edit.Refusals(err) {

@@ -259,9 +259,9 @@ func (m *move) finishReplacement(e edit.Edit) error {
 
 // isResent says that text which stands at its place already was put there by the same edit, and not by chance.
 func (d *Draft) isResent(m *move, e edit.Edit, block passage.Block) bool {
-	if m.from.entry != nil && m.from.entry.now == m.to.entry.now && !e.From.Cut && m.to.base == "" {
-		// What stands there may be the original of this copy.
-		if strings.Count(m.to.f.Text, strings.TrimSpace(m.from.text.Quote(m.from.First, m.from.First))) < 2 {
+	if e.From != nil && m.from.entry.now == m.to.entry.now {
+		// What stands there may be the very text that is to be moved or copied.
+		if e.From.Cut || strings.Count(m.to.plain(m.to.f.Text), strings.TrimSpace(block.String())) < 2 {
 			return false
 		}
 	}

@@ -3,13 +3,18 @@ package passage
 import (
 	"strings"
 
+	"github.com/darn/darn/internal/text/source"
 	"github.com/darn/darn/internal/text/syntax"
 )
 
 // hasPeer says that line n belongs to something in the same block as a line with the indent. Step says on which side of that line it lies.
 func (t *Text) hasPeer(n, step int, indent string) bool {
 	switch {
-	case n < 1 || n > t.Len() || !strings.HasPrefix(t.indent(n), indent):
+	case n < 1 || n > t.Len():
+		return false
+	case step < 0 && t.class(n) != source.Code:
+		return strings.HasPrefix(t.indent(t.statement(n, n+1)), indent)
+	case !strings.HasPrefix(t.indent(n), indent):
 		return false
 	case t.isProse():
 		return true
