@@ -66,7 +66,7 @@ func (m *lineMap) shiftOf(lines span) (int, bool) {
 		return 0, false
 	}
 	shift := shifts[0]
-	if !m.sameBlock(lines, shift) && !m.markedInside(keys) {
+	if !m.sameBlock(lines, shift) && !m.markedInside(keys, shift) {
 		return 0, false
 	}
 	for _, back := range alongMarks(m.to, m.from, m.back, span{keys.start + shift, keys.end + shift}) {
@@ -132,9 +132,9 @@ func (m *lineMap) sameBlock(lines span, shift int) bool {
 	return deepest < 0 || slices.EqualFunc(m.was.openers(deepest), m.now.openers(deepest+shift), func(a, b int) bool { return m.from[a+1] == m.to[b+1] })
 }
 
-// markedInside says whether a landmark lies among the keys or in the same outermost block. Only then
+// markedInside says whether a landmark with that shift lies among the keys or in the same outermost block. Only then
 // are they followed into a block that opens otherwise: it has been renamed, and is not its twin.
-func (m *lineMap) markedInside(keys span) bool {
+func (m *lineMap) markedInside(keys span, shift int) bool {
 	above, below := nearestMarks(m.marks, keys)
 	indented := func(keys span) bool {
 		for key := keys.start; key < keys.end; key++ {
@@ -144,7 +144,8 @@ func (m *lineMap) markedInside(keys span) bool {
 		}
 		return true
 	}
-	return above == below && above.a > 0 && above.a < len(m.from)-1 || indented(span{above.a, keys.start + 1}) || indented(span{keys.end - 1, below.a + 1})
+	return above == below && above.a > 0 && above.a < len(m.from)-1 ||
+		above.b-above.a == shift && indented(span{above.a, keys.start + 1}) || below.b-below.a == shift && indented(span{keys.end - 1, below.a + 1})
 }
 
 // support counts the lines around the given ones that the shift carries too.

@@ -205,3 +205,12 @@ func TestEditsByReferenceUnderDriftAreRightOrRefused(t *testing.T) {
 		t.Error("more than a tenth of those that could be made were refused")
 	}
 }
+
+func TestLastLineOfABlockIsNotFollowedIntoANewBlockBelowIt(t *testing.T) {
+	const read = "def a():\n    one()\n    pass\n    n += 1\n\n\ndef b():\n    pass\n    n += 1\n"
+	now := strings.NewReplacer("one()\n", "one()\n    two()\n", "def b", "def c():\n    n += 1\n\n\ndef b").Replace(read)
+	got, err := apply(map[string]string{"a.py": now}, map[string]string{"a.py": read}, []edit.Op{{Path: "a.py", Edits: []edit.Edit{{StartLine: 4, New: "n += 2"}}}})
+	if err == nil && got["a.py"] != strings.Replace(now, "+= 1", "+= 2", 1) {
+		t.Errorf("the file became:\n%s", got["a.py"])
+	}
+}

@@ -37,7 +37,9 @@ func (d *Draft) resolveInNotebook(f *File, c engine.Change, version edit.Digest,
 	}
 	res, err := d.resolveInCells(f, engine.Change{Edit: c.Edit, Scope: *scope}, past)
 	unmatched := refuse.Has(err, edit.NoMatch) && !inSource
-	if ofCells || !(unmatched && (inJSON || jsonLine.MatchString(old)) || err == nil && inJSON && inSource && strings.Contains(c.New, `\`)) {
+	mayBeJSON := unmatched && (inJSON || jsonLine.MatchString(old))
+	mayBeEither := err == nil && inJSON && inSource && strings.Contains(c.New, `\`)
+	if ofCells || !mayBeJSON && !mayBeEither {
 		return res, err
 	}
 	raw, rawErr := engine.Resolve(f.Ladder(), c, past)

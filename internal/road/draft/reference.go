@@ -125,7 +125,7 @@ func (b *batch) add(i int) error {
 	if b.put(i, m); !alone {
 		return nil
 	}
-	if err := b.flush(); err != nil || e.From == nil || !e.From.Cut {
+	if err := b.flush(); err != nil || e.From == nil || !e.From.Cut || m.stays {
 		return err
 	}
 	return b.d.cut(m, i, e.Force)
@@ -166,9 +166,9 @@ type move struct {
 	splice   edit.Splice
 	// cellWas and cellNow are the source of a notebook's cell before and after.
 	cellWas, cellNow string
-	// done says that the text holds the change.
-	done     bool
-	warnings []string
+	// done says that the text holds the change, and stays that what is to be moved is where it is to go.
+	done, stays bool
+	warnings    []string
 }
 
 // plan works out an edit by reference in the text as it now is.
@@ -227,7 +227,12 @@ func (m *move) planLines(e edit.Edit, block passage.Block) error {
 	}
 	m.splice, m.cellWas, m.cellNow = m.to.spliceOf(m.change)
 	if e.From != nil && e.From.Cut {
-		return m.checkApart()
+		if err := m.checkApart(); err != nil {
+			return err
+		}
+		same := m.from.entry.now == m.to.entry.now && m.from.cell == m.to.cell
+		m.stays = same && !replaces(e) && m.change.Stands && m.to.text.Adjoins(m.change, m.from.Target)
+		m.done = m.done || m.stays
 	}
 	return nil
 }

@@ -163,7 +163,7 @@ func (s *sweep) search(abs string) error {
 		return err // it is the stated encoding that is wrong
 	case err != nil:
 		s.leave("they are too large, or cannot be read", path)
-		return nil
+		return nil //nolint:nilerr // a warning names it
 	}
 	s.searched++
 	h, err := s.match(f)

@@ -137,13 +137,13 @@ func through(steps []step, start, end int) (_ int, intact bool) {
 	for _, s := range steps {
 		growth := 0
 		for _, splice := range s.splices {
-			if splice.End <= start {
-				growth += len(splice.Text) - (splice.End - splice.Start)
-			} else if splice.Start < end {
+			if splice.End > start && splice.Start < end {
 				return 0, false
-			} else {
+			}
+			if splice.End > start {
 				break
 			}
+			growth += len(splice.Text) - (splice.End - splice.Start)
 		}
 		start, end = start+growth, end+growth
 	}

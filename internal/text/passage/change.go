@@ -56,6 +56,11 @@ func (t *Text) Replace(target Target, b Block) Change {
 	return c
 }
 
+// Adjoins reports whether only blank lines lie between an insertion and the target, which has the depth of the new lines.
+func (t *Text) Adjoins(c Change, target Target) bool {
+	return (t.next(c.Last+1, 1) == target.First || t.next(c.Last, -1) == target.Last) && t.holds(target.First, trimBlanks(c.lines))
+}
+
 // holds says that the lines stand from line first on.
 func (t *Text) holds(first int, lines []string) bool {
 	return first >= 1 && len(lines) > 0 && first-1+len(lines) <= t.Len() && slices.Equal(t.lines[first-1:first-1+len(lines)], lines)

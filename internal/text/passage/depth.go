@@ -8,11 +8,13 @@ import (
 	"github.com/darn/darn/internal/text/source"
 )
 
-// A gap is where a block goes: between the lines above and below, which are not blank and may be beyond an end.
-type gap struct{ above, below int }
+// A gap is where a block goes: between the lines prev and below, which are not blank and may
+// be beyond an end. Above is the line that starts the statement of prev.
+type gap struct{ above, prev, below int }
 
 func (t *Text) gapAt(first, last int) gap {
-	return gap{t.statement(t.next(first-1, -1), first), t.next(last+1, 1)}
+	prev := t.next(first-1, -1)
+	return gap{t.statement(prev, first), prev, t.next(last+1, 1)}
 }
 
 // inside returns the indent of a line that follows the opening line n.
@@ -36,15 +38,25 @@ func (t *Text) depthInstead(target Target, b Block) string {
 		return t.depthAfter(Target{First: target.First, Last: target.First - 1}, g, b)
 	case t.reindents(target, b):
 		return b.indent(b.first())
-	case t.opensOver(target.First, g) && t.depth(n) <= t.depth(g.above) && !t.closes(n) && !t.lang.Has(source.FreeIndent) && t.lang.Name != "YAML":
+	case t.opensOver(g) && t.depth(n) <= t.depth(g.above) && !t.closes(n) && !t.lang.Has(source.FreeIndent) && t.lang.Name != "YAML":
 		// An earlier edit has opened a block above lines that are still to be indented.
 		return t.meant(b, g, t.inside(g.above))
 	}
 	return t.meant(b, g, t.indent(n))
 }
 
-// opensOver says that the last line above first opens a block.
-func (t *Text) opensOver(first int, g gap) bool { return g.above >= 1 && t.opens(t.next(first-1, -1)) }
+// opensOver says that the gap is the start of a block.
+func (t *Text) opensOver(g gap) bool { return g.prev >= 1 && t.opens(g.prev) }
+
+// heads says that the block opens the one to which the line below the gap belongs.
+func (t *Text) heads(b Block, g gap) bool {
+	return b.endsOpen() && t.depth(g.below) > t.depth(g.above)
+}
+
+func (b Block) endsOpen() bool {
+	last := b.next(len(b.lines), -1)
+	return last >= 1 && b.opens(last)
+}
 
 // reindents says that the author's indent is the very change: the lines are otherwise the
 // target's, or they keep its outermost depth where its first line is not the outermost.
@@ -72,7 +84,7 @@ func (t *Text) depthBefore(target Target, b Block) string {
 	switch {
 	case target.Symbol != nil:
 		return t.indent(n)
-	case n == 0 || t.closes(n):
+	case n == 0 || t.closes(n) || t.heads(b, g):
 		return t.depthAfter(Target{First: target.First, Last: target.First - 1}, g, b)
 	}
 	return t.meant(b, g, t.indent(n))
@@ -86,10 +98,13 @@ func (t *Text) depthAfter(target Target, g gap, b Block) string {
 	indent, leaves := t.indent(g.above), g.below > t.Len() || !t.closes(g.below)
 	first := t.firstIn(target)
 	switch {
+	case t.heads(b, g) && !t.opensOver(g):
+	case t.heads(b, g) && t.depth(g.below) > source.Width(t.inside(g.above)):
+		indent = t.inside(g.above)
 	case g.above < 1 || leaves && t.depth(g.below) > t.depth(g.above):
 		indent = t.indent(g.below)
-	case t.opensOver(target.Last+1, g):
-		if indent = t.inside(g.above); strings.HasPrefix(source.Trim(t.line(g.below)), "- ") {
+	case t.opensOver(g):
+		if indent = t.inside(g.above); strings.HasPrefix(t.line(g.below), t.indent(g.above)+"- ") {
 			indent = t.indent(g.below)
 		}
 	case leaves && (first == 0 || b.tall && first >= g.above):
@@ -116,27 +131,48 @@ func (t *Text) meant(b Block, g gap, usual string) string {
 	switch {
 	case b.taken || typed == usual:
 		return usual
-	case t.lang.Has(source.Recipes), typed == "" && n > 1 && t.depth(g.below) == 0 && !t.closes(g.below):
+	case t.lang.Has(source.Recipes), typed == "" && t.leavesAll(b, g):
 		return typed
 	case typed == "" || otherBlanks:
 		return usual
-	case t.lang.Name == "" || b.closes(n):
+	case t.lang.Name == "" || t.lang.Name == "YAML" || t.class(g.prev+1) != source.Code:
+		// Any depth may be meant here, and no parser would object to a wrong guess.
 		return typed
-	case t.lang.Has(source.FreeIndent):
-		// A line may go on with the one above it, or be a label.
-		if line := b.bare(n); line != "" && (strings.Contains(".?:|&+", line[:1]) || strings.HasSuffix(line, ":")) {
-			return typed
-		}
-	case t.isOpenDepth(typed, g):
+	case b.closes(n), b.endsOpen() && source.Width(typed) < t.depth(g.below), t.goesOn(b, g), t.isOpenDepth(typed, g):
 		return typed
 	}
 	return usual
 }
 
+// leavesAll says that a block which was typed at the margin belongs there: it
+// starts with a blank line above a line at the margin, or it heads the body below.
+func (t *Text) leavesAll(b Block, g gap) bool {
+	if b.tall && b.endsOpen() {
+		return t.indent(g.below) == t.unit()
+	}
+	return b.first() > 1 && t.depth(g.below) == 0 && !t.closes(g.below)
+}
+
+// goesOn says that the block is a label, or a deeper part of the statement above the gap.
+func (t *Text) goesOn(b Block, g gap) bool {
+	line := b.bare(b.first())
+	if line == "" || g.prev < 1 || !t.lang.Has(source.FreeIndent) {
+		return false
+	}
+	above := t.bare(g.prev)
+	joins := strings.Contains(".?:|&+", line[:1]) || above != "" && strings.Contains(",.+|&=", above[len(above)-1:])
+	return joins && b.depth(b.first()) >= t.depth(g.prev) || strings.HasSuffix(line, ":")
+}
+
 // isOpenDepth says that a line with the indent would belong to a block that is open in the gap, and leave the line below in its own.
 func (t *Text) isOpenDepth(indent string, g gap) bool {
 	width := source.Width(indent)
-	if width < t.depth(g.below) || g.above >= 1 && t.opens(g.above) && width <= t.depth(g.above) {
+	switch {
+	case t.opensOver(g) && width <= t.depth(g.above):
+		return false
+	case t.lang.Has(source.FreeIndent):
+		return indent == t.indent(g.above) && (width > t.depth(g.below) || !t.closes(g.below))
+	case width < t.depth(g.below):
 		return false
 	}
 	n := g.above
