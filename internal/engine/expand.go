@@ -38,6 +38,7 @@ func (s *search) expanded(old, updated string) string {
 		if i < 0 {
 			continue
 		}
+		h = c.wholeWrapper(h, i)
 		first := nextText(c.removed(h), 0, 1)
 		if first < 0 || !isRemark(s.t.lang, c.added(h)[i]) || isBareDots(c.added(h)[i]) || slices.ContainsFunc(c.added(h)[i+1:], isFresh) || !s.standsForAll(c, h, i) {
 			return updated
@@ -49,6 +50,36 @@ func (s *search) expanded(old, updated string) string {
 		lines = slices.Replace(lines, h.b.start+i, h.b.start+i+1, body...)
 	}
 	return strings.Join(lines, "\n")
+}
+
+// wholeWrapper extends a hunk whose added line i is in a block that it opens, to the end of that statement.
+// A diff takes the statement's closing bracket, or a line of another clause, for one that the old text has too.
+func (c *change) wholeWrapper(h hunk, i int) hunk {
+	depth := func(line string) int { return source.Width(source.IndentOf(line)) }
+	added := c.added(h)
+	opener := slices.IndexFunc(added[:i], func(line string) bool { return opensBlock(line) && depth(line) < depth(added[i]) })
+	if opener < 0 {
+		return h
+	}
+	end := h.b.start + i + 1
+	for n := end; n < len(c.newLines); n++ {
+		line, level := c.newLines[n], depth(added[opener])
+		if source.Trim(line) == "" {
+			continue
+		}
+		if depth(line) < level || depth(line) == level && !source.OneOf(nextToken(line, 0).of(line), "} ) ] else elif except finally catch rescue ensure end fi done") {
+			break
+		}
+		end = n + 1
+	}
+	last := h
+	for _, later := range c.hunks {
+		if later.b.start >= h.b.end && later.b.start < end {
+			last = later
+		}
+	}
+	kept := max(0, end-last.b.end)
+	return hunk{span{h.a.start, last.a.end + kept}, span{h.b.start, last.b.end + kept}}
 }
 
 // isBareDots says whether a line may be meant as it is: three dots are a statement of Python, and shorten output in a manual.
@@ -64,7 +95,8 @@ func (s *search) standsForAll(c *change, h hunk, i int) bool {
 	depth := func(line string) int { return source.Width(source.IndentOf(line)) }
 	opener := slices.IndexFunc(added[:i], func(line string) bool { return opensBlock(line) && depth(line) < depth(added[i]) })
 	code := codeLines(s.t.lang, removed)
-	return opener >= 0 && len(code) > 0 && depth(added[i]) > depth(code[0]) && unmatched(code, others) == len(code) && !opensBlock(code[len(code)-1]) &&
+	worded := slices.DeleteFunc(slices.Clone(code), func(line string) bool { return !hasWords(line, 1) })
+	return opener >= 0 && len(code) > 0 && depth(added[i]) > depth(code[0]) && unmatched(worded, others) == len(worded) && !opensBlock(code[len(code)-1]) &&
 		(!opensBlock(code[0]) || !slices.ContainsFunc(others, func(line string) bool {
 			return nextToken(line, 0).of(line) == nextToken(code[0], 0).of(code[0]) && declared(s.t.lang, source.Trim(line)) != ""
 		}))
