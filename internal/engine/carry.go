@@ -21,9 +21,8 @@ type lineMap struct {
 	from, to []string
 	// marks are the landmarks in the order of from, and back the same in the order of to.
 	marks, back []link
-	// candidates counts the lines of from that could have been landmarks, once that is needed.
-	candidates int
-	// surplus counts how much more often to has each line, once that is needed.
+	// shared is the kinship, and surplus how much more often to has each line, once those are needed.
+	shared  float64
 	surplus map[string]int
 }
 
@@ -171,12 +170,15 @@ func (m *lineMap) window(lines span) span {
 	return span{max(0, min(above.b, below.b)-1), min(len(m.to)-2, max(above.b, below.b))}
 }
 
-// kinship returns the share of the earlier version's lines that are landmarks.
+// kinship returns the share of landmarks among the lines that could be one, as the mean of the two versions.
 func (m *lineMap) kinship() float64 {
-	if m.candidates == 0 {
-		m.candidates = len(slices.DeleteFunc(linediff.Unique(m.from, m.from), func(p linediff.Pair) bool { return !hasWords(m.from[p.A], 1) }))
+	if m.shared == 0 {
+		for _, keys := range [][]string{m.from, m.to} {
+			unique := slices.DeleteFunc(linediff.Unique(keys, keys), func(p linediff.Pair) bool { return !hasWords(keys[p.A], 1) })
+			m.shared += float64(len(m.marks)) / float64(2*len(unique))
+		}
 	}
-	return float64(len(m.marks)) / float64(m.candidates)
+	return m.shared
 }
 
 // Carry returns where the lines first to last of base are in t. If they have

@@ -28,8 +28,8 @@ type trail struct {
 	lines span
 }
 
-// leastKinship is how much of a version must be left for it to be this file's past, and not another file's.
-const leastKinship = 0.25
+// leastKinship is how much a version must share with the file to vouch for a place. Sibling files share nearly as much.
+const leastKinship = 0.35
 
 // trail returns the trail of the old text, which now has the given places, or nil.
 func (s *search) trail(places []place) *trail {
@@ -120,7 +120,7 @@ func (s *search) carriedSite(t *trail) *site {
 	c := r.change()
 	l, whole := t.lay(c)
 	site := &site{old: s.looseSide(r, c, l), history: provenance{isThePlace: true}}
-	if !whole || site.old.stands == nowhere || !s.scope.overlaps(site.old.span) || t.kinship() < leastKinship {
+	if !whole || site.old.stands == nowhere || !s.scope.overlaps(site.old.span) {
 		site.old.stands = nowhere
 		site.history = provenance{objection: objection(fmt.Sprintf("its place in %s has been changed or removed since", t.version.Name))}
 		if window := t.window(t.lines); window.len() > 0 && window.len() < maxWindowLines {
@@ -129,8 +129,8 @@ func (s *search) carriedSite(t *trail) *site {
 		return site
 	}
 	site.added = t.echoOf(c)
-	if t.version.Name == beforeRequest {
-		// The author knows the earlier changes, so context that one of them has changed is a mistake, and no news.
+	// The author knows the earlier changes of a request, so context that one of them has changed is a mistake, and no news.
+	if t.version.Name == beforeRequest || t.kinship() < leastKinship {
 		site.history, site.context = provenance{}, s.weigh(c, l, nil)
 	}
 	return site
