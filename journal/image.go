@@ -134,7 +134,8 @@ func (tx *Tx) Image(digest edit.Digest) (data []byte, found bool, err error) {
 	var spare []byte
 	err = tx.each(chainQuery, []any{string(digest), maxDepth}, func(rows *sql.Rows) error {
 		payload, err := tx.payload(rows, broken)
-		if ok := true; err == nil && found {
+		if err == nil && found {
+			var ok bool
 			if payload, ok = applyDelta(spare[:0], data, payload); !ok {
 				return broken
 			}

@@ -46,7 +46,7 @@ func (w *Workspace) forget(ctx context.Context, req GCRequest, res *GCResult) er
 		return err
 	}
 	if len(res.Forgotten) == 0 {
-		res.Warnings = append(res.Warnings, "the state had no content of "+names[0])
+		res.Warnings = append(res.Warnings, "the state had no content of "+names[0]+"; none will be kept")
 	}
 	for _, twin := range twins {
 		res.Warnings = append(res.Warnings, twin+" had the same content, and loses that version; if it holds the secret, forget it too")

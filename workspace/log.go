@@ -170,11 +170,12 @@ func (w *Workspace) Show(ctx context.Context, req ShowRequest) (_ *ShowResult, e
 	hidden := w.redact(res.Entry)
 	var shown []tree.Change
 	for _, c := range changes {
-		if hidden[c.Path] {
+		switch {
+		case hidden[c.Path]:
 			res.Warnings = append(res.Warnings, c.Path+" may not be read, and is left out")
-		} else if undo.IsForgotten(c) {
+		case undo.IsForgotten(c):
 			res.Warnings = append(res.Warnings, c.Path+" is left out: darn has forgotten its content")
-		} else {
+		default:
 			shown = append(shown, c)
 		}
 	}

@@ -17,7 +17,7 @@ func (run *writeRun) succeeded(ctx context.Context, res *Result) *Result {
 		entry := run.w.entryOf(run.meta)
 		entry.Status, entry.Files = journal.Status(res.Status), commit.Files(run.plan.Changes)
 		// The change may only be out of sight, as in a stash.
-		if res.Reverts != "" {
+		if res.Reverts != "" && len(run.plan.Changes) > 0 {
 			res.Warnings = append(res.Warnings, "the change of transaction "+res.Reverts+" is not in the files; if it returns, as from a stash, it can still be taken back")
 		}
 		err = run.w.note(ctx, &entry)

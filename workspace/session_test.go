@@ -174,6 +174,7 @@ func TestASessionIsTakenBackByteForByte(t *testing.T) {
 		"a root below the top": {committed + "mkdir sub; git mv a b c sub; git commit -qm down; echo '*.log' > .gitignore", "sub",
 			edits + "; echo > x.log; rm x.log; echo outside > ../outside", "a+1-1 b+0-20 new/deep/file+1-0 c>new/moved+0-0"},
 		"a linked work tree": {"mkdir main; cd main;" + committed + "git worktree add -q ../side other; git gc -q", "side", edits, ""},
+		"a shared clone":     {"mkdir main; cd main;" + committed + "git gc -q; git clone -q --shared . ../side", "side", edits + "; git commit -qam work", ""},
 		"a commit":           {committed, "", edits + "; git add .; git commit -qm work; sub s/two/2/ a; git commit -qam again --amend", ""},
 		"autocrlf":           {committed + "git config core.autocrlf true; rm a b; git checkout -q .; printf 'x\\r\\ny\\n' > m; git add m; git commit -qm mixed", "", "echo > a; rm b c m", ""},
 		"a filter": {committed + "git config filter.up.smudge 'tr a-z A-Z'; git config filter.up.clean 'tr A-Z a-z'; echo 'a filter=up' > .gitattributes; rm a; git checkout -q a",

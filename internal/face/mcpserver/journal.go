@@ -12,7 +12,7 @@ import (
 // journalTools returns undo and the other tools of the journal.
 func (s *Server) journalTools() []tool {
 	revertParams := append([]param{txnParam("txn", "Transaction id"), stringParam("file_path", "Or the last one that touched this file")}, writeParams()...)
-	undoParams := revertParams
+	undoParams := slices.Concat(revertParams, unlisted(spanParams()...))
 	if s.options.Profile == "all" {
 		undoParams = slices.Concat(revertParams, spanParams())
 	}

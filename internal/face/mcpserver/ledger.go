@@ -32,7 +32,8 @@ func (s *Server) ledgerTools() []tool {
 		run:    bind(s.log),
 	}
 	if s.options.Profile != "all" {
-		log.description, log.params = "List your transactions, newest first. txn shows one.", []param{txnParam("txn", ""), txnParam("before", "")}
+		log.description = "List your transactions, newest first. txn shows one."
+		log.params = append([]param{txnParam("txn", ""), txnParam("before", "")}, unlisted(log.params[2:]...)...)
 	}
 	return []tool{log, {
 		name:        "diff",

@@ -157,7 +157,8 @@ func (s *scan) record(tx *journal.Tx, found *finding, p splitter, before, after 
 		return nil
 	}
 	for _, image := range []*tree.Image{&before, &after} {
-		if kept := true; image.Exists() && image.Data == nil {
+		if image.Exists() && image.Data == nil {
+			var kept bool
 			if image.Data, kept, err = tx.Image(image.SHA256); !kept {
 				s.leaveOut(p.path, "has changed, and its earlier content is no longer kept")
 				return err

@@ -2,7 +2,6 @@ package repo
 
 import (
 	"cmp"
-	"os"
 	"path"
 	"path/filepath"
 	"regexp"
@@ -10,16 +9,12 @@ import (
 	"sync"
 	"time"
 
-	"github.com/go-git/go-billy/v5/osfs"
 	"github.com/go-git/go-git/v5/plumbing"
-	"github.com/go-git/go-git/v5/plumbing/cache"
 	"github.com/go-git/go-git/v5/plumbing/filemode"
 	"github.com/go-git/go-git/v5/plumbing/format/gitattributes"
 	"github.com/go-git/go-git/v5/plumbing/format/index"
 	"github.com/go-git/go-git/v5/plumbing/object"
 	"github.com/go-git/go-git/v5/plumbing/storer"
-	"github.com/go-git/go-git/v5/storage/filesystem"
-	"github.com/go-git/go-git/v5/storage/filesystem/dotgit"
 
 	"github.com/darn/darn/edit"
 )
@@ -32,7 +27,7 @@ type Git struct {
 	prefix string
 
 	mu      sync.Mutex
-	objects *filesystem.Storage
+	objects objects
 	folders map[[2]string]map[string]File // by commit and path
 	staged  map[string]*index.Entry
 }
@@ -58,15 +53,14 @@ func OpenGit(root string) (*Git, error) {
 	if format := formats.FindStringSubmatch(readSmall(filepath.Join(g.common, "config"))); format != nil {
 		return nil, edit.Refuse(edit.Malformed, "darn cannot read a %s repository, so it could not tell an edit from a switch of branch", format[1])
 	}
-	g.objects = filesystem.NewStorageWithOptions(dotgit.NewRepositoryFilesystem(osfs.New(g.dir), osfs.New(g.common)), cache.NewObjectLRU(4*maxVersionBytes),
-		filesystem.Options{KeepDescriptors: true, AlternatesFS: osfs.New(filepath.VolumeName(g.common) + string(os.PathSeparator))})
+	g.objects = openObjects(g.dir, g.common)
 	return g, nil
 }
 
 // Close releases the repository.
 func (g *Git) Close() {
 	if g != nil {
-		_ = g.objects.Close()
+		g.objects.close()
 	}
 }
 
