@@ -216,8 +216,9 @@ func (t *Text) mapFrom(version string) *lineMap {
 	return t.carried
 }
 
-// gainedNear returns the present lines, within reach of the given ones, that the file has more often than it had.
-func (m *lineMap) gainedNear(lines span, reach int) []int {
+// gainedNear returns the present lines, within reach of where the given ones
+// were, that the file has more often than it had, or that have moved there.
+func (m *lineMap) gainedNear(was span, reach int) []int {
 	if m.surplus == nil {
 		m.surplus = make(map[string]int, len(m.to))
 		for _, key := range m.to {
@@ -227,7 +228,12 @@ func (m *lineMap) gainedNear(lines span, reach int) []int {
 			m.surplus[key]--
 		}
 	}
-	first := max(0, lines.start-reach)
-	near := m.now.linesFrom(first, 1, min(lines.len(), maxWindowLines)+2*reach)
-	return slices.DeleteFunc(near, func(n int) bool { return m.surplus[m.to[n+1]] <= 0 })
+	lines := m.window(was)
+	size := min(lines.len(), maxWindowLines) + 2*reach
+	stood := map[string]bool{}
+	for _, n := range m.was.linesFrom(max(0, was.start-size), 1, was.len()+2*size) {
+		stood[m.from[n+1]] = true
+	}
+	near := m.now.linesFrom(max(0, lines.start-reach), 1, size)
+	return slices.DeleteFunc(near, func(n int) bool { return m.surplus[m.to[n+1]] <= 0 && stood[m.to[n+1]] })
 }

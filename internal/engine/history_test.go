@@ -64,6 +64,15 @@ func TestAVersionThatWasReadNamesThePlace(t *testing.T) {
 	}
 }
 
+func TestLinesThatWereMovedAreNotAddedAgain(t *testing.T) {
+	const moved = "    oil_the_hinges(gate)\n    tighten_the_bolts(gate)\n"
+	base, now := north+south+west+moved, strings.Replace(north, "\n", "\n"+moved, 1)+south+west
+	e := edit.Edit{Old: "def north(gate):\n    gate.unlock(key)\n", New: "def north(gate):\n" + moved + "    gate.unlock(key)\n"}
+	if got := outcome(t, now, e, Known{{Text: base, Name: "the version that was read", Seen: true}}); got != "already_applied" {
+		t.Errorf("got %q", got)
+	}
+}
+
 func TestTheLedgerKnowsWhatTheTextCannotShow(t *testing.T) {
 	grow, drop := edit.Edit{Old: "x = 1", New: "x = 10"}, edit.Edit{Old: "step()\nrest()", New: "rest()"}
 	grown := ledger{{Before: "x = 1\n" + west, After: "x = 10\n" + west, Name: "transaction 1"}}

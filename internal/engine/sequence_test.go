@@ -30,7 +30,8 @@ func TestASequenceEqualsItsEditsMadeOneByOne(t *testing.T) {
 			n := random.IntN(lines)
 			updated := fmt.Sprintf("\tbound_%d = count(%d)\n", step, n) + strings.Repeat("\n", random.IntN(2))
 			old := now[n]
-			starts = append(starts, 1+strings.Count(text[:strings.Index(text, old)], "\n"))
+			above, _, _ := strings.Cut(text, old)
+			starts = append(starts, 1+strings.Count(above, "\n"))
 			text, now[n] = strings.Replace(text, old, updated, 1), updated
 			changes = append(changes, Change{Edit: edit.Edit{Old: old, New: updated}})
 		}

@@ -144,10 +144,6 @@ func (s *search) besideTwins(at *site, trail *trail) {
 
 // withoutOldText returns the best site of a change whose old text stands nowhere as a whole.
 func (s *search) withoutOldText(trail *trail) *site {
-	carried := s.carriedSite(trail)
-	if carried != nil && carried.old.stands == loosely && !carried.added.echoed() {
-		return carried
-	}
 	var result *site
 	for _, r := range s.readings() {
 		if results := s.results(r); len(results) > 0 {
@@ -155,10 +151,16 @@ func (s *search) withoutOldText(trail *trail) *site {
 			break
 		}
 	}
-	if result != nil {
+	// A result elsewhere than the trail leads is a twin's.
+	carried := s.carriedSite(trail)
+	pending := carried != nil && carried.old.stands == loosely && !carried.added.echoed()
+	if result != nil && (!pending || result.new.contains(s.t.inner(carried.old.span)) && s.asChange().growth() > 0) {
 		if ruled, _ := s.judgeResult(result); ruled == done {
 			return result
 		}
+	}
+	if pending {
+		return carried
 	}
 	best := s.bestLooseSite()
 	switch {

@@ -185,7 +185,7 @@ func (t *trail) echoOf(c *change) echo {
 	var e echo
 	for _, h := range c.hunks {
 		if ours := c.fresh(h); len(ours) > 0 && h.b.len() > h.a.len() {
-			t.s.listen(&e, c, ours, t.gainedNear(t.window(t.lines), h.b.len()+maxSlack), t.window(t.lines), addedLines)
+			t.s.listen(&e, c, ours, t.gainedNear(t.lines, h.b.len()+maxSlack), t.window(t.lines), addedLines)
 		}
 	}
 	return e
