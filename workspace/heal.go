@@ -43,6 +43,9 @@ func (w *Workspace) Heal(ctx context.Context, req HealRequest) (*HealResult, err
 	if err != nil {
 		return nil, err
 	}
+	if len(plan.Changes) > 1 {
+		return nil, edit.Refuse(edit.Unsupported, "a move between files is no single pair: make it with edit")
+	}
 	change := plan.Changes[0]
 	res := &HealResult{
 		Status: StatusAlreadyApplied, Path: change.Path, SHA256: change.Before.SHA256,

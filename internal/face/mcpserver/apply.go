@@ -59,8 +59,8 @@ func (s *Server) applyTools() []tool {
 	}, {
 		name:        "replace",
 		description: "Change every match of a text or regex in the files of a glob, as one transaction. Use it instead of sed.",
-		params: slices.Concat(replaceParams, unlisted(stringParam("path", ""), booleanParam("force", ""), encodingParam()), dryRunAndWriteParams("List the matches")),
-		effect: writes,
+		params:      slices.Concat(replaceParams, unlisted(stringParam("path", ""), booleanParam("force", ""), encodingParam()), dryRunAndWriteParams("List the matches")),
+		effect:      writes,
 		run: bind(func(ctx context.Context, req workspace.ReplaceRequest) (reply, error) {
 			res, err := s.w.Replace(ctx, req)
 			return s.written(ctx, res, err)

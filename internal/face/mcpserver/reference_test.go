@@ -68,7 +68,9 @@ func TestRefusedTransactionIsFinishedByItsCorrections(t *testing.T) {
 		{"path": "c.txt", "edits": []args{{"old_string": "one", "new_string": "two"}}},
 		{"op": "create", "path": "new.txt", "content": "new\n"},
 	}}, `^ambiguous: a.py \(edit 1\).*no_match: a.py \(edit 3\).*\(edit 4\).*not_found: c.txt`+refusalID)[1]
-	correct := func(path string, edits ...args) args { return args{"retry": id, "files": []args{{"path": path, "edits": edits}}} }
+	correct := func(path string, edits ...args) args {
+		return args{"retry": id, "files": []args{{"path": path, "edits": edits}}}
+	}
 	c.expect("apply_many", correct("a.py", args{"candidate": 2}), "^malformed")
 	c.expect("apply_many", correct("a.py", args{"candidate": 2}, args{"drop": true}, args{"candidate": 1}), "^not_found: c.txt")
 	c.holds("a.py", shop)

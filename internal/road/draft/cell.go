@@ -152,8 +152,13 @@ func (n *node) watchCell(was, now string) {
 	}
 }
 
-// checkCells refuses a heal, or an edit by reference, that breaks a code cell which parsed.
-func (n *node) checkCells(f *File) error {
+// checkCells refuses a heal, or an edit by reference, that breaks a notebook or a code cell which parsed.
+func (n *node) checkCells(before string, f *File) error {
+	if n.unvouched && notebook.Is(f.Path) && !f.Notebook().Whole() && notebook.Parse(f.Path, before).Whole() {
+		r := refuse.File(edit.BreaksSyntax, f.Path, "the file would no longer be a notebook")
+		n.blame(r)
+		return refuse.Next(r, `Line numbers are those of its JSON. Quote a cell's source as old_string, or name the cell, as in "symbol": "cell 2".`)
+	}
 	if len(n.cellWas) == 0 || f.Notebook() == nil {
 		return nil
 	}

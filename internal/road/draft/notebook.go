@@ -151,7 +151,7 @@ func (d *Draft) resolveInCells(f *File, c engine.Change, past engine.History) (e
 	return res, nil
 }
 
-var lineNumber = regexp.MustCompile(`\bline \d+`)
+var lineNumber = regexp.MustCompile(`\blines? (\d+)(?:-(\d+))?`)
 
 // inCells restates a refusal about a notebook's script by its cells, and by the lines of its JSON.
 func inCells(nb *notebook.Notebook, r *edit.Refusal) {
@@ -160,8 +160,12 @@ func inCells(nb *notebook.Notebook, r *edit.Refusal) {
 	}
 	r.Line, r.Difference = 0, notebook.Undivided(r.Difference)
 	r.Message = lineNumber.ReplaceAllStringFunc(r.Message, func(words string) string {
-		line, _ := strconv.Atoi(strings.TrimPrefix(words, "line "))
-		return fmt.Sprint("line ", nb.LineOf(nb.Locate(line)))
+		m := lineNumber.FindStringSubmatch(words)
+		first, _ := strconv.Atoi(m[1])
+		if last, err := strconv.Atoi(m[2]); err == nil {
+			return fmt.Sprintf("lines %d-%d", nb.LineOf(nb.Locate(first)), nb.LineOf(nb.Locate(last)))
+		}
+		return fmt.Sprint("line ", nb.LineOf(nb.Locate(first)))
 	})
 	for n := range r.Candidates {
 		c := &r.Candidates[n]

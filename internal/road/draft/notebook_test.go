@@ -71,6 +71,7 @@ func TestNotebookChangesOnlyTheBytesOfItsSource(t *testing.T) {
 		{name: "a symbol in a cell", edit: edit.Edit{Symbol: "fee", New: "def fee(x):\n    return 0"}, was: `x * 2  # \u20ac`, now: "0"},
 		{name: "a cell that breaks", edit: edit.Edit{Symbol: "cell 2", New: "def fee(:"}, code: edit.BreaksSyntax},
 		{name: "an empty cell", edit: edit.Edit{Symbol: "empty", New: "a\nb\n"}, was: `"source": []`, now: "\"source\": [\n    \"a" + item + "b\"\n   ]"},
+		{name: "a line of the JSON, taken for one of a cell", edit: edit.Edit{StartLine: 4}, code: edit.BreaksSyntax},
 		{name: "no such cell", edit: edit.Edit{Symbol: "cell 0", New: "a"}, code: edit.NotFound},
 	} {
 		for saving, save := range savings {

@@ -27,7 +27,7 @@ func (d *Draft) checkSyntax(e *entry) error {
 	if errBefore != nil || errAfter != nil {
 		return nil //nolint:nilerr // what is not text has no syntax
 	}
-	if err := n.checkCells(after); err != nil {
+	if err := n.checkCells(before.Text, after); err != nil {
 		return err
 	}
 	verdict := syntax.Check(e.path, before.Text, after.Text)

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+	"maps"
 	"math"
 	"path/filepath"
 	"slices"
@@ -55,13 +56,16 @@ func (d *Draft) replace(op edit.Op) error {
 	if err != nil {
 		return err
 	}
-	for _, why := range []string{"policy does not let them be written", "they are too large, or cannot be read", "they are not UTF-8, and no encoding is stated"} {
-		if files := s.left[why]; len(files) > 0 {
-			d.Warn("these files were left out, as %s: %s", why, listSome(files))
+	miscounted := s.checkCount()
+	for _, why := range slices.Sorted(maps.Keys(s.left)) {
+		note := fmt.Sprintf("these files were left out, as %s: %s", why, listSome(s.left[why]))
+		d.Warn("%s", note)
+		if r, ok := errors.AsType[*edit.Refusal](miscounted); ok && r.Code != edit.Denied {
+			r.Message += "; " + note // a refusal has no warnings
 		}
 	}
-	if err := s.checkCount(); err != nil {
-		return err
+	if miscounted != nil {
+		return miscounted
 	}
 	var errs []error
 	for _, h := range s.hits {

@@ -9,6 +9,7 @@ import (
 	"github.com/darn/darn/internal/road/refuse"
 	"github.com/darn/darn/internal/text/notebook"
 	"github.com/darn/darn/internal/text/passage"
+	"github.com/darn/darn/internal/text/syntax"
 	"github.com/darn/darn/internal/text/textfile"
 )
 
@@ -74,10 +75,15 @@ func (d *Draft) target(at *entry, version edit.Digest, e edit.Edit) (spot, error
 
 func (s *spot) findSymbol(e edit.Edit) (err error) {
 	s.name = e.Symbol
-	if s.Target, err = s.text.Symbol(e.Symbol); err == nil && !e.Force && e.At != edit.AtBefore && s.nb == nil {
-		err = s.text.Sound(s.Target)
+	s.Target, err = s.text.Symbol(e.Symbol)
+	// What the request itself breaks is left to the parse check, so that the file is parsed once and not for each edit.
+	if err != nil || e.Force || e.At == edit.AtBefore || s.nb == nil && s.entry.found().passages().Parses() {
+		return err
 	}
-	return err
+	if s.nb != nil && len(syntax.Problems(s.nb.FileOf(s.cell), notebook.Code(s.nb.Cells[s.cell].Source))) == 0 {
+		return nil
+	}
+	return s.text.Sound(s.Target)
 }
 
 // findQuote finds the lines of e.Old, which must reach the edges of them that the edit goes by.

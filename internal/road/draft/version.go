@@ -2,6 +2,7 @@ package draft
 
 import (
 	"cmp"
+	"fmt"
 	"slices"
 	"strings"
 
@@ -185,6 +186,9 @@ func (d *Draft) checkKnown(s spot, version edit.Digest) error {
 	if version != "" {
 		events = []shown.Event{{Version: version, Quoted: true}}
 	}
+	if home := s.entry.now.home; home == nil || home.was != found.content {
+		return nil // the request itself has written all of it
+	}
 	if !slices.ContainsFunc(events, func(e shown.Event) bool { return e.Quoted && !e.Version.Names(found.SHA256()) }) {
 		return nil
 	}
@@ -197,7 +201,9 @@ func (d *Draft) checkKnown(s spot, version edit.Digest) error {
 	r.Next = "Read it again, so that the other change is not lost, and send the edit with the new hash if it had one."
 	if len(now) <= maxCandidateBytes/2 {
 		r.Candidates = []edit.Candidate{{StartLine: first, EndLine: last, Symbol: s.name, Text: strings.TrimSuffix(now, "\n")}}
-		r.Next = "It is now as shown. Send the edit again with that change kept, and without the old hash."
+		if r.Next = "It is now as shown. Send the edit again with that change kept."; version != "" {
+			r.Next += fmt.Sprintf(" The hash is now %.12s.", found.SHA256())
+		}
 	}
 	return r
 }

@@ -6,16 +6,25 @@ import (
 	"github.com/darn/darn/edit"
 	"github.com/darn/darn/internal/road/draft"
 	"github.com/darn/darn/internal/road/shown"
+	"github.com/darn/darn/internal/road/tree"
 	"github.com/darn/darn/journal"
 )
 
-// Version returns the text that f had with a digest, if the client was shown it or the journal keeps it.
+// Version returns the text that f had with a digest, if the client was shown it, or the journal or git keeps it.
 func (p *Past) Version(f *draft.File, digest edit.Digest) (string, bool) {
 	h := &file{Past: p, now: f, path: cmp.Or(f.From, f.Path)}
 	if text, ok := shown.From(p.ctx).Text(h.path, digest); ok {
 		return text, true
 	}
-	return h.text(digest, new(edit.MaxFileBytes))
+	if text, ok := h.text(digest, new(edit.MaxFileBytes)); ok {
+		return text, true
+	}
+	for _, data := range p.git.Of(tree.Roots{p.root}.Abs(h.path)) {
+		if digest.Names(edit.Sum(data)) {
+			return decodeAs(f, data)
+		}
+	}
+	return "", false
 }
 
 // Shown returns what the client of this request was shown of f, and wrote.

@@ -225,6 +225,14 @@ func (nb *Notebook) Follow(earlier *Notebook, i int) int {
 	return i
 }
 
+// Whole reports whether nb is a notebook whose cells have every field that the format requires.
+func (nb *Notebook) Whole() bool {
+	return nb != nil && !slices.ContainsFunc(nb.Cells, func(c Cell) bool {
+		lacks := func(name string) bool { return member(c.whole, name) == nil }
+		return c.Type == "" || lacks("metadata") || nb.hasIDs && c.ID == "" || c.Type == "code" && (lacks("outputs") || lacks("execution_count"))
+	})
+}
+
 // Start returns the offset of cell i in the notebook's text.
 func (nb *Notebook) Start(i int) int { return nb.Cells[i].whole.StartOffset }
 

@@ -80,8 +80,10 @@ func (c *code) blanks(n, step int) int { return (c.next(n, step) - n) * step }
 // opens says that line n asks for deeper lines below it.
 func (c *code) opens(n int) bool {
 	bare := c.bare(n)
-	return bare != "" && strings.Contains("{([:", bare[len(bare)-1:]) && c.class(n+1) == source.Code
+	return endsWithAny(bare, "{([:") && c.class(n+1) == source.Code
 }
+
+func endsWithAny(s, chars string) bool { return strings.TrimRight(s, chars) != s }
 
 // closes says that line n ends the block above it, or goes on with the statement that opened that block.
 func (c *code) closes(n int) bool {

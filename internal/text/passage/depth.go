@@ -159,8 +159,7 @@ func (t *Text) goesOn(b Block, g gap) bool {
 	if line == "" || g.prev < 1 || !t.lang.Has(source.FreeIndent) {
 		return false
 	}
-	above := t.bare(g.prev)
-	joins := strings.Contains(".?:|&+", line[:1]) || above != "" && strings.Contains(",.+|&=", above[len(above)-1:])
+	joins := strings.Contains(".?:|&+", line[:1]) || endsWithAny(t.bare(g.prev), ",.+|&=")
 	return joins && b.depth(b.first()) >= t.depth(g.prev) || strings.HasSuffix(line, ":")
 }
 

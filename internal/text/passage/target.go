@@ -48,10 +48,18 @@ func (t *Text) Symbol(name string) (Target, error) {
 	return target, nil
 }
 
-// Sound refuses a symbol whose end is in doubt, because the text does not parse there.
-func (t *Text) Sound(target Target) error {
+// Parses reports whether the text has no syntax error that this build can find.
+func (t *Text) Parses() bool {
 	if !t.parsed {
 		t.problems, t.parsed = syntax.Problems(t.path, t.raw), true
+	}
+	return len(t.problems) == 0
+}
+
+// Sound refuses a symbol whose end is in doubt, because the text does not parse there.
+func (t *Text) Sound(target Target) error {
+	if t.Parses() {
+		return nil
 	}
 	end := t.Len() + 2
 	if i := slices.IndexFunc(t.symbols, func(s syntax.Symbol) bool { return s.StartLine > target.Last }); i >= 0 {
