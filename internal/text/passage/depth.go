@@ -159,7 +159,7 @@ func (t *Text) goesOn(b Block, g gap) bool {
 	if line == "" || g.prev < 1 || !t.lang.Has(source.FreeIndent) {
 		return false
 	}
-	joins := strings.Contains(".?:|&+", line[:1]) || endsWithAny(t.bare(g.prev), ",.+|&=")
+	joins := strings.IndexAny(line, ".?:|&+") == 0 || endsWithAny(t.bare(g.prev), ",.+|&=")
 	return joins && b.depth(b.first()) >= t.depth(g.prev) || strings.HasSuffix(line, ":")
 }
 
