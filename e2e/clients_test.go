@@ -259,7 +259,9 @@ func TestEveryClientRecordsAReadFromAProjectsInstallation(t *testing.T) {
 				return []toolCall{c.edit(path, driftedOld, driftedNew)}
 			})
 			b.wantFile("server.go", healedGo+"\n")
-			wantShown(t, b.darn("read", "server.go", "--since", string(edit.Sum([]byte(serverGo)))), "+\t\twarn(")
+			if since := b.darn("delta", "server.go", "--since", string(edit.Sum([]byte(serverGo)))); !strings.Contains(since, "+\t\twarn(") {
+				t.Errorf("the text that was read is not known:\n%s", since)
+			}
 		})
 	}
 }
