@@ -34,7 +34,22 @@ func newChange(old, updated string) *change {
 	for _, h := range differences(mapped(ours, source.Trim), mapped(theirs, source.Trim)) {
 		c.hunks = append(c.hunks, hunk{span{top + h.a.start, top + h.a.end}, span{top + h.b.start, top + h.b.end}})
 	}
+	if len(c.hunks) > 0 {
+		c.slidePastClosers(&c.hunks[len(c.hunks)-1])
+	}
 	return c
+}
+
+// slidePastClosers moves an insertion below the closing brackets that end the quote, if it starts
+// with the same. A diff may pair those with the last of the added lines, which close another block.
+func (c *change) slidePastClosers(h *hunk) {
+	n := 0
+	for h.a.len() == 0 && h.a.end+n < len(c.oldLines) && isCloser(c.oldLines[h.a.end+n]) && c.newLines[h.b.start+n] == c.oldLines[h.a.end+n] {
+		n++
+	}
+	if nextText(c.oldLines, h.a.end+n, 1) < 0 {
+		*h = hunk{span{h.a.start + n, h.a.end + n}, span{h.b.start + n, h.b.end + n}}
+	}
 }
 
 func (c *change) removed(h hunk) []string { return c.oldLines[h.a.start:h.a.end] }

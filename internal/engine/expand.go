@@ -93,6 +93,11 @@ func (s *search) standsForAll(c *change, h hunk, i int) bool {
 		return true
 	}
 	depth := func(line string) int { return source.Width(source.IndentOf(line)) }
+	for _, n := range []int{nextText(added, i-1, -1), nextText(added, i+1, 1)} {
+		if n >= 0 && depth(added[n]) >= depth(added[i]) && !isRemark(s.t.lang, added[n]) {
+			return false // the block has other code, which may replace some of the lines
+		}
+	}
 	opener := slices.IndexFunc(added[:i], func(line string) bool { return opensBlock(line) && depth(line) < depth(added[i]) })
 	code := codeLines(s.t.lang, removed)
 	worded := slices.DeleteFunc(slices.Clone(code), func(line string) bool { return !hasWords(line, 1) })

@@ -219,6 +219,10 @@ func (r *reindenter) nearest(indent string, near int) indentPair {
 		}
 		return r.levels[i]
 	}
+	// Below a last line that is at the margin in both texts, the quote is back in step with the file.
+	if last := r.pairs[len(r.pairs)-1]; near >= last.line && last.ours == "" && last.theirs == "" {
+		return last
+	}
 	i, _ := slices.BinarySearchFunc(r.pairs, near, func(p indentPair, line int) int { return p.line - line })
 	cost := func(p indentPair) int {
 		c := max(p.line-near, near-p.line)
