@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 	"slices"
+	"strings"
 
 	"github.com/darn/darn/internal/text/source"
 )
@@ -68,7 +69,7 @@ func (s *search) weigh(c *change, l *laying, others []likeness) context {
 		case source.Trim(line) == "" || isEllipsis(s.t.lang, line) && !l.same[n]:
 		case l.same[n]:
 			w.agree(n, line)
-		case l.at[n] >= 0 && code != "" && squeezed(code) == squeezed(withoutRemark(s.t.lang, s.t.lineText(l.at[n]))):
+		case l.at[n] >= 0 && code != "" && sameCode(code, withoutRemark(s.t.lang, s.t.lineText(l.at[n]))):
 			w.agree(n, s.t.lineText(l.at[n]))
 		case c.encloses(n) && code != "":
 			w.weighOpener(n)
@@ -85,6 +86,11 @@ func (s *search) weigh(c *change, l *laying, others []likeness) context {
 		w.points += allCode
 	}
 	return w.context
+}
+
+// sameCode says whether two lines differ at most in blanks, and in the separator that ends them.
+func sameCode(a, b string) bool {
+	return strings.TrimRight(squeezed(a), ",;") == strings.TrimRight(squeezed(b), ",;")
 }
 
 // agree counts quoted line n, which the file has as the given line.

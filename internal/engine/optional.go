@@ -110,6 +110,9 @@ func (a *aligner) isOptional(text string, tok span, offset int) bool {
 		return a.commaIsOptional(nextToken(text, tok.end).of(text), offset)
 	case ";":
 		return a.semicolonIsOptional(tok.start, tok.end)
+	case "|":
+		// It opens a union type that has a line for each member.
+		return a.t.lang.Has(source.Templates) && source.OneOf(previousToken(text, tok.start).of(text), "= :") && !strings.HasPrefix(text[tok.end:], "|")
 	case `\`:
 		return (a.t.lang.Wrap == source.WrapInBrackets || a.t.lang.Wrap == source.WrapEscaped) && strings.HasPrefix(text[tok.end:], "\n")
 	}

@@ -34,7 +34,7 @@ type mark struct{ src, bones int32 }
 
 func isBone(b byte) bool {
 	switch b {
-	case ',', ';', '\'', '"', '(', ')', '#', '/', '*', '>', '\\':
+	case ',', ';', '\'', '"', '(', ')', '#', '/', '*', '>', '|', '\\':
 		return false
 	}
 	return b > ' '
