@@ -8,7 +8,11 @@ command -v wine >/dev/null || { echo "wine.sh needs Wine, such as Debian's packa
 export WINEPREFIX=$PWD/.tools/wine WINEDEBUG=-all WINEDLLOVERRIDES='mscoree,mshtml=' LC_ALL=C.UTF-8
 export GOOS=windows GOARCH=amd64 CGO_ENABLED=1 CGO_CFLAGS='-O2 -g0' CC='zig cc -target x86_64-windows-gnu'
 
-[ -d "$WINEPREFIX" ] || { mkdir -p "$WINEPREFIX" && wineboot --init; }
+# Wine's services start now and stay. Started by a test, they would hold its output open after it has ended.
+mkdir -p "$WINEPREFIX"
+wineserver --persistent >/dev/null 2>&1 || true # one may be left from a run that was killed
+trap 'wineserver --kill' EXIT
+wineboot >/dev/null 2>&1
 
 # Go takes its random numbers from a library that Wine 8 lacks.
 random=$WINEPREFIX/drive_c/windows/system32/bcryptprimitives.dll
