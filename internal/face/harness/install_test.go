@@ -18,11 +18,11 @@ import (
 func newSite(t *testing.T) Site {
 	t.Helper()
 	dir := realPath(t.TempDir())
-	for _, name := range []string{"HOME", "USERPROFILE", "AppData"} {
+	for _, name := range []string{"HOME", "USERPROFILE", "AppData", "LOCALAPPDATA"} {
 		t.Setenv(name, filepath.Join(dir, "home"))
 	}
 	for _, name := range strings.Fields("XDG_CONFIG_HOME XDG_STATE_HOME CLAUDE_CONFIG_DIR CLAUDE_PROJECT_DIR CODEX_HOME GEMINI_CLI_HOME GEMINI_PROJECT_DIR DARN_STATE_DIR " +
-		"COPILOT_HOME CLINE_DIR PI_CODING_AGENT_DIR LOCALAPPDATA OPENCODE_CONFIG OPENCODE_CONFIG_DIR OPENCODE_CONFIG_CONTENT OPENCODE_PERMISSION") {
+		"COPILOT_HOME CLINE_DIR PI_CODING_AGENT_DIR OPENCODE_CONFIG OPENCODE_CONFIG_DIR OPENCODE_CONFIG_CONTENT OPENCODE_PERMISSION") {
 		t.Setenv(name, "")
 	}
 	s := Site{Root: filepath.Join(dir, "project"), Program: "/opt/my tools/darn"}

@@ -111,10 +111,10 @@ func opencodeGlob(root, pattern string) string {
 	}
 	parts := strings.FieldsFunc("/"+strings.TrimPrefix(pattern, "/")+"\x00", func(r rune) bool { return r == '*' })
 	for i, part := range parts {
-		parts[i] = strings.ReplaceAll(literalGlob(part), `\?`, "?")
+		parts[i] = strings.ReplaceAll(literalGlob(part), "[?]", "?")
 	}
 	glob := strings.TrimSuffix(strings.Join(parts, "{*,*/**/*}"), "\x00")
-	return literalGlob(filepath.ToSlash(root)) + strings.ReplaceAll(glob, "/../", `/\../`)
+	return literalGlob(filepath.ToSlash(root)) + strings.ReplaceAll(glob, "/../", "/[.]./")
 }
 
 type member struct {

@@ -140,7 +140,7 @@ func globIn(dir, pattern string) string {
 		pattern = "/" + rest
 	}
 	if pattern = strings.TrimSuffix(strings.TrimPrefix(pattern, "./"), "/"); !doublestar.ValidatePattern(pattern) {
-		pattern = strings.NewReplacer(`\*`, "*", `\?`, "?").Replace(literalGlob(pattern))
+		pattern = strings.NewReplacer("[*]", "*", "[?]", "?").Replace(literalGlob(pattern))
 	}
 	if pattern = cmp.Or(pattern, "."); pattern != "." && !strings.Contains(pattern, "/") {
 		pattern = "**/" + pattern
@@ -154,8 +154,9 @@ func absoluteGlob(pattern string) string {
 	return globIn(filepath.FromSlash(dir), "/"+rest)
 }
 
+// literalGlob escapes by brackets, since on Windows a backslash in a pattern separates folders.
 func literalGlob(text string) string {
-	return strings.NewReplacer(`\`, `\\`, "*", `\*`, "?", `\?`, "[", `\[`, "]", `\]`, "{", `\{`, "}", `\}`).Replace(text)
+	return strings.NewReplacer(`\`, `\\`, "*", "[*]", "?", "[?]", "[", "[[]", "{", "[{]", "}", "[}]").Replace(text)
 }
 
 // filesIn returns the files in dir that match a pattern.
