@@ -110,6 +110,9 @@ func (r *reindenter) settleUnits(updated *block) {
 		return
 	}
 	// With nothing else to go by, a line that is n tabs deep in one text tells the other's unit.
+	if r.theirs == "\t" && !isMadeOf(updated.text, r.ours) {
+		r.ours = ""
+	}
 	for _, p := range r.pairs {
 		if n := strings.Count(p.theirs, "\t"); r.ours == "" && n > 0 && len(p.ours) >= 2*n && len(p.ours)%n == 0 && len(p.ours)/n <= source.TabWidth {
 			r.ours = p.ours[:len(p.ours)/n]
@@ -117,6 +120,16 @@ func (r *reindenter) settleUnits(updated *block) {
 	}
 	standard := strings.Repeat(" ", source.TabWidth)
 	r.ours, r.theirs = cmp.Or(r.ours, standard), cmp.Or(r.theirs, standard)
+}
+
+// isMadeOf says whether each line that opens a block is indented by whole units.
+func isMadeOf(text, unit string) bool {
+	for line := range strings.Lines(text) {
+		if unit != "" && opensBlock(line) && len(source.IndentOf(line))%len(unit) != 0 {
+			return false
+		}
+	}
+	return true
 }
 
 // unitLike returns the unit if it is made of the blank that the seen indent starts with.

@@ -137,7 +137,9 @@ func (s *search) besideTwins(at *site, trail *trail) {
 	if at.showsResult || at.old.stands == byteForByte || s.named {
 		return
 	}
-	if miss, ok := s.nearMiss(at.old.place); ok {
+	if p := at.old.place; p.forgave&forgaveIndent != 0 && !slices.ContainsFunc(tokenTexts(s.old), isName) && isShift(s.fitAt(p).indents) && !at.history.isThePlace {
+		at.rival = &rival{s.t.linesOf(p.span), "at another depth, and it has no name to tell that place by"}
+	} else if miss, ok := s.nearMiss(at.old.place); ok {
 		at.rival = &rival{miss, objection(fmt.Sprintf("it is laid out as at %s, where one line differs, so this may be only a twin", describeLines(miss)))}
 	}
 }

@@ -36,14 +36,18 @@ func (s *search) nearMiss(p place) (span, bool) {
 }
 
 // differsInOneLine says whether the text stands from the given line on, indents
-// and blank lines included, but for one line, which is a version of the quoted one.
+// and blank lines included, but for one line, which is a version of the quoted one, or but for closing brackets.
 func (t *Text) differsInOneLine(text []string, first int) bool {
-	differing := 0
+	differing, closers := 0, 0
 	for n, ours := range text {
 		if first+n < 0 || first+n >= len(t.lineStarts()) {
 			return false
 		}
 		theirs := t.lineText(first + n)
+		if isCloser(ours) && ours != theirs {
+			closers++
+			continue
+		}
 		bare := n == 0 && len(text) > 1 && source.IndentOf(ours) == ""
 		if source.Trim(ours) != "" && !bare && source.IndentOf(ours) != source.IndentOf(theirs) {
 			return false
@@ -54,5 +58,5 @@ func (t *Text) differsInOneLine(text []string, first int) bool {
 			}
 		}
 	}
-	return differing == 1
+	return (differing == 1) != (closers > 0)
 }
