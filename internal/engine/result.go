@@ -86,12 +86,14 @@ func (s *search) onlyResult(places []place) *site {
 func (s *search) resultSite(r *reading, results []place) *site {
 	c, back := r.change(), r.change().reversed()
 	var best *site
+	bringsText := c.gained() > 0
 	for _, n := range results {
 		site := &site{new: sideAt(n), showsResult: true}
 		if site.removed = s.echoOf(back, s.t.linesOf(s.t.inner(n.span)), nil, removedLines); !s.isWhole(c, n) {
 			site.removed = echo{line: s.t.lineAt(s.t.inner(n.span).start), decisive: true}
 		}
-		if best == nil || best.removed.echoed() {
+		// What is left of a removal stood there before, so then one place that still has the lines outweighs the others.
+		if best == nil || best.removed.echoed() == bringsText {
 			best = site
 		}
 	}

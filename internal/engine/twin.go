@@ -36,16 +36,16 @@ func (s *search) nearMiss(p place) (span, bool) {
 }
 
 // differsInOneLine says whether the text stands from the given line on, indents
-// and blank lines included, but for one line, which is a version of the quoted one, or but for closing brackets.
+// and blank lines included, but for one line, which is a version of the quoted one, or but for lines without words.
 func (t *Text) differsInOneLine(text []string, first int) bool {
-	differing, closers := 0, 0
+	differing, wordless := 0, 0
 	for n, ours := range text {
 		if first+n < 0 || first+n >= len(t.lineStarts()) {
 			return false
 		}
 		theirs := t.lineText(first + n)
-		if isCloser(ours) && ours != theirs {
-			closers++
+		if !hasWords(ours, 1) && strings.TrimRight(ours, " \t") != strings.TrimRight(theirs, " \t") {
+			wordless++
 			continue
 		}
 		bare := n == 0 && len(text) > 1 && source.IndentOf(ours) == ""
@@ -58,5 +58,5 @@ func (t *Text) differsInOneLine(text []string, first int) bool {
 			}
 		}
 	}
-	return (differing == 1) != (closers > 0)
+	return (differing == 1) != (wordless > 0)
 }
