@@ -17,17 +17,25 @@ const (
 	copiedLine  = 2 // the same for an import, which sibling files have too, and for a changed line, which a twin has
 	commonLine  = 1 // agrees, and has twins
 	framingLine = 1 // for each line that agrees on the side of the change that has fewer
-	versionLine = 1 // is there with a slip
-	allCode     = 3 // nothing differs but comments, and one slip
+	slipLine    = 1 // is there with a slip
+	allCode     = 4 // nothing differs but comments, and one slip
 
 	missingLine = -1 // a quoted line of code is not there, or the file has code between the quoted lines
 	otherName   = -3 // a line is there, and declares another name
+	otherWord   = -4 // a line is there in the same shape with another word or string, as in a twin
 	otherBeside = -6 // the line right beside a change is another, which git calls a conflict
+
+	// These count once each.
+	declaringLine = 2 // a unique line names a function or section
+	longLine      = 1 // a unique line has over longWeight
+	grownLine     = 3 // a line has only gained or lost tokens, as lines do over time
+	lostName      = 1 // the first line that differs has a name which the file lacks, so it is of another time, and not of a twin
+	longWeight    = 50
 
 	// mostCounted bounds the changed, common and framing lines that count: more of them say no more.
 	mostCounted = 3
-	// enough names a place: three unique lines, or two where only comments differ.
-	enough = 9
+	// enough names a place: three or four unique lines, or two where only comments differ.
+	enough = 10
 )
 
 // A context is what the quoted lines say about a site whose changed lines stand.
@@ -55,9 +63,10 @@ type weighing struct {
 	c *change
 	l *laying
 
-	common, changed    int
-	above, below       int // the lines of context that agree on each side
-	lacksCode, slipped bool
+	declares, long, grown, lost int // the points that count once
+	common, changed             int
+	above, below                int // the lines of context that agree on each side
+	lacksCode, slipped          bool
 }
 
 // weigh measures the context of c, given the other places that resemble it.
@@ -81,7 +90,7 @@ func (s *search) weigh(c *change, l *laying, others []likeness) context {
 	w.weighNesting()
 	w.weighBeside()
 	w.points += framingLine*min(w.above, w.below, mostCounted) + commonLine*min(w.common, mostCounted) + copiedLine*min(w.changed, mostCounted)
-	w.points += int(s.support)
+	w.points += w.declares + w.long + w.grown + w.lost + int(s.support)
 	if !w.lacksCode {
 		w.points += allCode
 	}
@@ -107,13 +116,20 @@ func (w *weighing) agree(n int, line string) {
 		w.common++
 		return
 	}
-	switch w.unique++; {
-	case w.t.isImport(w.l.at[n], line):
+	if w.unique++; w.t.isImport(w.l.at[n], line) {
 		w.points += copiedLine
-	case !w.c.untouched()[n]:
-		w.changed++
-	default:
+		return
+	}
+	if w.c.untouched()[n] {
 		w.points += uniqueLine
+	} else {
+		w.changed++
+	}
+	if line = source.Trim(line); declared(w.t.lang, line) != "" && (opensBlock(line) || isHeading(w.t.lang, line)) {
+		w.declares = declaringLine
+	}
+	if weight(line) > longWeight {
+		w.long = longLine
 	}
 }
 
@@ -141,6 +157,9 @@ func (w *weighing) weighMissing(n int, code string, others []likeness) {
 	if w.lacksCode = w.lacksCode || code != ""; !hasWords(code, 1) {
 		return
 	}
+	if !lackedCode && slices.ContainsFunc(tokenTexts(code), func(name string) bool { return len(name) >= sharedName && isName(name) && !w.t.holds(name) }) {
+		w.lost = lostName
+	}
 	if name := w.staleName(code); name != "" {
 		w.otherPlace = objection(fmt.Sprintf("the added lines use %s, which only the quoted context has", name))
 	}
@@ -149,6 +168,10 @@ func (w *weighing) weighMissing(n int, code string, others []likeness) {
 		return
 	}
 	theirs, differs := withoutRemark(w.t.lang, w.t.lineText(at)), objection(fmt.Sprintf("line %d, in the context of the change, differs from the quote", at+1))
+	ours, now := tokenTexts(code), tokenTexts(theirs)
+	if len(common(ours, now)) == min(len(ours), len(now)) {
+		w.grown = grownLine
+	}
 	switch variance := varianceOf(code, theirs); {
 	case declared(w.t.lang, code) != declared(w.t.lang, theirs) || w.t.isUnderlined(at):
 		w.points, w.differs = w.points+otherName, objection(fmt.Sprintf("line %d has another name than the quote", at+1))
@@ -158,10 +181,12 @@ func (w *weighing) weighMissing(n int, code string, others []likeness) {
 	case variance == opposite, variance == value && w.c.touches(n):
 		w.contradiction = differs
 	case variance == value:
-		w.differs = cmp.Or(w.differs, differs)
+		if w.differs = cmp.Or(w.differs, differs); swapsWords(ours, now) {
+			w.points, w.lost = w.points+otherWord, 0
+		}
 	case !w.slipped:
 		// One slip is an accident. A second may be the habit of a twin.
-		w.points, w.lacksCode, w.slipped = w.points+versionLine, lackedCode, true
+		w.points, w.lacksCode, w.slipped = w.points+slipLine, lackedCode, true
 	}
 }
 

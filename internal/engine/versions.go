@@ -164,3 +164,12 @@ func opensArguments(line string) bool {
 	declares := slices.ContainsFunc(tokenTexts(line), func(token string) bool { return source.OneOf(token, declarers) })
 	return !declares && strings.Contains(line, ".") && strings.Count(line, "(") > strings.Count(line, ")")
 }
+
+// swapsWords says whether two lines have the same punctuation, and differ in more than numbers.
+func swapsWords(ours, theirs []string) bool {
+	without := func(tokens []string, skip func(string) bool) []string {
+		return slices.DeleteFunc(slices.Clone(tokens), skip)
+	}
+	isNumber := func(token string) bool { return '0' <= token[0] && token[0] <= '9' }
+	return slices.Equal(without(ours, source.StartsWord), without(theirs, source.StartsWord)) && !slices.Equal(without(ours, isNumber), without(theirs, isNumber))
+}
