@@ -1,6 +1,7 @@
 package engine
 
 import (
+	"slices"
 	"strings"
 
 	"github.com/darn/darn/edit"
@@ -18,6 +19,20 @@ func WriteOut(lang *source.Language, old, updated string) (string, error) {
 	}
 	if refusal := s.placeholder(place{}); refusal != nil {
 		return "", refusal
+	}
+	// The author has not typed the old lines, so even one that is like a new line would go unseen.
+	fresh, lines := newElisions(lang, old, marked), strings.Split(marked, "\n")
+	i := slices.IndexFunc(lines, func(line string) bool { return fresh[source.Trim(line)] && isRemark(lang, line) && !isBareDots(line) })
+	if i < 0 {
+		return updated, nil
+	}
+	c := newChange(old, marked)
+	for _, h := range c.hunks {
+		if h.b.start <= i && i < h.b.end && len(codeLines(lang, c.removed(h))) > 0 {
+			refusal := edit.Refuse(edit.Placeholder, "new_string has the comment %q in place of code, which would be lost", clip(source.Trim(lines[i]), 0, lineBudget/2))
+			refusal.Next = "Write that code out in new_string, or insert the new lines with at. If it is meant to go, send the edit with force."
+			return "", refusal
+		}
 	}
 	return updated, nil
 }
