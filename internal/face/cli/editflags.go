@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strings"
@@ -53,7 +54,8 @@ func lineFlags(cmd *cobra.Command, first, last *int, lead string) {
 	cmd.MarkFlagsMutuallyExclusive("lines", "end-line")
 	// The fields' own spelling works too.
 	flags.SetNormalizeFunc(func(_ *pflag.FlagSet, name string) pflag.NormalizedName {
-		return pflag.NormalizedName(strings.ReplaceAll(name, "_", "-"))
+		name = strings.ReplaceAll(name, "_", "-")
+		return pflag.NormalizedName(cmp.Or(map[string]string{"old-string": "old", "new-string": "new", "replace-all": "all"}[name], name))
 	})
 }
 

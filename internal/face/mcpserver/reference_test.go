@@ -134,3 +134,26 @@ func TestNotebookIsReadAndEditedByItsCells(t *testing.T) {
 	c.expect("replace", args{"glob": "*.ipynb", "pattern": "x = 1", "replacement": "x = \"OUT\"", "expect": 1}, "^applied")
 	c.holds("a.ipynb", book(cell(`"theirs()"`), cell(`"x = \"OUT\"\n","stop()"`)))
 }
+
+func TestLineIsAddedTwiceByOneWhoHasSeenItThere(t *testing.T) {
+	c := connect(t, Options{}, map[string]string{"log.txt": "a\n"})
+	add := args{"file_path": "log.txt", "at": "end", "new_string": "b"}
+	c.expect("edit", add, "^applied")
+	c.expect("read", args{"file_path": "log.txt", "limit": 1}, "1\ta")
+	c.expect("edit", add, "^already_applied")
+	c.expect("read", args{"file_path": "log.txt"}, "2\tb")
+	add["expected_sha256"] = c.expect("edit", add, `^applied.*sha256 (\w+)`)[1]
+	c.expect("edit", add, "^applied")
+	c.expect("edit", add, "^already_applied")
+	c.holds("log.txt", "a\nb\nb\nb\n")
+}
+
+func TestCandidateSettlesAMisspeltSourceOrQuote(t *testing.T) {
+	c := connect(t, Options{}, map[string]string{"a.py": shop})
+	id := c.expect("edit", args{"file_path": "b.py", "old_string": "", "from": args{"path": "a.py", "symbol": "fees", "cut": true}}, "^not_found: a.py"+refusalID)[1]
+	c.expect("edit", args{"retry": id, "candidate": 1}, "^applied")
+	c.holds("b.py", "def fee(x):\n    return x * 2\n")
+	id = c.expect("edit", args{"file_path": "a.py", "old_string": "    return x / 55", "at": "before", "new_string": "x += 1"}, "^no_match.*To finish"+refusalID)[1]
+	c.expect("edit", args{"retry": id, "candidate": 1}, "^applied")
+	c.holds("a.py", "def tax(x):\n    x += 1\n    return x / 5\n")
+}

@@ -46,7 +46,7 @@ func (r *retryable) advice() string {
 	switch {
 	case !choosable(refusal) || (marked && refusal.Suggestion == nil):
 		return fmt.Sprintf("To resend it, call edit with {\"retry\": %q} and what changes.\n", r.id)
-	case !misquoted(refusal):
+	case !misquoted(refusal) || given(r.call.arguments, "from") || r.call.arguments["at"] == "before" || r.call.arguments["at"] == "after":
 		return fmt.Sprintf("To finish, call edit with {\"retry\": %q, \"candidate\": N}.\n", r.id)
 	case refusal.Suggestion != nil:
 		return fmt.Sprintf("To accept the suggestion, call edit with {\"retry\": %q, \"candidate\": 1}.\n", r.id)

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/darn/darn/edit"
+	"github.com/darn/darn/internal/engine"
 	"github.com/darn/darn/internal/road/refuse"
 	"github.com/darn/darn/internal/road/shown"
 	"github.com/darn/darn/internal/text/notebook"
@@ -19,11 +20,7 @@ func isNotebook(e *entry) bool { return notebook.Is(e.path) }
 // targetInNotebook returns the cell, or the symbol in a cell, that e names. Any other name is one of the JSON's.
 func (d *Draft) targetInNotebook(file spot, version edit.Digest, e edit.Edit) (s spot, ok bool, err error) {
 	nb := file.f.Notebook()
-	switch {
-	case e.Old != "":
-		return s, false, refuse.Next(edit.Refuse(edit.Unsupported, "in a notebook, at and from do not go with old_string"),
-			`Name a symbol or a cell, such as "cell 2", or put the old text in new_string too.`)
-	case atEdge(e):
+	if atEdge(e) {
 		s = spot{entry: file.entry, f: file.f, nb: nb, text: passage.New(nb.CodeFile(), ""), wholeCell: true}
 		if s.First = 1; e.At == edit.AtEnd {
 			s.cell = max(0, len(nb.Cells)-1)
@@ -46,6 +43,30 @@ func (d *Draft) targetInNotebook(file spot, version edit.Digest, e edit.Edit) (s
 		err = s.findSymbol(e)
 	}
 	return s, true, err
+}
+
+// findInCells makes s the lines of a cell's source that the probe quotes.
+func (d *Draft) findInCells(s *spot, version edit.Digest, probe engine.Change) error {
+	nb := s.f.Notebook()
+	scope, _, err := d.scopeInNotebook(s.f, &probe, version)
+	if err != nil {
+		return err
+	}
+	if scope == nil || len(nb.Cells) == 0 {
+		return edit.Refuse(edit.NoMatch, "no cell's source is there, and at and from go by the sources")
+	}
+	probe.Scope = *scope
+	found, err := resolveInScript(s.f, probe, d.History(s.f, version))
+	if err != nil {
+		return err
+	}
+	cell, first := nb.Locate(found.Matches[0].StartLine)
+	last := first + found.Matches[0].EndLine - found.Matches[0].StartLine
+	if *s, err = s.entry.spot(cell); err == nil && last > s.text.Len() {
+		return acrossCells()
+	}
+	s.Target = passage.Target{First: first, Last: last}
+	return err
 }
 
 // findCell returns the index that the named cell now has, or -1 if the name is not a cell's.

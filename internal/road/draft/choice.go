@@ -64,7 +64,7 @@ func (d *Draft) editChosen(at *entry, op edit.Op, i int, c Choice) error {
 func (d *Draft) chosen(f *File, e edit.Edit, c Choice) (_ edit.Edit, scope *engine.Scope, forgave string, err error) {
 	candidate := c.Refusal.Candidates[c.Candidate-1]
 	if ByReference(e) && (candidate.Occurrence == 0 || c.Replacement != nil) {
-		e, err = c.named(f, e)
+		e, err = d.named(f, e, c)
 		return e, nil, "", err
 	}
 	if scope, err = c.carry(f); err != nil {
@@ -145,21 +145,46 @@ func (d *Draft) occurrence(f *File, e edit.Edit, c Choice, line int) (int, error
 	return n + rank + 1, nil
 }
 
-// named returns e with the candidate's name in the place of the one that was refused, if that still means it.
-func (c Choice) named(f *File, e edit.Edit) (edit.Edit, error) {
+// named returns an edit by reference with the candidate in the place of the name or the quote that was refused, if that still means it.
+func (d *Draft) named(f *File, e edit.Edit, c Choice) (_ edit.Edit, err error) {
+	candidate, here := c.Refusal.Candidates[c.Candidate-1], c.Refusal.Path == f.Path
+	var missing error
+	if here && e.Symbol != "" {
+		_, missing = f.earlier(c.Met).Symbol(e.Symbol)
+	}
+	switch {
+	case e.Old != "" && e.Before+e.After == "" && c.Refusal.Code == edit.NoMatch && !candidate.Clipped:
+		lines, err := c.carry(f)
+		if err == nil {
+			e.Old, e.Near, e.Occurrence = candidate.Text, lines.FirstLine, 0
+		}
+		return e, err
+	case candidate.Symbol == "" || c.Refusal.Code != edit.NotFound && c.Refusal.Code != edit.Ambiguous:
+	case missing != nil:
+		e.Symbol = candidate.Symbol
+		return e, c.checkNamesake(f)
+	case e.From != nil && e.From.Symbol != "" && e.Within == "":
+		from := *e.From
+		from.Symbol, e.From = candidate.Symbol, &from
+		if f, err = d.Read(c.Refusal.Path, ""); err != nil {
+			return e, err
+		}
+		return e, c.checkNamesake(f)
+	}
+	return e, edit.Refuse(edit.Malformed, "a candidate does not settle this edit: retry with the field that was wrong")
+}
+
+// checkNamesake refuses a candidate such as "add#2" whose name has passed to a twin.
+func (c Choice) checkNamesake(f *File) error {
 	name := c.Refusal.Candidates[c.Candidate-1].Symbol
-	if _, err := f.passages().Symbol(e.Symbol); e.Symbol == "" || err == nil || name == "" || c.Refusal.Path != f.Path {
-		return e, edit.Refuse(edit.Malformed, "a candidate does not settle this edit: retry with the field that was wrong")
+	if !strings.Contains(name, "#") {
+		return nil
 	}
-	if e.Symbol = name; !strings.Contains(name, "#") {
-		return e, nil
-	}
-	// A name with a number may have passed to a twin.
 	lines, err := c.carry(f)
 	if target, missing := f.passages().Symbol(name); err != nil || missing != nil || target.Symbol.Line != lines.FirstLine {
-		return e, movedOn()
+		return movedOn()
 	}
-	return e, nil
+	return nil
 }
 
 func (d *Draft) resolveChosen(f *File, e edit.Edit, scope engine.Scope) (engine.Result, error) {

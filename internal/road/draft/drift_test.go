@@ -214,3 +214,18 @@ func TestLastLineOfABlockIsNotFollowedIntoANewBlockBelowIt(t *testing.T) {
 		t.Errorf("the file became:\n%s", got["a.py"])
 	}
 }
+
+func TestLinesFollowARenamedFunctionButNotItsCopy(t *testing.T) {
+	const body, z = "():\n    x = 1\n    return x\n\n\n", "def z():\n    pass\n\n\n"
+	for now, follows := range map[string]bool{
+		"def b" + body + z: true,
+		z + "def a" + body: true,
+		z + "def b" + body: false,
+		"def a():\n    return 2\n\n\ndef b" + body + z: false,
+	} {
+		got, err := apply(map[string]string{"a.py": now}, map[string]string{"a.py": "def a" + body + z}, []edit.Op{{Path: "a.py", Edits: []edit.Edit{{StartLine: 2}}}})
+		if follows && got["a.py"] != strings.Replace(now, "    x = 1\n", "", 1) || !follows && (err == nil || edit.Refusals(err)[0].Code != edit.Stale) {
+			t.Errorf("%q became %q: %v", now, got["a.py"], err)
+		}
+	}
+}

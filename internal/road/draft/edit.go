@@ -56,6 +56,10 @@ func (d *Draft) edit(op edit.Op) error {
 	if err != nil {
 		return err
 	}
+	if head := op.Edits[0]; e.now == nil && head.From != nil && countTargets(head) == 0 && replaces(head) {
+		head.At = edit.AtEnd
+		op.Edits = append([]edit.Edit{head}, op.Edits[1:]...)
+	}
 	// As in the builtin editors, an empty old text creates a missing file. So does text for its start or end.
 	if head := op.Edits[0]; e.now == nil && op.ExpectedSHA256 == "" && (head.Old == "" && !ByReference(head) || atEdge(head) && !isNotebook(e)) {
 		err = d.put(e, nil)

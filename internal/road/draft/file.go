@@ -29,6 +29,8 @@ type File struct {
 	ladder  *engine.Text
 	lines   *passage.Text
 	cells   *notebook.Notebook
+	// versions has the earlier texts that edits have referred to.
+	versions map[string]*passage.Text
 }
 
 // SHA256 returns the digest of f.Data.
@@ -47,6 +49,17 @@ func (f *File) passages() *passage.Text {
 		f.lines = passage.New(f.Path, f.Text)
 	}
 	return f.lines
+}
+
+// earlier returns a version of f's text, prepared once for all the edits that refer to it.
+func (f *File) earlier(text string) *passage.Text {
+	if f.versions == nil {
+		f.versions = map[string]*passage.Text{f.Text: f.passages()}
+	}
+	if f.versions[text] == nil {
+		f.versions[text] = passage.New(f.Path, text)
+	}
+	return f.versions[text]
 }
 
 // Notebook returns f's cells, or nil if it is not a notebook.

@@ -110,8 +110,8 @@ func (d *Draft) scopeInNotebook(f *File, c *engine.Change, version edit.Digest) 
 	return scope, false, nil
 }
 
-// resolveInCells makes a change in the notebook's script, and returns it as one of the JSON.
-func (d *Draft) resolveInCells(f *File, c engine.Change, past engine.History) (engine.Result, error) {
+// resolveInScript makes a change in the notebook's script. A refusal speaks of the cells.
+func resolveInScript(f *File, c engine.Change, past engine.History) (engine.Result, error) {
 	nb := f.Notebook()
 	script := nb.Script()
 	if c.Near > 0 {
@@ -131,6 +131,18 @@ func (d *Draft) resolveInCells(f *File, c engine.Change, past engine.History) (e
 	for _, r := range edit.Refusals(err) {
 		inCells(nb, r)
 	}
+	return res, err
+}
+
+func acrossCells() error {
+	return refuse.Next(edit.Refuse(edit.NoMatch, "the change reaches from one cell into another"), "Send one edit for each cell.")
+}
+
+// resolveInCells makes a change in the notebook's script, and returns it as one of the JSON.
+func (d *Draft) resolveInCells(f *File, c engine.Change, past engine.History) (engine.Result, error) {
+	nb := f.Notebook()
+	script := nb.Script()
+	res, err := resolveInScript(f, c, past)
 	if err == nil {
 		script, err = edit.Apply(script, res.Splices)
 	}
@@ -139,7 +151,7 @@ func (d *Draft) resolveInCells(f *File, c engine.Change, past engine.History) (e
 	}
 	sources, ok := nb.Sources(script)
 	if !ok {
-		return engine.Result{}, refuse.Next(edit.Refuse(edit.NoMatch, "the change reaches from one cell into another"), "Send one edit for each cell.")
+		return engine.Result{}, acrossCells()
 	}
 	res.Splices = nb.SetSources(sources)
 	for n, m := range res.Matches {

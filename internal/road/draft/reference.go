@@ -1,17 +1,13 @@
 package draft
 
 import (
-	"cmp"
-	"errors"
 	"slices"
-	"sort"
 	"strings"
 
 	"github.com/darn/darn/edit"
 	"github.com/darn/darn/internal/engine"
-	"github.com/darn/darn/internal/road/refuse"
-	"github.com/darn/darn/internal/road/tree"
 	"github.com/darn/darn/internal/text/passage"
+	"github.com/darn/darn/internal/text/syntax"
 	"github.com/darn/darn/internal/text/textfile"
 )
 
@@ -25,13 +21,15 @@ func replaces(e edit.Edit) bool { return e.At == "" || e.At == edit.AtReplace }
 
 // checkReference refuses fields that contradict each other.
 func checkReference(e edit.Edit) error {
-	targets := count(e.Old != "", e.Symbol != "", e.StartLine != 0)
+	targets := countTargets(e)
 	var why string
 	switch {
 	case !replaces(e) && !atEdge(e) && e.At != edit.AtBefore && e.At != edit.AtAfter:
 		why = "at must be replace, before, after, start or end"
 	case badLines(e.StartLine, e.EndLine):
 		why = "lines count from 1, and end_line needs a start_line that is not after it"
+	case e.Old != "" && e.Symbol != "":
+		why = "give old_string or symbol, not both; to look for old_string inside a symbol, name that as within"
 	case targets > 1:
 		why = "give only one of old_string, symbol and start_line"
 	case atEdge(e) && targets > 0:
@@ -58,105 +56,12 @@ func checkReference(e edit.Edit) error {
 	return edit.Refuse(edit.Malformed, "%s", why)
 }
 
+func countTargets(e edit.Edit) int { return count(e.Old != "", e.Symbol != "", e.StartLine != 0) }
+
 func badLines(first, last int) bool { return first < 0 || last != 0 && (first == 0 || last < first) }
 
 func count(conditions ...bool) int {
 	return len(slices.DeleteFunc(conditions, func(holds bool) bool { return !holds }))
-}
-
-// A batch makes the edits by reference of one file. Those that leave each other alone are
-// worked out in one text and spliced together, so that many cost no more than a pass over it.
-type batch struct {
-	d     *Draft
-	entry *entry
-	op    edit.Op
-	// splices, in order, and placed are what is still to be made.
-	splices []edit.Splice
-	placed  []tree.Placed
-}
-
-// editByReference makes op.Edits[first:end].
-func (d *Draft) editByReference(e *entry, op edit.Op, first, end int) error {
-	b := &batch{d: d, entry: e, op: op}
-	var errs []error
-	for i := first; i < end; i++ {
-		errs = append(errs, d.refuseAs(e, i, op.Edits[i], b.add(i)))
-	}
-	return errors.Join(append(errs, d.refuseAs(e, end-1, op.Edits[end-1], b.flush()))...)
-}
-
-// refuseAs completes the refusal of the edit with that index.
-func (d *Draft) refuseAs(e *entry, index int, change edit.Edit, err error) error {
-	err = refuse.At(e.path, err)
-	for _, r := range edit.Refusals(err) {
-		r.Edit = index
-		if f, unreadable := d.Read(r.Path, ""); unreadable == nil {
-			d.Explain(f, change, r)
-		}
-	}
-	return err
-}
-
-func (b *batch) flush() error {
-	splices, placed := b.splices, b.placed
-	b.splices, b.placed = nil, nil
-	return b.entry.splice(splices, placed, step{op: b.d.op, edit: -1, unquoted: true})
-}
-
-func (b *batch) add(i int) error {
-	e := b.op.Edits[i]
-	if err := checkReference(e); err != nil {
-		return err
-	}
-	alone := e.From != nil || e.Old != "" || strings.Contains(e.Symbol, "#") || isNotebook(b.entry)
-	if !alone && len(b.splices) > 0 {
-		if m, err := b.d.plan(b.entry, b.op, e); err == nil && b.leavesAlone(m) {
-			b.put(i, m)
-			return nil
-		}
-	}
-	if err := b.flush(); err != nil {
-		return err
-	}
-	m, err := b.d.plan(b.entry, b.op, e)
-	if err != nil {
-		return err
-	}
-	if b.put(i, m); !alone {
-		return nil
-	}
-	if err := b.flush(); err != nil || e.From == nil || !e.From.Cut || m.stays {
-		return err
-	}
-	return b.d.cut(m, i, e.Force)
-}
-
-// leavesAlone says that m is what it would be if the pending splices had been made.
-func (b *batch) leavesAlone(m *move) bool {
-	start, end := m.splice.Start, m.splice.End
-	if !m.change.Local || m.done {
-		// Its depth and its blank lines follow from its neighbors.
-		start, end = m.to.text.Around(min(m.to.First, m.change.First), max(m.to.Last, m.change.Last))
-	}
-	i := sort.Search(len(b.splices), func(i int) bool { return b.splices[i].End > start })
-	return i == len(b.splices) || b.splices[i].Start >= end
-}
-
-func (b *batch) put(index int, m *move) {
-	e, lines := b.op.Edits[index], m.to.linesInFile()
-	b.placed = append(b.placed, tree.Placed{Edit: index, Match: lines, AlreadyApplied: m.done, Forced: e.Force})
-	for _, warning := range m.warnings {
-		b.d.Warn("%s: %s", b.entry.path, warning)
-	}
-	if m.done {
-		return
-	}
-	i := sort.Search(len(b.splices), func(i int) bool {
-		return cmp.Or(b.splices[i].Start-m.splice.Start, b.splices[i].End-m.splice.End) > 0
-	})
-	if b.splices = slices.Insert(b.splices, i, m.splice); m.to.nb != nil && !e.Force {
-		b.entry.now.watchCell(m.cellWas, m.cellNow)
-	}
 }
 
 // A move is an edit by reference, worked out.
@@ -193,7 +98,7 @@ func (d *Draft) plan(at *entry, op edit.Op, e edit.Edit) (m *move, err error) {
 	if err != nil {
 		return nil, err
 	}
-	if m.done = m.done || !e.Force && m.change.Stands && d.isResent(m, e, block); m.done {
+	if m.done = m.done || !e.Force && m.change.Stands && d.isResent(m, op.ExpectedSHA256, e, block); m.done {
 		return m, nil
 	}
 	if m.to.shift != 0 {
@@ -255,15 +160,18 @@ func (m *move) finishReplacement(e edit.Edit) error {
 	}
 	if s := m.to.Symbol; s != nil && s.StartLine < s.Line {
 		_, headEnd := textfile.LineSpan(typed, 1, 1)
-		if t.Typed(typed).StartsWithCode() && strings.Contains(typed[:headEnd], s.Label[strings.LastIndexByte(s.Label, '.')+1:]) && !t.Take(m.to.Target).StartsWithCode() {
+		if t.Typed(typed).StartsWithCode() && strings.Contains(typed[:headEnd], ownName(s)) && !t.Take(m.to.Target).StartsWithCode() {
 			m.warnings = append(m.warnings, "the comment or decorators above "+s.Name+" are part of it, and new_string has none")
 		}
 	}
 	return nil
 }
 
+// ownName returns a symbol's name without that of its receiver.
+func ownName(s *syntax.Symbol) string { return s.Label[strings.LastIndexByte(s.Label, '.')+1:] }
+
 // isResent says that text which stands at its place already was put there by the same edit, and not by chance.
-func (d *Draft) isResent(m *move, e edit.Edit, block passage.Block) bool {
+func (d *Draft) isResent(m *move, version edit.Digest, e edit.Edit, block passage.Block) bool {
 	if e.From != nil && m.from.entry.now == m.to.entry.now {
 		// What stands there may be the very text that is to be moved or copied.
 		if e.From.Cut || strings.Count(m.to.plain(m.to.f.Text), strings.TrimSpace(block.String())) < 2 {
@@ -281,6 +189,8 @@ func (d *Draft) isResent(m *move, e edit.Edit, block passage.Block) bool {
 	case replaces(e):
 	case block.IsDefinition() && !m.to.wholeCell:
 		resent = true
+	case d.sawPresent(m.to, version):
+		// An author who knows that the text is there means to have it twice.
 	default:
 		if past := d.past().Of(found, ""); past != nil {
 			for w := range past.Writes() {

@@ -52,7 +52,7 @@ func (d *Draft) target(at *entry, version edit.Digest, e edit.Edit) (spot, error
 	if err != nil {
 		return s, err
 	}
-	if s.f.Notebook() != nil && e.StartLine == 0 {
+	if s.f.Notebook() != nil && e.StartLine == 0 && e.Old == "" {
 		if inCell, ok, err := d.targetInNotebook(s, version, e); ok || err != nil {
 			return inCell, err
 		}
@@ -88,23 +88,28 @@ func (s *spot) findSymbol(e edit.Edit) (err error) {
 
 // findQuote finds the lines of e.Old, which must reach the edges of them that the edit goes by.
 func (d *Draft) findQuote(s *spot, version edit.Digest, e edit.Edit) error {
-	scope, err := d.Scope(s.f, e)
-	if err != nil {
-		return err
-	}
 	// What could be removed is there token for token.
-	probe := edit.Edit{Old: e.Old, Near: e.Near, Occurrence: e.Occurrence, Before: e.Before, After: e.After, MaxRung: e.MaxRung, Force: true}
+	probe := edit.Edit{
+		Old: e.Old, Near: e.Near, Occurrence: e.Occurrence, Before: e.Before, After: e.After, Within: e.Within, Anchor: e.Anchor, MaxRung: e.MaxRung, Force: true,
+	}
 	if d.opts.Strict {
 		probe.MaxRung = edit.Exact
 	}
-	found, err := engine.Resolve(s.f.Ladder(), engine.Change{Edit: probe, Scope: scope}, d.History(s.f, version))
-	for _, r := range edit.Refusals(err) {
-		r.Suggestion = nil
+	find := d.findInText
+	if s.f.Notebook() != nil {
+		find = d.findInCells
 	}
-	if err != nil {
+	if err := find(s, version, engine.Change{Edit: probe}); err != nil {
+		for _, r := range edit.Refusals(err) {
+			// The engine's advice is for a pair of strings.
+			if r.Suggestion = nil; r.Code == edit.NoMatch && len(r.Candidates) > 0 {
+				r.Next = "Send the edit again with old_string quoted from the candidate."
+			} else if r.Code == edit.Ambiguous && len(r.Candidates) > 0 && r.Candidates[0].Occurrence > 0 {
+				r.Next = "Choose with occurrence or near, or quote more lines."
+			}
+		}
 		return err
 	}
-	s.Target = passage.Target{First: found.Matches[0].StartLine, Last: found.Matches[0].EndLine}
 	quote, lines := strings.Join(strings.Fields(e.Old), ""), strings.Join(strings.Fields(s.text.Quote(s.First, s.Last)), "")
 	startsInside, endsInside := !strings.HasPrefix(lines, quote), !strings.HasSuffix(lines, quote)
 	if strings.Contains(lines, quote) && (startsInside && e.At != edit.AtAfter || endsInside && e.At != edit.AtBefore) {
@@ -113,6 +118,17 @@ func (d *Draft) findQuote(s *spot, version edit.Digest, e edit.Edit) error {
 		return r
 	}
 	return nil
+}
+
+func (d *Draft) findInText(s *spot, version edit.Digest, probe engine.Change) (err error) {
+	if probe.Scope, err = d.Scope(s.f, probe.Edit); err != nil {
+		return err
+	}
+	found, err := engine.Resolve(s.f.Ladder(), probe, d.History(s.f, version))
+	if err == nil {
+		s.Target = passage.Target{First: found.Matches[0].StartLine, Last: found.Matches[0].EndLine}
+	}
+	return err
 }
 
 // spliceOf returns a change of the spot's text as a splice of its file and, for a cell, the source before and after.

@@ -79,11 +79,13 @@ func (d *Draft) followLines(s *spot, version edit.Digest, e edit.Edit) error {
 		}
 		return err
 	}
+	if base != found.Text {
+		if s.base = base; found.passages().InAnotherFunction(first, found.earlier(base), e.StartLine) {
+			return refuse.Next(edit.Refuse(edit.Stale, "line %d has gone from its function since the file was read; another function has one like it", e.StartLine), readAgain)
+		}
+	}
 	if err := s.followSteps(found.passages(), passage.Target{First: first, Last: last}, e.At); err != nil {
 		return err
-	}
-	if base != found.Text {
-		s.base = base
 	}
 	if s.shift = first - e.StartLine; s.First != first {
 		s.shift = 0 // the request's own edits have moved them, as its author knows
@@ -96,6 +98,14 @@ func (d *Draft) shown(f *File) []shown.Event {
 		return nil
 	}
 	return d.opts.Past.Shown(f)
+}
+
+// sawPresent says that the author names the file's present version, or was shown the spot in it.
+func (d *Draft) sawPresent(s spot, version edit.Digest) bool {
+	found, lines := s.entry.found(), s.linesInFile()
+	return version != "" && version.Names(found.SHA256()) || slices.ContainsFunc(d.shown(found), func(e shown.Event) bool {
+		return e.Quoted && !e.Authored && e.Version == found.SHA256() && e.Shows(lines.StartLine, lines.EndLine)
+	})
 }
 
 // followSteps moves lines of the file as it was found through the splices of the draft.
@@ -154,10 +164,7 @@ func through(steps []step, start, end int) (_ int, intact bool) {
 // quoteIn returns the spot's symbol or cell as a version of the file has it, and its lines there. It is empty if there is none.
 func (s spot) quoteIn(text string) (quote string, first, last int) {
 	if s.nb == nil {
-		t := s.entry.found().passages()
-		if text != s.entry.found().Text {
-			t = passage.New(s.f.Path, text)
-		}
+		t := s.entry.found().earlier(text)
 		if target, err := t.Symbol(s.name); err == nil {
 			return t.Quote(target.First, target.Last), target.First, target.Last
 		}
