@@ -31,7 +31,7 @@ func checkReference(e edit.Edit) error {
 	case e.Old != "" && e.Symbol != "":
 		why = "give old_string or symbol, not both; to look for old_string inside a symbol, name that as within"
 	case targets > 1:
-		why = "give only one of old_string, symbol and start_line"
+		why = "give only one of old_string, symbol and start_line; near picks the match of old_string that is closest to a line"
 	case atEdge(e) && targets > 0:
 		why = "at start or end means the file's, and takes no old_string, symbol or lines; use before or after"
 	case !atEdge(e) && targets == 0:

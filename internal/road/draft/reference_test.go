@@ -100,3 +100,17 @@ func runCase(t *testing.T, text string, files, want map[string]string) {
 		}
 	}
 }
+
+func TestLinesKeepTheirOwnEndings(t *testing.T) {
+	for typed, want := range map[string]string{
+		"a\nb\nC\nd":    "a\r\nb\nC\r\nd",
+		"a\nB\nc\nd":    "a\r\nB\nc\r\nd",
+		"0\na\nb\nc\nd": "0\r\na\r\nb\nc\r\nd",
+		"a\nb":          "a\r\nb",
+	} {
+		got, err := apply(map[string]string{"a.txt": "a\r\nb\nc\r\nd"}, nil, []edit.Op{{Path: "a.txt", Edits: []edit.Edit{{StartLine: 1, EndLine: 4, New: typed}}}})
+		if err != nil || got["a.txt"] != want {
+			t.Errorf("%q gave %q, %v; want %q", typed, got["a.txt"], err, want)
+		}
+	}
+}

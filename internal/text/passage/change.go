@@ -4,7 +4,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/darn/darn/edit"
 	"github.com/darn/darn/internal/text/source"
 )
 
@@ -26,15 +25,6 @@ func (c Change) Text() string { return joined(c.lines, "\n") }
 func (c Change) With(text string) Change {
 	c.lines = strings.Split(strings.TrimSuffix(text, "\n"), "\n")
 	return c
-}
-
-// Splice returns the change as a splice of t. Unchanged lines keep their endings.
-func (t *Text) Splice(c Change) edit.Splice {
-	if slices.Equal(c.lines, t.lines[c.First-1:c.Last]) {
-		start, end := t.Span(c.First, c.Last)
-		return edit.Splice{Start: start, End: end, Text: t.raw[start:end]}
-	}
-	return t.splice(c.First, c.Last, c.lines)
 }
 
 // Replace puts the block in the place of the target.

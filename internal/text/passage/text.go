@@ -57,11 +57,11 @@ func joined(lines []string, ending string) string {
 	return strings.Join(lines, ending) + ending
 }
 
-// splice puts lines in the place of first to last, which may be none. A missing final newline stays missing.
-func (t *Text) splice(first, last int, lines []string) edit.Splice {
+// Splice returns the change as a splice of t. A missing final newline stays missing.
+func (t *Text) Splice(c Change) edit.Splice {
+	first, last, lines := c.First, c.Last, c.lines
 	start, end := t.Span(first, last)
-	ending := t.ending(first)
-	text := joined(lines, ending)
+	ending, text := t.ending(first), t.ended(first, last, lines)
 	switch unended := t.raw != "" && textfile.TrimEnding(t.raw) == t.raw; {
 	case !unended || end < len(t.raw):
 	case first > last:
@@ -69,9 +69,27 @@ func (t *Text) splice(first, last int, lines []string) edit.Splice {
 	case text == "":
 		start = len(textfile.TrimEnding(t.raw[:start]))
 	default:
-		text = strings.TrimSuffix(text, ending)
+		text = textfile.TrimEnding(text)
 	}
 	return edit.Splice{Start: start, End: end, Text: text}
+}
+
+// ended joins lines for the place of first to last. One that stood there keeps its ending, and a new one takes that of the line in its place.
+func (t *Text) ended(first, last int, lines []string) string {
+	kept := map[string][]int{}
+	for n := first; n <= last; n++ {
+		kept[t.line(n)] = append(kept[t.line(n)], n)
+	}
+	var text strings.Builder
+	n := first
+	for _, line := range lines {
+		if stood := kept[line]; len(stood) > 0 {
+			n, kept[line] = stood[0], stood[1:]
+		}
+		text.WriteString(line + t.ending(n))
+		n = max(first, min(n+1, last))
+	}
+	return text.String()
 }
 
 // ending returns that of line n, or of the nearest above that has one.
