@@ -42,7 +42,7 @@ func (t *Text) Take(target Target) Block {
 func (b Block) Empty() bool { return len(b.lines) == 0 }
 
 // String returns the lines, each ended with "\n".
-func (b Block) String() string { return joined(b.lines, "\n") }
+func (b Block) String() string { return joined(b.lines) }
 
 // IsDefinition reports whether the block is a function, a type or the like: something that a file has once.
 func (b Block) IsDefinition() bool { return b.tall }
@@ -51,7 +51,7 @@ func (b Block) IsDefinition() bool { return b.tall }
 func (b Block) StartsWithCode() bool { return b.head() == b.first() }
 
 // Flush returns the block's text with its first line at the margin.
-func (t *Text) Flush(b Block) string { return joined(t.indented(b, ""), "\n") }
+func (t *Text) Flush(b Block) string { return joined(t.indented(b, "")) }
 
 // first returns the first line whose indent tells the block's depth, or 0.
 func (b Block) first() int {

@@ -19,7 +19,7 @@ type Change struct {
 }
 
 // Text returns the new lines, each ended with "\n".
-func (c Change) Text() string { return joined(c.lines, "\n") }
+func (c Change) Text() string { return joined(c.lines) }
 
 // With returns c with other new lines, which end with "\n".
 func (c Change) With(text string) Change {

@@ -36,7 +36,7 @@ func isBlank(line string) bool { return strings.Trim(line, " \t") == "" }
 
 func (c *code) lex() *source.Layout {
 	if c.layout == nil {
-		text, lead := joined(c.lines, "\n"), ""
+		text, lead := joined(c.lines), ""
 		if c.lang.Name == "PHP" && !strings.Contains(text, "<?") {
 			lead = "<?php\n"
 		}

@@ -48,13 +48,13 @@ func (t *Text) Span(first, last int) (start, end int) { return t.starts[first-1]
 func (t *Text) LineAt(offset int) int { return sort.SearchInts(t.starts, offset+1) }
 
 // Quote returns the lines first to last, each ended with "\n".
-func (t *Text) Quote(first, last int) string { return joined(t.lines[first-1:last], "\n") }
+func (t *Text) Quote(first, last int) string { return joined(t.lines[first-1 : last]) }
 
-func joined(lines []string, ending string) string {
+func joined(lines []string) string {
 	if len(lines) == 0 {
 		return ""
 	}
-	return strings.Join(lines, ending) + ending
+	return strings.Join(lines, "\n") + "\n"
 }
 
 // Splice returns the change as a splice of t. A missing final newline stays missing.
