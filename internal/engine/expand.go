@@ -10,10 +10,36 @@ import (
 
 // expand writes out the elision comments of the new text, where they have one reading.
 func (s *search) expand() {
-	if updated := s.expanded(s.old, s.updated); updated != s.updated && updated != s.old {
-		s.updated, s.read = updated, nil
-		s.warnings = append(s.warnings, s.say("the comment in new_string that leaves out code was replaced by that code"))
+	updated := s.expanded(s.old, s.updated)
+	if updated == s.updated || updated == s.old {
+		return
 	}
+	// A new head for the same definition is no wrapper around the old one.
+	oldHead, oldName := headOf(s.t.lang, s.old)
+	if head, name := headOf(s.t.lang, s.updated); name != "" && name == oldName && head != oldHead {
+		return
+	}
+	s.updated, s.read = updated, nil
+	s.warnings = append(s.warnings, s.say("the comment in new_string that leaves out code was replaced by that code"))
+}
+
+// headOf returns the text down to the line that opens its first outermost block, and the name that is declared there, if any.
+func headOf(lang *source.Language, text string) (head, name string) {
+	end := 0
+	for line := range strings.Lines(text) {
+		end += len(line)
+		code := withoutRemark(lang, line)
+		if code == "" || code[0] == '@' || source.IndentOf(line) != source.IndentOf(text) {
+			continue
+		}
+		if code[0] != ')' {
+			name = declared(lang, code)
+		}
+		if strings.HasSuffix(code, ":") || strings.HasSuffix(code, "{") {
+			return text[:end], name[strings.LastIndexByte(name, ' ')+1:]
+		}
+	}
+	return "", ""
 }
 
 // expanded returns the new text with each elision comment replaced by the lines that
@@ -93,18 +119,33 @@ func (s *search) standsForAll(c *change, h hunk, i int) bool {
 		return true
 	}
 	depth := func(line string) int { return source.Width(source.IndentOf(line)) }
-	for _, n := range []int{nextText(added, i-1, -1), nextText(added, i+1, 1)} {
-		if n >= 0 && depth(added[n]) >= depth(added[i]) && !isRemark(s.t.lang, added[n]) {
-			return false // the block has other code, which may replace some of the lines
-		}
-	}
 	opener := slices.IndexFunc(added[:i], func(line string) bool { return opensBlock(line) && depth(line) < depth(added[i]) })
 	code := codeLines(s.t.lang, removed)
+	if opener < 0 || len(code) == 0 || !isWholeBody(s.t.lang, added, i) || depth(added[i]) <= depth(code[0]) || opensBlock(code[len(code)-1]) {
+		return false
+	}
+	// A new line that is like an old one may replace it. In the wrapper's other clauses, only the very line does.
+	var rivals []string
+	for n, line := range added {
+		inClause := n > i && depth(line) > depth(added[opener])
+		if !inClause || slices.ContainsFunc(code, func(was string) bool { return source.Trim(was) == source.Trim(line) }) {
+			rivals = append(rivals, line)
+		}
+	}
 	worded := slices.DeleteFunc(slices.Clone(code), func(line string) bool { return !hasWords(line, 1) })
-	return opener >= 0 && len(code) > 0 && depth(added[i]) > depth(code[0]) && unmatched(worded, others) == len(worded) && !opensBlock(code[len(code)-1]) &&
-		(!opensBlock(code[0]) || !slices.ContainsFunc(others, func(line string) bool {
-			return nextToken(line, 0).of(line) == nextToken(code[0], 0).of(code[0]) && declared(s.t.lang, source.Trim(line)) != ""
-		}))
+	redeclares := opensBlock(code[0]) && slices.ContainsFunc(others, func(line string) bool {
+		return nextToken(line, 0).of(line) == nextToken(code[0], 0).of(code[0]) && declared(s.t.lang, source.Trim(line)) != ""
+	})
+	return unmatched(worded, codeLines(s.t.lang, rivals)) == len(worded) && !redeclares
+}
+
+// isWholeBody says whether line i is all the code of a block that the line above it opens.
+func isWholeBody(l *source.Language, lines []string, i int) bool {
+	isOutside := func(line string) bool {
+		return source.Width(source.IndentOf(line)) < source.Width(source.IndentOf(lines[i]))
+	}
+	above, below := codeLines(l, lines[:i]), codeLines(l, lines[i+1:])
+	return len(above) > 0 && isOutside(above[len(above)-1]) && (len(below) == 0 || isOutside(below[0]))
 }
 
 // shifted returns whole statements with one indent in the place of another. Lines inside a string keep theirs.

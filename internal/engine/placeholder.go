@@ -37,6 +37,9 @@ func (s *search) placeholder(p place) *edit.Refusal {
 		if isRemark(lang, line) {
 			replaced = unmatched(codeLines(lang, c.removed(h)), codeLines(lang, c.added(h)))
 		}
+		if isRemark(lang, line) && !isBareDots(line) && isWholeBody(lang, c.added(h), i) {
+			replaced = lostLines * len(codeLines(lang, c.removed(h))) // a new block is not meant to be empty
+		}
 		isHabit := lang.Wrap == source.WrapProse && isBareDots(line) && strings.Contains(s.t.lf, "\n"+line+"\n")
 		if max(lost, replaced) < lostLines || isHabit {
 			continue

@@ -14,15 +14,8 @@ import (
 func WriteOut(lang *source.Language, old, updated string) (string, error) {
 	marked := markDots(lang, old, updated)
 	s := &search{t: &Text{lang: lang}, old: old, updated: marked, maxRung: edit.Fuzzy}
-	// A new head for the same definition is no wrapper: the body is read as if it stood under the old head.
-	oldHead, oldName := headOf(lang, old)
-	head, name := headOf(lang, marked)
-	if name == "" || name != oldName {
-		oldHead, head = "", ""
-	}
-	same := oldHead + marked[len(head):]
-	if expanded := s.expanded(old, same); expanded != same && strings.HasPrefix(expanded, oldHead) {
-		return head + expanded[len(oldHead):], nil
+	if expanded := s.expandedUnderHead(old, marked); expanded != marked {
+		return expanded, nil
 	}
 	if refusal := s.placeholder(place{}); refusal != nil {
 		return "", refusal
@@ -44,23 +37,18 @@ func WriteOut(lang *source.Language, old, updated string) (string, error) {
 	return updated, nil
 }
 
-// headOf returns the text down to the line that opens its first outermost block, and the name that is declared there, if any.
-func headOf(lang *source.Language, text string) (head, name string) {
-	end := 0
-	for line := range strings.Lines(text) {
-		end += len(line)
-		code := withoutRemark(lang, line)
-		if code == "" || code[0] == '@' || source.IndentOf(line) != source.IndentOf(text) {
-			continue
-		}
-		if code[0] != ')' {
-			name = declared(lang, code)
-		}
-		if strings.HasSuffix(code, ":") || strings.HasSuffix(code, "{") {
-			return text[:end], name[strings.LastIndexByte(name, ' ')+1:]
-		}
+// expandedUnderHead is expanded, where a new head for the same definition is no wrapper around the old one.
+func (s *search) expandedUnderHead(old, updated string) string {
+	oldHead, oldName := headOf(s.t.lang, old)
+	head, name := headOf(s.t.lang, updated)
+	if name == "" || name != oldName {
+		oldHead, head = "", ""
 	}
-	return "", ""
+	same := oldHead + updated[len(head):]
+	if expanded := s.expanded(old, same); expanded != same && strings.HasPrefix(expanded, oldHead) {
+		return head + expanded[len(oldHead):]
+	}
+	return updated
 }
 
 // markDots spells Python's three dots as a comment where they are the body of anything but a definition: that is no stub.

@@ -133,6 +133,10 @@ func (p *placer) fitAt(h *hunk, at int) (spot, bool) {
 	if found.refusal != nil {
 		return spot{}, false
 	}
+	// However little it adds, the new side stands at its line and the old one does not.
+	if done := found.spots[0].verdict.MayBeDone; done != nil {
+		return doneAt(*done), true
+	}
 	return found.spots[0], found.spots[0].applied
 }
 
