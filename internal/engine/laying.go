@@ -147,7 +147,7 @@ func (l *laying) covers(old *laying, c *change) bool {
 	})
 }
 
-// forgave says whether only comments differ between the text and the file's lines under it, or code too.
+// forgave says whether only comments differ between the text and the file's lines under it, or code too, and whether indents do.
 func (l *laying) forgave(t *Text) forgiven {
 	var ours, theirs strings.Builder
 	for _, line := range l.text {
@@ -156,10 +156,16 @@ func (l *laying) forgave(t *Text) forgiven {
 	for n := l.lines().start; n < l.lines().end; n++ {
 		theirs.WriteString(squeezed(withoutRemark(t.lang, t.lineText(n))))
 	}
-	if ours.String() == theirs.String() {
-		return forgaveComments
+	var indent forgiven
+	for n, line := range l.text {
+		if n > 0 && l.same[n] && source.IndentOf(line) != source.IndentOf(t.lineText(l.at[n])) {
+			indent = forgaveIndent
+		}
 	}
-	return forgaveDrift
+	if ours.String() == theirs.String() {
+		return indent | forgaveComments
+	}
+	return indent | forgaveDrift
 }
 
 // nextText returns the first line of the text from n, in the given direction, that is not blank, or -1.
