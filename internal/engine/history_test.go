@@ -64,6 +64,15 @@ func TestAVersionThatWasReadNamesThePlace(t *testing.T) {
 	}
 }
 
+func TestALineBetweenTwoChangesMustBeAsItWasRead(t *testing.T) {
+	base := "def fetch(url):\n    reply = download(url)\n    if reply.failed:\n        report_failure(reply)\n" + north + south + west
+	e := edit.Edit{Old: "download(url)\n    if reply.failed:\n        report_failure(reply)", New: "download(url, retries)\n    if reply.failed:\n        raise Failure(reply)"}
+	now := strings.Replace(base, "if reply", "if not reply", 1)
+	if got := outcome(t, now, e, Known{{Text: base, Name: "the version that was read", Seen: true}}); got != "no_match" {
+		t.Errorf("got %q", got)
+	}
+}
+
 func TestLinesThatWereMovedAreNotAddedAgain(t *testing.T) {
 	const moved = "    oil_the_hinges(gate)\n    tighten_the_bolts(gate)\n"
 	base, now := north+south+west+moved, strings.Replace(north, "\n", "\n"+moved, 1)+south+west

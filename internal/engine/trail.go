@@ -177,6 +177,12 @@ func (t *trail) lay(c *change) (l *laying, whole bool) {
 			}
 		}
 	}
+	// A line that is wedged between changed ones is a part of the change, whichever way a diff pairs it.
+	for n := c.changed().start; n < min(c.changed().end, size); n++ {
+		if l.at[n] < 0 && source.Trim(c.oldLines[n]) != "" && c.touches(n) {
+			return l, false
+		}
+	}
 	return l, slices.IsSorted(slices.DeleteFunc(slices.Clone(l.at), func(at int) bool { return at < 0 }))
 }
 
