@@ -70,6 +70,9 @@ type Verdict struct {
 	// change done. The other hunks of a patch may settle it.
 	MayBeDone *Match
 
+	// MayMisalign says that the splices need [Tidy].
+	MayMisalign bool
+
 	places []place // of the matches
 }
 

@@ -175,7 +175,8 @@ func (w *weighing) weighMissing(n int, code string, others []likeness) {
 	switch variance := varianceOf(code, theirs); {
 	case declared(w.t.lang, code) != declared(w.t.lang, theirs) || w.t.isUnderlined(at):
 		w.points, w.differs = w.points+otherName, objection(fmt.Sprintf("line %d has another name than the quote", at+1))
-		if isHeading(w.t.lang, theirs) || w.t.isUnderlined(at) || w.c.adjoins(n) || namesEntry(theirs) && n < w.c.changed().start {
+		namesPlace := n < w.c.changed().start && (namesEntry(theirs) || defines(theirs))
+		if namesPlace || isHeading(w.t.lang, theirs) || w.t.isUnderlined(at) || w.c.adjoins(n) {
 			w.otherPlace = w.differs
 		}
 	case variance == opposite, variance == value && w.c.touches(n):

@@ -50,7 +50,7 @@ func (s *search) written(v Verdict, places []place) Verdict {
 		return Verdict{Refusal: refusal}
 	}
 	v.Matches, v.Warnings, v.places = s.matches(places), s.warnings, places
-	v.Splices = s.t.rawSplices(v.Splices)
+	v.Splices, v.MayMisalign = s.t.rawSplices(v.Splices), s.mayMisalign(places[0])
 	return v
 }
 

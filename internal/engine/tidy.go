@@ -19,10 +19,33 @@ const (
 
 // tidied returns the verdict with the splices of a heal made tidy.
 func (v Verdict) tidied(t *Text) Verdict {
-	if len(v.Splices) > 0 && v.Matches[0].Rung > edit.Exact {
+	if v.MayMisalign {
 		v.Splices = Tidy(t, v.Splices)
 	}
 	return v
+}
+
+// mayMisalign says whether a change was spaced by gofmt for other lines than the file has at the
+// place. Any other heal keeps the spacing of the new text, tidy or not, as an exact edit does.
+func (s *search) mayMisalign(p place) bool {
+	if s.t.lang.Wrap != source.WrapGo || p.forgave&(forgaveSpacing|forgaveUneven|forgaveDrift) == 0 {
+		return false
+	}
+	column := func(line string) int {
+		line = source.Trim(line)
+		_, rest, _ := strings.Cut(line, " ")
+		return len(line) - len(strings.TrimLeft(rest, " "))
+	}
+	// Lines that the file has lined up, and the quote has not, show that gofmt never saw the quote.
+	ours, lines := strings.Split(s.old, "\n"), s.t.linesOf(p.span)
+	for n := 1; n < min(len(ours), lines.len()); n++ {
+		above, here := s.t.lineText(lines.start+n-1), s.t.lineText(lines.start+n)
+		same := squeezed(above) == squeezed(ours[n-1]) && squeezed(here) == squeezed(ours[n])
+		if same && column(above) == column(here) && column(ours[n-1]) != column(ours[n]) {
+			return false
+		}
+	}
+	return true
 }
 
 // Tidy keeps Go that gofmt left alone that way. gofmt lines up the fields and

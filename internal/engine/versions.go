@@ -145,6 +145,14 @@ func namesEntry(line string) bool {
 	return end > 0 && source.OneOf(strings.ToLower(strings.Trim(line[:end], `-"' `)), "name id title") && !strings.Contains(line, "(")
 }
 
+// defines says whether the line starts a function, a class or a type.
+func defines(line string) bool {
+	head, _, _ := strings.Cut(line, "(")
+	return slices.ContainsFunc(strings.Fields(head), func(word string) bool {
+		return source.OneOf(word, "def func function fn class struct interface enum type trait impl")
+	})
+}
+
 // shareStem says whether two runs of words have one word in two forms, as "decoding" and "decode".
 func shareStem(ours, theirs []string) bool {
 	return slices.ContainsFunc(ours, func(a string) bool {

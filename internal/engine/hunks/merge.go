@@ -33,7 +33,7 @@ func (p *placer) finish() (Placement, error) {
 			continue
 		}
 		s := h.spots[0]
-		healed, skipped[h.index] = healed || s.rung > edit.Exact, len(splices) == 0
+		healed, skipped[h.index] = healed || s.verdict != nil && (s.verdict.MayMisalign || p.base != nil && s.rung == edit.Fuzzy), len(splices) == 0
 		if s.end == p.end() && h.oldUnended != h.newUnended && (len(splices) > 0 || h.keepsText()) {
 			skipped[h.index] = skipped[h.index] && ended == h.oldUnended
 			ended = h.oldUnended
