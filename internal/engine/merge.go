@@ -169,14 +169,15 @@ func (m *merger) share(b *base, first, last gap, from, to link) (opening, closin
 // blanksGoFirst says whether the file's blank lines belong in front of inserted lines.
 func (m *merger) blanksGoFirst(b *base, first, last gap) bool {
 	inFirst, inLast := first.blankLines() == b.old.blankLines(), last.blankLines() == b.old.blankLines()
-	if inFirst && inLast && b.old.blankLines() == 0 && b.file.blankLines() > 0 {
-		// Only its depth can tie an added line to the block above.
-		if source.Width(first.indent()) <= source.Width(last.indent()) {
-			m.objection = twoSeams
-		}
-		return false
+	// Only its depth can tie an added line to the block above.
+	tied := source.Width(first.indent()) > source.Width(last.indent())
+	switch {
+	case !inFirst || !inLast || b.file.blankLines() <= b.old.blankLines():
+		return inFirst
+	case !tied && b.old.blankLines() == 0:
+		m.objection = twoSeams
 	}
-	return inFirst
+	return !tied && b.old.blankLines() > 0
 }
 
 // holds says whether the new text fits where the splices put it.
