@@ -69,16 +69,16 @@ func (s *search) readings() []*reading {
 }
 
 // likeliest returns the reading to go by when none fits in layout: the one with
-// its damage undone if the file resembles that more, and else the edit as given.
+// its damage undone if the file has more of its lines, and else the edit as given.
 func (s *search) likeliest() *reading {
-	score := func(r *reading) float64 {
+	equalLines := func(r *reading) int {
 		if likes := s.resemble(r.old); len(likes) > 0 {
-			return likes[0].score
+			return len(likes[0].equal)
 		}
 		return 0
 	}
 	readings := s.readings()
-	if len(readings) > 1 && score(readings[1]) > score(readings[0]) {
+	if len(readings) > 1 && equalLines(readings[1]) > equalLines(readings[0]) {
 		return readings[1]
 	}
 	return readings[0]
