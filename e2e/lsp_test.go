@@ -263,7 +263,10 @@ func TestLSPEditReportsWhatItIntroduced(t *testing.T) {
 				p.write(l.user, l.files[l.user])
 				call("diagnostics", nil)
 			}
-			p.shows(text, "introduced 1 diagnostic:\n"+l.user+":4:", "nothing")
+			// Where ruff is on PATH, it reports the new error too.
+			if p.shows(text, "This change introduced", "\n"+l.user+":4:", "nothing"); strings.Contains(text, l.user+":5:") {
+				t.Errorf("the old error is reported:\n%s", text)
+			}
 		})
 	}
 }
