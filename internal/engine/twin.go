@@ -8,11 +8,11 @@ import (
 )
 
 // nearMiss returns a place that has the old text in its quoted layout but for
-// one line, given a place that has it whole at another depth or with other blank lines.
+// one line, given a place that has it whole with other indents, spacing or blank lines.
 // Someone has changed that line, and the whole text is its twin.
 func (s *search) nearMiss(p place) (span, bool) {
-	const depthOrBlanks = forgaveIndent | forgaveUneven | forgaveBlankLines
-	if p.forgave&depthOrBlanks == 0 && !p.cutsIndent {
+	const blanks = forgaveIndent | forgaveUneven | forgaveBlankLines | forgaveSpacing
+	if p.forgave&blanks == 0 && !p.cutsIndent {
 		return span{}, false
 	}
 	// One of any two lines stands there as quoted, or one end of the only line.
