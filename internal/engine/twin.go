@@ -27,7 +27,7 @@ func (s *search) nearMiss(p place) (span, bool) {
 	for _, clue := range clues[:2] {
 		for at := range s.t.plain.all(clue.text, s.scope, commonClue, s.t.busy()) {
 			first := s.t.lineAt(at) - clue.line
-			if miss := (span{first, first + size}); !here.overlaps(span{first + clue.line, first + clue.line + 1}) && s.t.differsInOneLine(lines[:size], first) {
+			if miss := (span{first, first + size}); !here.overlaps(span{first + clue.line, first + clue.line + 1}) && s.t.differsInOneLine(lines[:size], first) && s.t.isSpacedAs(lines[:size], first, p) {
 				return miss, true
 			}
 		}
@@ -59,4 +59,18 @@ func (t *Text) differsInOneLine(text []string, first int) bool {
 		}
 	}
 	return (differing == 1) != (wordless > 0)
+}
+
+// isSpacedAs says whether a rival has the spacing that the place lacks, if that is all that tells against the place.
+func (t *Text) isSpacedAs(text []string, first int, p place) bool {
+	if p.forgave&forgaveSpacing == 0 || p.forgave&(forgaveIndent|forgaveUneven|forgaveBlankLines) != 0 || p.cutsIndent {
+		return true
+	}
+	here := t.linesOf(p.span)
+	for n, ours := range text[:min(len(text), here.len())] {
+		if ours == t.lineText(first+n) && ours != t.lineText(here.start+n) {
+			return true
+		}
+	}
+	return false
 }
