@@ -124,8 +124,8 @@ func (m *lineMap) aloneInGap(keys span) []int {
 func (m *lineMap) sameBlock(lines span, shift int) bool {
 	deepest, depth := -1, -1
 	for n := max(0, lines.start); n < min(lines.end, len(m.from)-2); n++ {
-		if line := m.was.lineText(n); source.Trim(line) != "" && source.Width(source.IndentOf(line)) > depth {
-			deepest, depth = n, source.Width(source.IndentOf(line))
+		if line := m.was.lineText(n); source.Trim(line) != "" && source.Depth(line) > depth {
+			deepest, depth = n, source.Depth(line)
 		}
 	}
 	return deepest < 0 || slices.EqualFunc(m.was.openers(deepest), m.now.openers(deepest+shift), func(a, b int) bool { return m.from[a+1] == m.to[b+1] })

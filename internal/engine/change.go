@@ -265,7 +265,7 @@ func (c *change) rewrites(a, b int, h hunk) bool {
 	return similar(c.oldLines[a], c.newLines[b], akin)
 }
 
-func (c *change) depth(n int) int { return source.Width(source.IndentOf(c.oldLines[n])) }
+func (c *change) depth(n int) int { return source.Depth(c.oldLines[n]) }
 
 // encloses says whether old line n opens a block that holds a change.
 func (c *change) encloses(n int) bool {
@@ -278,7 +278,7 @@ func (c *change) encloses(n int) bool {
 	}
 	return slices.ContainsFunc(c.hunks, func(h hunk) bool {
 		first := nextText(c.added(h), 0, 1)
-		addsDeeper := first >= 0 && source.Width(source.IndentOf(c.added(h)[first])) > outer
+		addsDeeper := first >= 0 && source.Depth(c.added(h)[first]) > outer
 		return h.a.start > n && (nextText(c.oldLines[:min(h.a.end, end)], h.a.start, 1) >= 0 || h.a.start <= end && addsDeeper)
 	})
 }

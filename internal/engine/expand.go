@@ -81,19 +81,18 @@ func (s *search) expanded(old, updated string) string {
 // wholeWrapper extends a hunk whose added line i is in a block that it opens, to the end of that statement.
 // A diff takes the statement's closing bracket, or a line of another clause, for one that the old text has too.
 func (c *change) wholeWrapper(h hunk, i int) hunk {
-	depth := func(line string) int { return source.Width(source.IndentOf(line)) }
 	added := c.added(h)
-	opener := slices.IndexFunc(added[:i], func(line string) bool { return opensBlock(line) && depth(line) < depth(added[i]) })
+	opener := slices.IndexFunc(added[:i], func(line string) bool { return opensBlock(line) && source.Depth(line) < source.Depth(added[i]) })
 	if opener < 0 {
 		return h
 	}
 	end := h.b.start + i + 1
 	for n := end; n < len(c.newLines); n++ {
-		line, level := c.newLines[n], depth(added[opener])
+		line, level := c.newLines[n], source.Depth(added[opener])
 		if source.Trim(line) == "" {
 			continue
 		}
-		if depth(line) < level || depth(line) == level && !source.OneOf(nextToken(line, 0).of(line), "} ) ] else elif except finally catch rescue ensure end fi done") {
+		if source.Depth(line) < level || source.Depth(line) == level && !source.OneOf(nextToken(line, 0).of(line), "} ) ] else elif except finally catch rescue ensure end fi done") {
 			break
 		}
 		end = n + 1
@@ -118,16 +117,15 @@ func (s *search) standsForAll(c *change, h hunk, i int) bool {
 	if len(others) == 0 {
 		return true
 	}
-	depth := func(line string) int { return source.Width(source.IndentOf(line)) }
-	opener := slices.IndexFunc(added[:i], func(line string) bool { return opensBlock(line) && depth(line) < depth(added[i]) })
+	opener := slices.IndexFunc(added[:i], func(line string) bool { return opensBlock(line) && source.Depth(line) < source.Depth(added[i]) })
 	code := codeLines(s.t.lang, removed)
-	if opener < 0 || len(code) == 0 || !isWholeBody(s.t.lang, added, i) || depth(added[i]) <= depth(code[0]) || opensBlock(code[len(code)-1]) {
+	if opener < 0 || len(code) == 0 || !isWholeBody(s.t.lang, added, i) || source.Depth(added[i]) <= source.Depth(code[0]) || opensBlock(code[len(code)-1]) {
 		return false
 	}
 	// A new line that is like an old one may replace it. In the wrapper's other clauses, only the very line does.
 	var rivals []string
 	for n, line := range added {
-		inClause := n > i && depth(line) > depth(added[opener])
+		inClause := n > i && source.Depth(line) > source.Depth(added[opener])
 		if !inClause || slices.ContainsFunc(code, func(was string) bool { return source.Trim(was) == source.Trim(line) }) {
 			rivals = append(rivals, line)
 		}
@@ -142,7 +140,7 @@ func (s *search) standsForAll(c *change, h hunk, i int) bool {
 // isWholeBody says whether line i is all the code of a block that the line above it opens.
 func isWholeBody(l *source.Language, lines []string, i int) bool {
 	isOutside := func(line string) bool {
-		return source.Width(source.IndentOf(line)) < source.Width(source.IndentOf(lines[i]))
+		return source.Depth(line) < source.Depth(lines[i])
 	}
 	above, below := codeLines(l, lines[:i]), codeLines(l, lines[i+1:])
 	return len(above) > 0 && isOutside(above[len(above)-1]) && (len(below) == 0 || isOutside(below[0]))

@@ -68,12 +68,12 @@ func (t *Text) layClosers(l *laying) {
 		}
 		l.at[n], l.same[n] = -1, false
 		above := nextText(l.text, n-1, -1)
-		if above < 0 || l.at[above] < 0 || source.Width(source.IndentOf(l.text[above])) <= source.Width(source.IndentOf(line)) {
+		if above < 0 || l.at[above] < 0 || source.Depth(l.text[above]) <= source.Depth(line) {
 			continue
 		}
 		// It closes the block that the line above is in, so it is the next line that is no deeper.
 		for _, at := range t.linesFrom(l.at[above]+1, 1, elidedLines) {
-			if theirs := t.lineText(at); source.Trim(theirs) != "" && source.Width(source.IndentOf(theirs)) <= source.Width(source.IndentOf(line)) {
+			if theirs := t.lineText(at); source.Trim(theirs) != "" && source.Depth(theirs) <= source.Depth(line) {
 				if strings.TrimRight(theirs, " \t") == strings.TrimRight(line, " \t") && !slices.ContainsFunc(l.at[n:], func(later int) bool { return later >= 0 && later < at }) {
 					l.at[n], l.same[n] = at, true
 				}

@@ -49,11 +49,12 @@ func (s *search) withLedger(at *site) *site {
 	case err == nil && len(missing) > 0:
 		return at
 	case err == nil && !newTwin:
-		lines := s.t.mapFrom(m.meant).window(span{m.match.StartLine - 1, m.match.StartLine})
-		first := min(lines.start, len(s.t.lineStarts())-1)
-		if shift, ok := s.t.mapFrom(m.meant).shiftOf(span{m.match.StartLine - 1, m.match.StartLine}); ok {
-			first = min(m.match.StartLine-1+shift, len(s.t.lineStarts())-1)
+		carry, line := s.t.mapFrom(m.meant), span{m.match.StartLine - 1, m.match.StartLine}
+		first := carry.window(line).start
+		if shift, ok := carry.shiftOf(line); ok {
+			first = line.start + shift
 		}
+		first = min(first, len(s.t.lineStarts())-1)
 		size := strings.Count(strings.TrimSuffix(s.updated, "\n"), "\n") + 1
 		result := place{span: s.t.bytesOf(span{first, min(first+size, len(s.t.lineStarts()))})}
 		return &site{new: sideAt(result), showsResult: true, history: provenance{madeBy: m.name}}

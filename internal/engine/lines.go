@@ -45,7 +45,7 @@ const openerReach = 5000
 // openers returns the lines that open the blocks around line n, innermost first. It goes by indents.
 func (t *Text) openers(n int) []int {
 	var found []int
-	least := source.Width(source.IndentOf(t.lineText(n)))
+	least := source.Depth(t.lineText(n))
 	for above := n - 1; above >= max(0, n-openerReach) && least > 0; above-- {
 		text := t.lineText(above)
 		indent := source.IndentOf(text)

@@ -121,7 +121,7 @@ func followsCutLine(c *change, indent string) bool {
 		return false
 	}
 	next := c.newLines[1]
-	return source.Trim(next) != "" && !closes(next) && source.IndentOf(next) == source.IndentOf(c.newLines[0]) && source.Width(source.IndentOf(next)) < source.Width(indent)
+	return source.Trim(next) != "" && !closes(next) && source.IndentOf(next) == source.IndentOf(c.newLines[0]) && source.Depth(next) < source.Width(indent)
 }
 
 // closesTwoWays says whether the quote ends in closing brackets that the file has, just below, at

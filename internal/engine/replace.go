@@ -100,7 +100,7 @@ func (t *Text) atDepthOf(p place, old, updated string) (string, objection) {
 		}
 		return updated, ""
 	}
-	step := source.Width(indent) - source.Width(source.IndentOf(lines[0]))
+	step := source.Width(indent) - source.Depth(lines[0])
 	shallow := source.Width(cut+quoted) - source.Width(indent)
 	switch {
 	case t.lang.Has(source.Recipes) && cut+quoted == "\t" && strings.HasPrefix(indent, " "):

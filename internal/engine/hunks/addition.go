@@ -27,7 +27,7 @@ func (p *placer) placeAfter(h *hunk, headerLines []int) finding {
 // seam returns the spot for adding the lines of h above line at.
 func (p *placer) seam(h *hunk, at int) spot {
 	lines := h.new
-	if p.atMost(edit.Indent) == edit.Indent && indentOf(p.line(at)) > indentOf(p.line(at-1)) {
+	if p.atMost(edit.Indent) == edit.Indent && source.Depth(p.line(at)) > source.Depth(p.line(at-1)) {
 		lines = indentedLike(p.line(at), lines)
 	}
 	s := exactSpot(at, 0, false)
@@ -106,5 +106,5 @@ func (p *placer) isSiblingOf(n int, added string) bool {
 	if level := p.sectionLevel(p.line(n)); level > 0 {
 		return p.sectionLevel(first) > 0 && p.sectionLevel(first) <= level
 	}
-	return !isBlank(first) && indentOf(first) <= indentOf(p.line(n)) && !continuesBlock(strings.TrimSpace(p.line(n)), strings.TrimSpace(first), strings.HasSuffix(p.line(n), "{"))
+	return !isBlank(first) && source.Depth(first) <= source.Depth(p.line(n)) && !continuesBlock(strings.TrimSpace(p.line(n)), strings.TrimSpace(first), strings.HasSuffix(p.line(n), "{"))
 }

@@ -14,20 +14,20 @@ func (p *placer) blockEnd(n int) (end int, opens bool) {
 	if level := p.sectionLevel(p.line(n)); level > 0 {
 		return p.sectionEnd(n, level), true
 	}
-	opener, depth := strings.TrimSpace(p.line(n)), indentOf(p.line(n))
+	opener, depth := strings.TrimSpace(p.line(n)), source.Depth(p.line(n))
 	braced := strings.HasSuffix(opener, "{")
 	end = n + 1
 	for at := n + 1; at < p.end(); at++ {
 		line := strings.TrimSpace(p.line(at))
 		switch {
 		case line == "":
-		case p.isQuoted(at) || indentOf(p.line(at)) > depth:
+		case p.isQuoted(at) || source.Depth(p.line(at)) > depth:
 			end, opens = at+1, true
 		case isComment(line) && !isComment(opener): // commented-out code is often flush left
-		case continuesBlock(opener, line, braced) && indentOf(p.line(at)) == depth:
+		case continuesBlock(opener, line, braced) && source.Depth(p.line(at)) == depth:
 			end, braced = at+1, braced || strings.HasSuffix(line, "{")
 			opens = opens || strings.HasPrefix(line, "- ")
-		case isCloser(line) && indentOf(p.line(at)) == depth && (opens || braced):
+		case isCloser(line) && source.Depth(p.line(at)) == depth && (opens || braced):
 			return at + 1, true
 		default:
 			return end, opens
@@ -59,7 +59,6 @@ func isComment(line string) bool {
 }
 
 // indentOf returns the width of a line's indent.
-func indentOf(line string) int { return source.Width(source.IndentOf(line)) }
 
 // isQuoted reports whether line n starts inside a string or a fence, where its indent means nothing.
 func (t *text) isQuoted(n int) bool {
@@ -95,7 +94,7 @@ func (p *placer) nextOpener(end int) int {
 	for end < p.end() && isBlank(p.line(end)) {
 		end++
 	}
-	if end+1 < p.end() && indentOf(p.line(end+1)) > indentOf(p.line(end)) {
+	if end+1 < p.end() && source.Depth(p.line(end+1)) > source.Depth(p.line(end)) {
 		return end + 1
 	}
 	return end

@@ -62,11 +62,11 @@ func (p *placer) beyondHeader(h *hunk, under *section) (spot, bool) {
 	}
 	depth := len(p.raw)
 	for n := min(found[0].start+h.lead, found[0].end-1); n > under.lines[0]; n-- {
-		if line := p.line(n); !isBlank(line) && !p.isQuoted(n) && indentOf(line) < depth && !isCloser(strings.TrimSpace(line)) {
+		if line := p.line(n); !isBlank(line) && !p.isQuoted(n) && source.Depth(line) < depth && !isCloser(strings.TrimSpace(line)) {
 			if _, opens := p.blockEnd(n); opens && kindOf(line) == kindOf(header) {
 				return spot{}, false
 			}
-			depth = indentOf(line)
+			depth = source.Depth(line)
 		}
 	}
 	return found[0], true

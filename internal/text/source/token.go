@@ -245,3 +245,6 @@ func IsPrivate(r rune) bool { return r >= '\ue000' && unicode.Is(unicode.Co, r) 
 func IsIdeographic(r rune) bool {
 	return r >= '\u2e80' && (unicode.In(r, unicode.Han, unicode.Hiragana, unicode.Katakana) || r <= '\u30ff' || r >= '\uff01' && r <= '\uff5e')
 }
+
+// Depth returns the width of the indent of a line.
+func Depth(line string) int { return Width(IndentOf(line)) }
