@@ -17,7 +17,7 @@ import (
 	"github.com/google/go-cmp/cmp"
 
 	"github.com/darn/darn/corpus"
-	"github.com/darn/darn/internal/engine/hunks"
+	"github.com/darn/darn/internal/road/strict"
 	"github.com/darn/darn/patchfmt"
 	"github.com/darn/darn/workspace"
 )
@@ -137,7 +137,7 @@ func TestTheModelOfCodexsApplierAgreesWithIt(t *testing.T) {
 		if err != nil {
 			t.Fatal(err)
 		}
-		if result, failed := hunks.AsCodex(content, patch.Files[0].Hunks); failed < 0 {
+		if result, failed := strict.AsCodex(content, patch.Files[0].Hunks); failed < 0 {
 			files[name], want[name], bodies[name] = content, result, body
 			all.WriteString(update)
 		} else if refusals++; refusals <= refused && !runCodexApplier(t, map[string]string{name: content}, text).failed {

@@ -1,5 +1,4 @@
-// Package hunks decides where the hunks of one file belong, and writes patches
-// that a strict applier accepts. It does no I/O.
+// Package hunks decides where the hunks of one file belong. It does no I/O.
 //
 // A hunk is a change with hints, and the engine gives the verdict on it as on
 // any edit. This package adds only what a patch says besides its text: the blob

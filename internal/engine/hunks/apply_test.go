@@ -1,29 +1,28 @@
-package hunks
+package hunks_test
 
 import (
-	"crypto/sha1"
 	"fmt"
 	"strings"
 	"testing"
 
-	"pgregory.net/rapid"
-
 	"github.com/darn/darn/edit"
+	"github.com/darn/darn/internal/engine/hunks"
+	"github.com/darn/darn/internal/road/strict"
 	"github.com/darn/darn/patchfmt"
 )
 
-func parsed(t rapid.TB, patch string) (patchfmt.File, Options) {
+func parsed(t *testing.T, patch string) (patchfmt.File, hunks.Options) {
 	t.Helper()
 	p, err := patchfmt.Parse(patch, "f.py")
 	if err != nil {
 		t.Fatalf("%v\n%s", err, patch)
 	}
-	return p.Files[0], Options{Path: p.Files[0].Path, Format: p.Format}
+	return p.Files[0], hunks.Options{Path: p.Files[0].Path, Format: p.Format}
 }
 
-func written(t rapid.TB, format patchfmt.Format, before, after string) string {
+func written(t *testing.T, format patchfmt.Format, before, after string) string {
 	t.Helper()
-	patch, err := Write(format, []Effect{{Action: patchfmt.Update, Path: "f.py", Before: before, After: after}})
+	patch, err := strict.Write(format, []strict.Effect{{Action: patchfmt.Update, Path: "f.py", Before: before, After: after}})
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -36,8 +35,9 @@ func TestABaseFromTheRepositoryPlacesHunks(t *testing.T) {
 	const enter, leave, pad = "def enter():\n" + body + "\n", "def leave():\n", "import a\nimport b\nimport c\nimport d\nimport e\nimport f\nimport g\nimport h\nimport i\n"
 	const base = enter + leave + body
 	diff := written(t, patchfmt.Unified, base, enter+leave+changed)
-	insertion := fmt.Sprintf("diff --git a/f.py b/f.py\nindex %s..1234567\n--- a/f.py\n+++ b/f.py\n@@ -14,0 +15 @@\n+    audit()\n", blobID(sha1.New(), []byte(base)))
+	insertion := fmt.Sprintf("diff --git a/f.py b/f.py\nindex %s..1234567\n--- a/f.py\n+++ b/f.py\n@@ -14,0 +15 @@\n+    audit()\n", hunks.BlobID([]byte(base)))
 	audited := strings.Replace(body, "    store", "    audit()\n    store", 1)
+	crlf := strings.NewReplacer("\n", "\r\n").Replace
 	other := func(text string) string {
 		return strings.NewReplacer("check()", "verify(all)", "note()", "log(9)").Replace(text)
 	}
@@ -46,7 +46,7 @@ func TestABaseFromTheRepositoryPlacesHunks(t *testing.T) {
 		{"the functions have swapped", diff, leave + body + "\n" + enter, leave + changed + "\n" + enter},
 		{"a third twin came after", diff, base + "\ndef stay():\n" + body, enter + leave + changed + "\ndef stay():\n" + body},
 		{"the context has changed", diff, enter + leave + other(body), enter + leave + other(changed)},
-		{"the file has CRLF now", diff, withEnding(pad+base, "\r\n"), withEnding(pad+enter+leave+changed, "\r\n")},
+		{"the file has CRLF now", diff, crlf(pad + base), crlf(pad + enter + leave + changed)},
 		{"applied, and moved on", diff, pad + enter + leave + changed, pad + enter + leave + changed},
 		{"an insertion without context", insertion, pad + base, pad + enter + leave + audited},
 		{"that insertion again", insertion, pad + enter + leave + audited, pad + enter + leave + audited},
@@ -55,8 +55,8 @@ func TestABaseFromTheRepositoryPlacesHunks(t *testing.T) {
 		{"the function is gone and its twin has grown", diff, "def enter():\n    greet()\n" + body, ""},
 	} {
 		op, opts := parsed(t, c.diff)
-		opts.Blob = func(id string) ([]byte, bool) { return []byte(base), IsBlob([]byte(base), id) }
-		if res, err := Apply([]byte(c.file), op, opts); string(res.Data) != c.want || (err != nil) != (c.want == "") {
+		opts.Blob = func(id string) ([]byte, bool) { return []byte(base), hunks.IsBlob([]byte(base), id) }
+		if res, err := hunks.Apply([]byte(c.file), op, opts); string(res.Data) != c.want || (err != nil) != (c.want == "") {
 			t.Errorf("%s: got %v\n%s", c.name, err, res.Data)
 		}
 	}
@@ -65,7 +65,7 @@ func TestABaseFromTheRepositoryPlacesHunks(t *testing.T) {
 func TestEachHunkReportsItsRung(t *testing.T) {
 	op, opts := parsed(t, "--- f.py\n+++ f.py\n@@\n-first = 1\n+first = 10\n@@\n second_value = 2\n+second_extra = 20\n@@\n-third = 3\n+third = 30\n")
 	file := []byte("first = 1\nsecond_value = 2\nsecond_extra = 20\nthird = 3  \n")
-	res, err := Apply(file, op, opts)
+	res, err := hunks.Apply(file, op, opts)
 	var got []string
 	for _, p := range res.Placed {
 		got = append(got, fmt.Sprint(p.Rung, p.StartLine, p.Skipped))
@@ -74,44 +74,9 @@ func TestEachHunkReportsItsRung(t *testing.T) {
 		t.Errorf("got %v, %v; want %s", got, err, want)
 	}
 	opts.MaxRung = edit.Exact
-	if _, err := Apply(file, op, opts); len(edit.Refusals(err)) != 1 || edit.Refusals(err)[0].Edit != 2 {
+	if _, err := hunks.Apply(file, op, opts); len(edit.Refusals(err)) != 1 || edit.Refusals(err)[0].Edit != 2 {
 		t.Errorf("on the exact rung: got %v, want the third hunk refused", err)
 	}
-}
-
-// repetitive draws a text of few distinct lines, in which most context is ambiguous.
-func repetitive(t *rapid.T, label string) string {
-	line := rapid.SampledFrom([]string{"a\n", "a\n", "b\n", "  b\n", "\n", "=======\n", "@@\n", "```\n", "a b\n"})
-	return strings.Join(rapid.SliceOfN(line, 1, 30).Draw(t, label), "")
-}
-
-func TestAWrittenPatchGivesItsResult(t *testing.T) {
-	rapid.Check(t, func(t *rapid.T) {
-		before := repetitive(t, "head") + repetitive(t, "tail")
-		lines := strings.SplitAfter(before, "\n")
-		for range rapid.IntRange(1, 3).Draw(t, "changes") {
-			at := rapid.IntRange(0, len(lines)-1).Draw(t, "at")
-			lines[at] = rapid.SampledFrom([]string{"", "new\n", lines[at] + "a\n"}).Draw(t, "line")
-		}
-		after := strings.Join(lines, "")
-		if after == before || after == "" {
-			t.Skip()
-		}
-		op, _ := parsed(t, written(t, patchfmt.V4A, before, after))
-		if got, failed := AsCodex(before, op.Hunks); got != after {
-			t.Fatalf("V4A: hunk %d: got %q, want %q", failed, got, after)
-		}
-		for _, format := range []patchfmt.Format{patchfmt.SearchReplace, patchfmt.FencedPair} {
-			op, _ = parsed(t, written(t, format, before, after))
-			got := before
-			for _, h := range op.Hunks {
-				got = strings.Replace(got, h.Old(), h.New(), 1)
-			}
-			if got != after {
-				t.Fatalf("%s: got %q, want %q", format, got, after)
-			}
-		}
-	})
 }
 
 // FuzzApply checks that any patch on any file ends in a result or in refusals.
@@ -127,12 +92,12 @@ func FuzzApply(f *testing.F) {
 			return
 		}
 		op := patch.Files[0]
-		opts := Options{Path: "f.py", Format: patch.Format, Blob: func(string) ([]byte, bool) { return []byte(file), true }}
-		res, err := Apply([]byte(content), op, opts)
+		opts := hunks.Options{Path: "f.py", Format: patch.Format, Blob: func(string) ([]byte, bool) { return []byte(file), true }}
+		res, err := hunks.Apply([]byte(content), op, opts)
 		if (err != nil && len(edit.Refusals(err)) == 0) || (err == nil && len(res.Placed) != len(op.Hunks)) {
 			t.Fatalf("got %v, and %d of %d hunks", err, len(res.Placed), len(op.Hunks))
 		}
-		IsResultOf([]byte(content), []patchfmt.File{op, op}, opts)
-		AsCodex(content, op.Hunks)
+		hunks.IsResultOf([]byte(content), []patchfmt.File{op, op}, opts)
+		strict.AsCodex(content, op.Hunks)
 	})
 }

@@ -52,7 +52,7 @@ func (p *placer) searchByBase(h *hunk) {
 	}
 	past := engine.Known{{Text: p.base.raw, Name: "the file that the diff was made from", Seen: true}}
 	h.finding = findingOf(engine.Decide(p.engine, p.change(h, p.all()), past))
-	if h.refusal == nil && !h.spots[0].applied && p.base.count(h.old, engine.Scope{WholeLines: true}) > 1 {
+	if h.refusal == nil && !h.spots[0].applied && p.base.hasTwice(h.old) {
 		h.refuse(withNext(p.refusalAt(h.spots, edit.NoMatch, "the lines that it changes are gone or changed; it fits only their twin"),
 			"Make the diff again from the file as it is."))
 	}
@@ -80,4 +80,10 @@ func (p *placer) followRuns(h *hunk, newLine int) (spot, bool) {
 		s.rung, s.forgave = edit.Fuzzy, []string{"context that has changed since the diff's base"}
 	}
 	return s, !h.keepsText()
+}
+
+func (b *base) hasTwice(lines string) bool {
+	// FindBlock refuses only selectors, and none is given.
+	matches, _ := engine.FindBlock(b.engine, edit.Edit{Old: lines, MaxRung: edit.Exact}, engine.Scope{WholeLines: true})
+	return len(matches) > 1
 }

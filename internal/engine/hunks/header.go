@@ -192,7 +192,7 @@ func fitHeader(line, header string) headerFit {
 
 // squeeze spells each run of white space as one space, and punctuation as plain ASCII.
 func squeeze(line string) string {
-	return strings.Join(strings.Fields(strings.Map(plainPunctuation, line)), " ")
+	return strings.Join(strings.Fields(source.Canon(line)), " ")
 }
 
 // declaredName returns a header such as "def area(w, h):" up to its parameters, which may have changed.

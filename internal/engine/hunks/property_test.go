@@ -1,4 +1,4 @@
-package hunks
+package hunks_test
 
 import (
 	"flag"
@@ -9,6 +9,8 @@ import (
 	"testing"
 
 	"github.com/darn/darn/edit"
+	"github.com/darn/darn/internal/engine/hunks"
+	"github.com/darn/darn/internal/text/linediff"
 	"github.com/darn/darn/patchfmt"
 )
 
@@ -38,22 +40,31 @@ func changed(random *rand.Rand, lines []string, from, to int, name string) []str
 
 // withContext returns the true hunks between two texts, with little context and no line numbers.
 func withContext(before, after string, size int) []patchfmt.Hunk {
-	t, floor := newText("", before), 1
-	var hunks []patchfmt.Hunk
-	changes := changesOf(before, after)
+	lines, floor := slices.Collect(strings.Lines(before)), 0
+	var all []patchfmt.Hunk
+	changes := linediff.Hunks(before, linediff.Diff(before, after))
 	for i, c := range changes {
-		ceiling := t.end()
+		start, end, ceiling := c.OldLine-1, c.OldLine-1+c.Removed, len(lines)
 		if i+1 < len(changes) {
-			ceiling = changes[i+1].OldLine
+			ceiling = changes[i+1].OldLine - 1
 		}
-		g := group{span{max(floor, c.OldLine-size), min(ceiling, c.OldLine+c.Removed+size)}, changes[i : i+1]}
-		h := g.hunk(t)
-		if h.OldLine, h.NewLine, floor = 0, 0, g.end; h.Old() == "" {
+		var h patchfmt.Hunk
+		add := func(op patchfmt.Op, texts []string) {
+			for _, text := range texts {
+				h.Lines = append(h.Lines, patchfmt.Line{Op: op, Text: text})
+			}
+		}
+		add(patchfmt.Context, lines[max(floor, start-size):start])
+		add(patchfmt.Removed, lines[start:end])
+		add(patchfmt.Added, slices.Collect(strings.Lines(c.Text)))
+		floor = min(ceiling, end+size)
+		add(patchfmt.Context, lines[end:floor])
+		if h.Old() == "" {
 			return nil
 		}
-		hunks = append(hunks, h)
+		all = append(all, h)
 	}
-	return hunks
+	return all
 }
 
 func TestHunksAmongTwinsGiveTheTrueFileOrNone(t *testing.T) {
@@ -62,11 +73,11 @@ func TestHunksAmongTwinsGiveTheTrueFileOrNone(t *testing.T) {
 		random := rand.New(rand.NewPCG(uint64(seed), 1))
 		lines := twinLines(random)
 		before, after := strings.Join(lines, ""), strings.Join(changed(random, lines, 0, len(lines), "patched"), "")
-		op, opts := patchfmt.File{Hunks: withContext(before, after, 1+random.IntN(3))}, Options{Format: patchfmt.V4A}
+		op, opts := patchfmt.File{Hunks: withContext(before, after, 1+random.IntN(3))}, hunks.Options{Format: patchfmt.V4A}
 		if len(op.Hunks) == 0 {
 			continue
 		}
-		res, err := Apply([]byte(before), op, opts)
+		res, err := hunks.Apply([]byte(before), op, opts)
 		if err != nil {
 			continue
 		}
@@ -74,8 +85,10 @@ func TestHunksAmongTwinsGiveTheTrueFileOrNone(t *testing.T) {
 			t.Errorf("seed %d: of %q by %q: got %q, want %q", seed, before, sides(op.Hunks), res.Data, after)
 		}
 		// The removal of a line that has a twin next to it can be made twice, for all that the file shows.
-		undecidable := slices.ContainsFunc(op.Hunks, func(h patchfmt.Hunk) bool { return !adds(h) && strings.Contains("\n"+after, "\n"+h.Old()) })
-		if res, err := Apply([]byte(after), op, opts); err == nil && string(res.Data) != after && !undecidable {
+		undecidable := slices.ContainsFunc(op.Hunks, func(h patchfmt.Hunk) bool {
+			return h.Count(patchfmt.Added) == 0 && strings.Contains("\n"+after, "\n"+h.Old())
+		})
+		if res, err := hunks.Apply([]byte(after), op, opts); err == nil && string(res.Data) != after && !undecidable {
 			t.Errorf("seed %d sent again: of %q by %q: got %q", seed, after, sides(op.Hunks), res.Data)
 		}
 	}
@@ -100,7 +113,7 @@ func TestADiffOnAFileThatHasMovedOnGivesTheMergeOrNothing(t *testing.T) {
 		op, opts := parsed(t, written(t, patchfmt.Unified, base, join(top, theirs)))
 		opts.Blob = func(string) ([]byte, bool) { return []byte(base), true }
 		for _, file := range []string{join(ours, bottom), want} {
-			res, err := Apply([]byte(file), op, opts)
+			res, err := hunks.Apply([]byte(file), op, opts)
 			if err == nil {
 				applied++
 			}
@@ -114,8 +127,8 @@ func TestADiffOnAFileThatHasMovedOnGivesTheMergeOrNothing(t *testing.T) {
 	}
 }
 
-func sides(hunks []patchfmt.Hunk) (pairs [][2]string) {
-	for _, h := range hunks {
+func sides(all []patchfmt.Hunk) (pairs [][2]string) {
+	for _, h := range all {
 		pairs = append(pairs, [2]string{h.Old(), h.New()})
 	}
 	return pairs

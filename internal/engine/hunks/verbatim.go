@@ -22,9 +22,12 @@ func blobID(h hash.Hash, data []byte) string {
 	return hex.EncodeToString(h.Sum(nil))
 }
 
+// BlobID returns git's usual name for data.
+func BlobID(data []byte) string { return blobID(sha1.New(), data) }
+
 // IsBlob reports whether id, which may be abbreviated, is git's name for data.
 func IsBlob(data []byte, id string) bool {
-	return id != "" && (strings.HasPrefix(blobID(sha1.New(), data), id) || strings.HasPrefix(blobID(sha256.New(), data), id))
+	return id != "" && (strings.HasPrefix(BlobID(data), id) || strings.HasPrefix(blobID(sha256.New(), data), id))
 }
 
 // checkedIn returns data as git stores it when it converts line endings.

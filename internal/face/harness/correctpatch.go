@@ -9,8 +9,8 @@ import (
 	"strings"
 
 	"github.com/darn/darn/edit"
-	"github.com/darn/darn/internal/engine/hunks"
 	"github.com/darn/darn/internal/face/render"
+	"github.com/darn/darn/internal/road/strict"
 	"github.com/darn/darn/internal/text/syntax"
 	"github.com/darn/darn/internal/text/textfile"
 	"github.com/darn/darn/patchfmt"
@@ -127,7 +127,7 @@ func (c call) rehearse(patch *patchfmt.Patch) rehearsal {
 			r.before[ops[i].Path] = string(data)
 		}
 	}
-	r.after, r.exact = hunks.AllAsCodex(r.before, ops)
+	r.after, r.exact = strict.AllAsCodex(r.before, ops)
 	r.plain = r.exact
 	for _, op := range ops {
 		if op.Action == patchfmt.Add {

@@ -5,7 +5,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/darn/darn/internal/engine/hunks"
+	"github.com/darn/darn/internal/road/strict"
 	"github.com/darn/darn/patchfmt"
 )
 
@@ -22,7 +22,7 @@ func throughCodex(t *testing.T, s Site, name, text, head, body string) (reply, s
 	}
 	patch, err := patchfmt.Parse(command, "")
 	must(t, err)
-	result, _ := hunks.AsCodex(text, patch.Files[0].Hunks)
+	result, _ := strict.AsCodex(text, patch.Files[0].Hunks)
 	return r, result
 }
 

@@ -10,7 +10,7 @@ import (
 	"testing"
 
 	"github.com/darn/darn/edit"
-	"github.com/darn/darn/internal/engine/hunks"
+	"github.com/darn/darn/internal/road/strict"
 	"github.com/darn/darn/internal/text/textfile"
 	"github.com/darn/darn/patchfmt"
 )
@@ -61,7 +61,7 @@ func TestTheHookChangesNoResultThatCodexGetsRight(t *testing.T) {
 				if err != nil {
 					return true
 				}
-				if got, _ := hunks.AsCodex(c.before, patch.Files[0].Hunks); got != c.after {
+				if got, _ := strict.AsCodex(c.before, patch.Files[0].Hunks); got != c.after {
 					return true
 				}
 				c.name = filepath.Join(fmt.Sprint(seq), c.name) // so that it has no history

@@ -6,8 +6,8 @@ import (
 	"strings"
 
 	"github.com/darn/darn/edit"
-	"github.com/darn/darn/internal/engine/hunks"
 	"github.com/darn/darn/internal/road/history"
+	"github.com/darn/darn/internal/road/strict"
 	"github.com/darn/darn/internal/text/textfile"
 	"github.com/darn/darn/patchfmt"
 	"github.com/darn/darn/workspace"
@@ -95,7 +95,7 @@ func (c call) patched() (events []history.Event) {
 
 func makeHunks(all []patchfmt.Hunk) rewrite {
 	return func(before string) (string, bool) {
-		after, failed := hunks.AsCodex(before, all)
+		after, failed := strict.AsCodex(before, all)
 		return after, failed < 0
 	}
 }

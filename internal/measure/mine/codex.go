@@ -10,7 +10,7 @@ import (
 	"strings"
 	"sync"
 
-	"github.com/darn/darn/internal/engine/hunks"
+	"github.com/darn/darn/internal/road/strict"
 	"github.com/darn/darn/internal/text/textfile"
 	"github.com/darn/darn/patchfmt"
 )
@@ -168,7 +168,7 @@ func (t *transcript) patchFailed(dir string, files []patchfmt.File, miss, id str
 		}
 		f := &failure{change: change{old: file.Hunks[i].Old(), new: file.Hunks[i].New()}}
 		f.reproduces = func(text string) bool {
-			_, failed := hunks.AsCodex(text, file.Hunks)
+			_, failed := strict.AsCodex(text, file.Hunks)
 			return failed == i && !strings.Contains(text, f.old)
 		}
 		t.failed(join(dir, where), id, f)

@@ -9,7 +9,7 @@ import (
 	"unicode/utf8"
 
 	"github.com/darn/darn/edit"
-	"github.com/darn/darn/internal/engine/hunks"
+	"github.com/darn/darn/internal/road/strict"
 	"github.com/darn/darn/internal/road/tree"
 	"github.com/darn/darn/patchfmt"
 )
@@ -36,7 +36,7 @@ func (d *Drafted) Correct(plan *tree.Plan) (Correction, error) {
 	}
 	effects, err := d.patcher.effects(plan, d.sent)
 	if err == nil {
-		res.Patch, err = hunks.Write(res.Format, effects)
+		res.Patch, err = strict.Write(res.Format, effects)
 	}
 	if err != nil {
 		return res, err
@@ -51,14 +51,14 @@ func (d *Drafted) Correct(plan *tree.Plan) (Correction, error) {
 }
 
 // effects restates the plan for a patch. Deletions come first, as they may clear the way.
-func (p *patcher) effects(plan *tree.Plan, patch *patchfmt.Patch) ([]hunks.Effect, error) {
+func (p *patcher) effects(plan *tree.Plan, patch *patchfmt.Patch) ([]strict.Effect, error) {
 	byPath := map[string]tree.Change{}
 	for _, c := range plan.Changes {
 		byPath[c.Path] = c
 	}
 	spell := p.speller(patch)
 	movedAway := map[string]bool{}
-	var deletions, others []hunks.Effect
+	var deletions, others []strict.Effect
 	for _, c := range plan.Changes {
 		if source := byPath[c.From]; c.From != "" && !c.Before.Exists() && !source.After.Exists() {
 			c.Before, movedAway[c.From] = source.Before, true
@@ -84,8 +84,8 @@ func (p *patcher) effects(plan *tree.Plan, patch *patchfmt.Patch) ([]hunks.Effec
 	return append(deletions, others...), nil
 }
 
-func effectOf(c tree.Change, action patchfmt.Action, path string) hunks.Effect {
-	return hunks.Effect{
+func effectOf(c tree.Change, action patchfmt.Action, path string) strict.Effect {
+	return strict.Effect{
 		Action: action, Path: path, Before: string(c.Before.Data), After: string(c.After.Data),
 		OldMode: gitMode(c.Before), NewMode: gitMode(c.After),
 	}
@@ -130,7 +130,7 @@ func (p *patcher) compareWithCodex(plan *tree.Plan, sent *patchfmt.Patch, res *C
 				}
 			}
 		}
-		return hunks.AllAsCodex(before, ops)
+		return strict.AllAsCodex(before, ops)
 	}
 	var corrected map[string]string
 	if patch, err := patchfmt.Parse(res.Patch, ""); err == nil {

@@ -11,6 +11,7 @@ import (
 	"github.com/darn/darn/internal/engine"
 	"github.com/darn/darn/internal/engine/hunks"
 	"github.com/darn/darn/internal/road/history"
+	"github.com/darn/darn/internal/road/strict"
 	"github.com/darn/darn/internal/road/tree"
 	"github.com/darn/darn/journal"
 	"github.com/darn/darn/patchfmt"
@@ -96,7 +97,7 @@ func (p *patcher) isLastWrite(chain []patchfmt.File) bool {
 // leadsTo reports whether op makes the write, as darn would apply it or as Codex, which may have made it, does.
 func (p *patcher) leadsTo(w engine.Write, op patchfmt.File, path string) bool {
 	if p.opts.Format == patchfmt.V4A {
-		if after, failed := hunks.AsCodex(w.Before, op.Hunks); failed < 0 && after == w.After {
+		if after, failed := strict.AsCodex(w.Before, op.Hunks); failed < 0 && after == w.After {
 			return true
 		}
 	}

@@ -1,11 +1,11 @@
-package hunks
+package strict
 
 import (
 	"cmp"
-	"crypto/sha1"
 	"fmt"
 	"strings"
 
+	"github.com/darn/darn/internal/engine/hunks"
 	"github.com/darn/darn/internal/text/linediff"
 	"github.com/darn/darn/patchfmt"
 )
@@ -15,7 +15,7 @@ func writeGit(out *strings.Builder, e Effect) error {
 	to := cmp.Or(e.To, e.Path)
 	oldName, newName := quotePath("a/"+e.Path), quotePath("b/"+to)
 	fmt.Fprintf(out, "diff --git %s %s\n", oldName, newName)
-	oldID, newID := blobID(sha1.New(), []byte(e.Before)), blobID(sha1.New(), []byte(e.After))
+	oldID, newID := hunks.BlobID([]byte(e.Before)), hunks.BlobID([]byte(e.After))
 	switch {
 	case e.Action == patchfmt.Add:
 		fmt.Fprintf(out, "new file mode %s\n", e.NewMode)
@@ -46,7 +46,7 @@ func writeGit(out *strings.Builder, e Effect) error {
 func gitHunks(before, after string) string {
 	// For git a carriage return ends no line, so it is hidden as a byte that no text has.
 	before, after = strings.ReplaceAll(before, "\r", "\x00"), strings.ReplaceAll(after, "\r", "\x00")
-	t := newText("", before)
+	t := newText(before)
 	var out strings.Builder
 	for _, g := range groupChanges(t, changesOf(before, after), func(span, linediff.Hunk) bool { return true }) {
 		h := g.hunk(t)

@@ -1,10 +1,15 @@
-package hunks
+// Package strict knows the appliers that heal nothing: it writes patches that
+// they accept, and foretells what Codex's makes of one. It does no I/O.
+package strict
 
 import (
 	"strings"
 
 	"github.com/darn/darn/edit"
+	"github.com/darn/darn/internal/engine"
+	"github.com/darn/darn/internal/road/refuse"
 	"github.com/darn/darn/internal/text/linediff"
+	"github.com/darn/darn/internal/text/passage"
 	"github.com/darn/darn/patchfmt"
 )
 
@@ -39,7 +44,29 @@ func Write(format patchfmt.Format, effects []Effect) (string, error) {
 }
 
 func inexpressible(why string) error {
-	return withNext(edit.Refuse(edit.Unsupported, "no strict applier takes this patch: %s", why), "Let darn apply it.")
+	return refuse.Next(edit.Refuse(edit.Unsupported, "no strict applier takes this patch: %s", why), "Let darn apply it.")
+}
+
+// A span is the lines from start up to, but without, end.
+type span struct{ start, end int }
+
+// A text is a file's content by lines, which count from 1.
+type text struct {
+	raw    string
+	lines  *passage.Text
+	engine *engine.Text
+}
+
+func newText(content string) *text {
+	return &text{content, passage.New("", content), engine.NewText("", content)}
+}
+
+// end returns the number of the line after the last.
+func (t *text) end() int { return t.lines.Len() + 1 }
+
+func (t *text) slice(s span) string {
+	start, end := t.lines.Span(s.start, s.end-1)
+	return t.raw[start:end]
 }
 
 // contextLines is what git and models put around a change.
@@ -64,7 +91,7 @@ func groupChanges(before *text, changes []linediff.Hunk, enough func(span, lined
 				groups[last].changes = append(groups[last].changes, c)
 				break
 			}
-			if s == before.all() || enough(s, c) {
+			if s == (span{1, before.end()}) || enough(s, c) {
 				groups = append(groups, group{s, []linediff.Hunk{c}})
 				break
 			}
@@ -81,18 +108,14 @@ func (g group) hunk(before *text) patchfmt.Hunk {
 			h.Lines = append(h.Lines, patchfmt.Line{Op: op, Text: line})
 		}
 	}
-	unpadded := func(s span) string {
-		size := len(before.raw) - before.padding
-		return before.raw[min(size, before.starts[s.start]):min(size, before.starts[s.end])]
-	}
 	at := g.start
 	for _, c := range g.changes {
-		add(patchfmt.Context, unpadded(span{at, c.OldLine}))
+		add(patchfmt.Context, before.slice(span{at, c.OldLine}))
 		at = c.OldLine + c.Removed
-		add(patchfmt.Removed, unpadded(span{c.OldLine, at}))
+		add(patchfmt.Removed, before.slice(span{c.OldLine, at}))
 		add(patchfmt.Added, c.Text)
 	}
-	add(patchfmt.Context, unpadded(span{at, g.end}))
+	add(patchfmt.Context, before.slice(span{at, g.end}))
 	return h
 }
 
@@ -104,7 +127,7 @@ func writeLines(out *strings.Builder, lines []patchfmt.Line) {
 	for _, line := range lines {
 		out.WriteByte(byte(line.Op))
 		out.WriteString(line.Text)
-		if lacksEnding(line.Text) {
+		if !strings.HasSuffix(line.Text, "\n") {
 			out.WriteString("\n\\ No newline at end of file\n")
 		}
 	}

@@ -1,4 +1,4 @@
-package hunks
+package strict
 
 import (
 	"fmt"
@@ -19,10 +19,10 @@ func plainTexts(e Effect) (before, after *text, err error) {
 		return nil, nil, inexpressible("the file is not UTF-8")
 	}
 	plain := func(content string) *text {
-		if content = textfile.ToLF(content); lacksEnding(content) {
+		if content = textfile.ToLF(content); content != "" && !strings.HasSuffix(content, "\n") {
 			content += "\n"
 		}
-		return newText("", content)
+		return newText(content)
 	}
 	return plain(e.Before), plain(e.After), nil
 }
@@ -58,7 +58,8 @@ func writeV4A(out *strings.Builder, e Effect) error {
 		fmt.Fprintf(out, "*** Update File: %s\n", e.Path)
 	}
 	if len(groups) == 0 && e.Action != patchfmt.Add { // Codex refuses an update without a hunk
-		fmt.Fprintf(out, "@@\n %s\n", before.line(1))
+		first, _, _ := strings.Cut(before.raw, "\n")
+		fmt.Fprintf(out, "@@\n %s\n", first)
 	}
 	for _, g := range groups {
 		if e.Action != patchfmt.Add {

@@ -1,4 +1,4 @@
-package hunks
+package strict
 
 import (
 	"cmp"
@@ -8,6 +8,7 @@ import (
 	"unicode"
 	"unicode/utf8"
 
+	"github.com/darn/darn/internal/engine/hunks"
 	"github.com/darn/darn/internal/text/textfile"
 	"github.com/darn/darn/patchfmt"
 )
@@ -20,8 +21,8 @@ import (
 // space, then all outer white space, then typographic punctuation. It puts a
 // hunk without old lines at the end of the file, ends added lines as the first
 // line ends, and always writes a final newline.
-func AsCodex(content string, hunks []patchfmt.Hunk) (result string, failed int) {
-	if !utf8.ValidString(content) || len(hunks) == 0 {
+func AsCodex(content string, update []patchfmt.Hunk) (result string, failed int) {
+	if !utf8.ValidString(content) || len(update) == 0 {
 		return "", 0
 	}
 	c := codex{ending: "\n", raw: make([]string, 0, strings.Count(content, "\n")+1)}
@@ -36,7 +37,7 @@ func AsCodex(content string, hunks []patchfmt.Hunk) (result string, failed int) 
 		}
 		c.raw = append(c.raw, line)
 	}
-	for i, h := range hunks {
+	for i, h := range update {
 		if !c.apply(h) {
 			return "", i
 		}
@@ -53,7 +54,7 @@ func AllAsCodex(files map[string]string, ops []patchfmt.File) (map[string]string
 	for _, op := range ops {
 		content, exists := files[op.Path]
 		if op.Action == patchfmt.Add {
-			files[op.Path] = string(Content(op))
+			files[op.Path] = string(hunks.Content(op))
 			continue
 		}
 		failed := -1
@@ -97,7 +98,9 @@ func (c *codex) apply(h patchfmt.Hunk) bool {
 		}
 	}
 	if len(old) == 0 {
-		c.appended.WriteString(withEnding(h.New(), c.ending))
+		for _, line := range lines {
+			c.appended.WriteString(textfile.TrimEnding(line.Text) + c.ending)
+		}
 		return true
 	}
 	at := c.seek(old, h.AtEnd)
