@@ -36,9 +36,9 @@ type Support int
 
 const (
 	// OtherFiles fit, so the author knew the present state of the project.
-	OtherFiles Support = 3
+	OtherFiles Support = 8
 	// OtherHunks fit this file, above and below as they should.
-	OtherHunks Support = 7
+	OtherHunks Support = 18
 )
 
 // A Match is a place where the old text fits.

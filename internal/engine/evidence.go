@@ -9,48 +9,60 @@ import (
 	"github.com/darn/darn/internal/text/source"
 )
 
-// What the lines of a quote count for at a site whose context differs. The
-// proportions were fitted on hunks of real commits, sent to other versions of
-// their file (to be healed) and to its twins and siblings (to be refused).
+// A sign is something that the context of a quote says for or against a site whose changed lines stand.
+type sign int
+
 const (
-	uniqueLine  = 3 // context that agrees, and stands nowhere else in the file
-	copiedLine  = 2 // the same for an import, which sibling files have too, and for a changed line, which a twin has
-	commonLine  = 1 // agrees, and has twins
-	framingLine = 1 // for each line that agrees on the side of the change that has fewer
-	slipLine    = 1 // is there with a slip
-	allCode     = 4 // nothing differs but comments, and one slip
-
-	missingLine = -1 // a quoted line of code is not there, or the file has code between the quoted lines
-	otherName   = -3 // a line is there, and declares another name
-	otherWord   = -4 // a line is there in the same shape with another word or string, as in a twin
-	otherBeside = -6 // the line right beside a change is another, which git calls a conflict
-
-	// These count once each.
-	declaringLine = 2 // a unique line names a function or section
-	longLine      = 1 // a unique line has over longWeight
-	grownLine     = 3 // a line has only gained or lost tokens, as lines do over time
-	lostName      = 1 // the first line that differs has a name which the file lacks, so it is of another time, and not of a twin
-	longWeight    = 50
-
-	// mostCounted bounds the changed, common and framing lines that count: more of them say no more.
-	mostCounted = 3
-	// enough names a place: three or four unique lines, or two where only comments differ.
-	enough = 10
+	uniqueLine  sign = iota // context that agrees, and stands nowhere else in the file
+	lesserLine              // agrees, but is one that a twin would have too: a changed or repeated line, or an import
+	framingLine             // agrees, on the side of the change that has fewer such lines
+	definition              // a unique line names a function, a type or a section
+	laterLine               // is there with a slip, or has only gained tokens, as lines do over time
+	otherCode               // more differs than comments
+	otherLine               // a line of code is missing, or is another
+	otherWord               // that line has the same shape with another word or string, as in a twin
+	skippedCode             // the file has code between the quoted lines
+	openEnd                 // an end of the quote has no counterpart
+	otherCloser             // a closing bracket is not there
+	otherBeside             // the line right beside a change is another, which git calls a conflict
+	repeatsNear             // each tenth of the lines around the site that have copies in the file
+	repeatsFile             // the same for all lines: a file that repeats itself has twins
+	signs
 )
 
-// A context is what the quoted lines say about a site whose changed lines stand.
+// worth gives each sign its points, and says how often it counts. The points were fitted on hunks of real
+// commits, sent to other versions of their file (to be healed) and to its twins and siblings (to be refused).
+var worth = [signs]struct{ points, most int }{
+	uniqueLine: {4, 8}, lesserLine: {3, 5}, framingLine: {2, 3}, definition: {2, 1}, laterLine: {7, 1},
+	otherCode: {-5, 1}, otherLine: {-3, 3}, otherWord: {-4, 2}, skippedCode: {-5, 1}, openEnd: {-5, 2}, otherCloser: {-8, 1}, otherBeside: {-12, 1},
+	repeatsNear: {-2, 10}, repeatsFile: {-1, 10},
+}
+
+// enough points name a place. Fewer would heal more stale edits, and write to more twins of code that is gone.
+const enough = 7
+
+// A context is what the quoted lines say about a site.
 type context struct {
-	// unique counts the lines that agree and stand nowhere else.
-	points, unique int
-	// differs names the line that cost most points, and contradiction one that no other line makes up for.
+	seen [signs]int
+	// support is the points from outside the quote: from the rest of a patch, or from history.
+	support int
+	// differs names a line that costs points, and contradiction one that no other line makes up for.
 	differs, contradiction objection
 	// otherPlace names a line which shows that the quote is of another place.
 	otherPlace objection
 }
 
+func (c *context) points() int {
+	total := c.support
+	for sign, times := range c.seen {
+		total += worth[sign].points * min(times, worth[sign].most)
+	}
+	return total
+}
+
 // doubt says why the context is not enough to write on.
-func (c context) doubt() objection {
-	if c.points < enough {
+func (c *context) doubt() objection {
+	if c.points() < enough {
 		return cmp.Or(c.otherPlace, c.contradiction, c.differs, "too little of the context matches to be sure of the place")
 	}
 	return cmp.Or(c.otherPlace, c.contradiction)
@@ -59,41 +71,47 @@ func (c context) doubt() objection {
 // A weighing measures the context of one change at one site.
 type weighing struct {
 	context
-	*search
+	t *Text
 	c *change
 	l *laying
-
-	declares, long, grown, lost int // the points that count once
-	common, changed             int
-	above, below                int // the lines of context that agree on each side
-	lacksCode, slipped          bool
 }
 
 // weigh measures the context of c, given the other places that resemble it.
 func (s *search) weigh(c *change, l *laying, others []likeness) context {
-	w := &weighing{search: s, c: c, l: l}
+	w := &weighing{context: context{support: int(s.support)}, t: s.t, c: c, l: l}
+	changed, above, below := c.changed(), 0, 0
 	for n, line := range c.oldLines {
-		code := withoutRemark(s.t.lang, line)
+		code, theirs := withoutRemark(s.t.lang, line), ""
+		if l.at[n] >= 0 {
+			theirs = withoutRemark(s.t.lang, s.t.lineText(l.at[n]))
+		}
 		switch {
 		case source.Trim(line) == "" || isEllipsis(s.t.lang, line) && !l.same[n]:
-		case l.same[n]:
-			w.agree(n, line)
-		case l.at[n] >= 0 && code != "" && sameCode(code, withoutRemark(s.t.lang, s.t.lineText(l.at[n]))):
-			w.agree(n, s.t.lineText(l.at[n]))
-		case c.encloses(n) && code != "":
-			w.weighOpener(n)
+		case l.same[n] || code != "" && theirs != "" && sameCode(code, theirs):
+			if !l.same[n] && squeezed(code) != squeezed(theirs) {
+				w.seen[otherCode]++ // the separator may matter
+			}
+			if w.agree(n); n < changed.start {
+				above++
+			} else if n >= changed.end {
+				below++
+			}
+		case !hasWords(line, 1):
+			w.seen[otherCloser]++
 		default:
-			w.weighMissing(n, code, others)
+			// Between hunks that fit, the other place is not meant.
+			if at, ok := w.standsElsewhere(n, others); ok && s.support < OtherHunks {
+				w.otherPlace = objection(fmt.Sprintf("a quoted line that is missing there stands at line %d", at+1))
+			}
+			if code != "" {
+				w.differ(n, code, theirs)
+			}
 		}
 	}
+	w.seen[framingLine] = min(above, below)
+	w.weighShape()
 	w.weighSkipped()
 	w.weighNesting()
-	w.weighBeside()
-	w.points += framingLine*min(w.above, w.below, mostCounted) + commonLine*min(w.common, mostCounted) + copiedLine*min(w.changed, mostCounted)
-	w.points += w.declares + w.long + w.grown + w.lost + int(s.support)
-	if !w.lacksCode {
-		w.points += allCode
-	}
 	return w.context
 }
 
@@ -102,124 +120,81 @@ func sameCode(a, b string) bool {
 	return strings.TrimRight(squeezed(a), ",;") == strings.TrimRight(squeezed(b), ",;")
 }
 
-// agree counts quoted line n, which the file has as the given line.
-func (w *weighing) agree(n int, line string) {
-	if !hasWords(line, distinctLine) {
-		return
-	}
-	if changed := w.c.changed(); n < changed.start {
-		w.above++
-	} else if n >= changed.end {
-		w.below++
-	}
-	if len(w.t.linesLike(line, 2)) > 1 {
-		w.common++
-		return
-	}
-	if w.unique++; w.t.isImport(w.l.at[n], line) {
-		w.points += copiedLine
-		return
-	}
-	if w.c.untouched()[n] {
-		w.points += uniqueLine
-	} else {
-		w.changed++
-	}
-	if line = source.Trim(line); declared(w.t.lang, line) != "" && (opensBlock(line) || isHeading(w.t.lang, line)) {
-		w.declares = declaringLine
-	}
-	if weight(line) > longWeight {
-		w.long = longLine
-	}
-}
-
-// weighBeside weighs the quoted lines of code that touch the change, and are not in the file even with a slip.
-func (w *weighing) weighBeside() {
-	for _, n := range []int{w.c.changed().start - 1, w.c.changed().end} {
-		if n < 0 || n >= len(w.c.oldLines) || w.l.same[n] || isEllipsis(w.t.lang, w.c.oldLines[n]) {
-			continue
+// agree counts quoted line n, which the file has.
+func (w *weighing) agree(n int) {
+	switch line := source.Trim(w.t.lineText(w.l.at[n])); {
+	case !hasWords(w.c.oldLines[n], distinctLine):
+	case w.t.copiesOf(line).count > 1 || w.t.isImport(w.l.at[n]):
+		w.seen[lesserLine]++
+	default:
+		if w.c.untouched()[n] {
+			w.seen[uniqueLine]++
+		} else {
+			w.seen[lesserLine]++
 		}
-		code := withoutRemark(w.t.lang, w.c.oldLines[n])
-		if at := w.l.at[n]; hasWords(code, 1) && (at < 0 || varianceOf(code, withoutRemark(w.t.lang, w.t.lineText(at))) != slip) {
-			w.points, w.differs = w.points+otherBeside, otherNeighbor
-			return
+		if declared(w.t.lang, line) != "" && (opensBlock(line) || isHeading(w.t.lang, line)) {
+			w.seen[definition]++
 		}
 	}
 }
 
-// weighMissing weighs a line of the context that the file does not have there as it is quoted.
-func (w *weighing) weighMissing(n int, code string, others []likeness) {
-	// Between hunks that fit, the other place is not meant.
-	if at, ok := w.standsElsewhere(n, others); ok && w.support < OtherHunks {
-		w.otherPlace = objection(fmt.Sprintf("a quoted line that is missing there stands at line %d", at+1))
+// differ weighs quoted line n, whose code the file does not have there. Theirs is what it has in its place, if anything.
+func (w *weighing) differ(n int, code, theirs string) {
+	at, alike := w.l.at[n], theirs != "" && similar(code, theirs, akin)
+	differs, variance := objection(fmt.Sprintf("line %d, in the context of the change, differs from the quote", at+1)), value
+	if alike {
+		variance, w.differs = varianceOf(code, theirs), cmp.Or(w.differs, differs)
 	}
-	at, lackedCode := w.l.at[n], w.lacksCode
-	if w.lacksCode = w.lacksCode || code != ""; !hasWords(code, 1) {
-		return
+	ours, now := tokenTexts(code), tokenTexts(theirs)
+	switch shared := len(common(ours, now)); {
+	case alike && (shared == len(ours) || variance == slip && shared < len(now)) && w.seen[laterLine] == 0:
+		w.seen[laterLine]++ // one is an accident, and a second may be the habit of a twin
+	case alike && swapsWords(ours, now):
+		w.seen[otherWord]++
+		fallthrough
+	case !alike || shared < len(now):
+		w.seen[otherLine]++
 	}
-	if !lackedCode && slices.ContainsFunc(tokenTexts(code), func(name string) bool { return len(name) >= sharedName && isName(name) && !w.t.holds(name) }) {
-		w.lost = lostName
+	if w.seen[otherCode]++; variance != slip && (n == w.c.changed().start-1 || n == w.c.changed().end) {
+		w.seen[otherBeside], w.differs = 1, otherNeighbor
 	}
 	if name := w.staleName(code); name != "" {
 		w.otherPlace = objection(fmt.Sprintf("the added lines use %s, which only the quoted context has", name))
 	}
-	if at < 0 || !similar(code, withoutRemark(w.t.lang, w.t.lineText(at)), akin) {
-		w.points += missingLine
-		return
-	}
-	theirs, differs := withoutRemark(w.t.lang, w.t.lineText(at)), objection(fmt.Sprintf("line %d, in the context of the change, differs from the quote", at+1))
-	ours, now := tokenTexts(code), tokenTexts(theirs)
-	if len(common(ours, now)) == min(len(ours), len(now)) {
-		w.grown = grownLine
-	}
-	switch variance := varianceOf(code, theirs); {
-	case declared(w.t.lang, code) != declared(w.t.lang, theirs) || w.t.isUnderlined(at):
-		w.points, w.differs = w.points+otherName, objection(fmt.Sprintf("line %d has another name than the quote", at+1))
-		namesPlace := n < w.c.changed().start && (namesEntry(theirs) || defines(theirs))
-		if namesPlace || isHeading(w.t.lang, theirs) || w.t.isUnderlined(at) || w.c.adjoins(n) {
-			w.otherPlace = w.differs
+	renamed := at >= 0 && (declared(w.t.lang, code) != declared(w.t.lang, theirs) || w.t.isUnderlined(at))
+	namesPlace := n < w.c.changed().start && (namesEntry(theirs) || defines(theirs)) || isHeading(w.t.lang, theirs) || at >= 0 && w.t.isUnderlined(at)
+	switch encloses := w.c.encloses(n); {
+	case renamed && (encloses || alike && (namesPlace || w.c.adjoins(n))):
+		w.otherPlace = objection(fmt.Sprintf("line %d has another name than the quote", at+1))
+	case encloses && at < 0:
+		if inside := slices.IndexFunc(w.l.at[n:], func(at int) bool { return at >= 0 }); inside < 0 ||
+			!slices.ContainsFunc(w.t.openers(w.l.at[n+inside]), func(at int) bool { return sameCode(code, w.t.lineText(at)) }) {
+			w.otherPlace = objection(fmt.Sprintf("that is not inside %q", clip(code, 0, lineBudget/2)))
 		}
-	case variance == opposite, variance == value && w.c.touches(n):
+	case encloses && (isCondition(code) || declared(w.t.lang, code) != "" && !opensArguments(code) || !similar(code, theirs, 1-lead)):
+		// The change would run at other times, or with other parameters.
+		w.contradiction = objection(fmt.Sprintf("line %d, which opens the block of the change, differs from the quote", at+1))
+	case alike && !renamed && (variance == opposite || variance == value && w.c.touches(n)):
 		w.contradiction = differs
-	case variance == value:
-		if w.differs = cmp.Or(w.differs, differs); swapsWords(ours, now) {
-			w.points, w.lost = w.points+otherWord, 0
-		}
-	case !w.slipped:
-		// One slip is an accident. A second may be the habit of a twin.
-		w.points, w.lacksCode, w.slipped = w.points+slipLine, lackedCode, true
 	}
 }
 
-// weighOpener weighs a quoted line that opens a block around the change, and is not where the quote has it.
-func (w *weighing) weighOpener(n int) {
-	if at := w.l.at[n]; at >= 0 {
-		ours, theirs := source.Trim(w.c.oldLines[n]), source.Trim(w.t.lineText(at))
-		w.lacksCode, w.differs = true, objection(fmt.Sprintf("line %d, which opens the block of the change, differs from the quote", at+1))
-		switch {
-		case declared(w.t.lang, ours) != declared(w.t.lang, theirs):
-			w.otherPlace = objection(fmt.Sprintf("line %d has another name than the quote", at+1))
-		case isCondition(ours) || declared(w.t.lang, ours) != "" && !opensArguments(ours) || !similar(ours, theirs, 1-lead):
-			w.contradiction = w.differs // the change would run at other times, or with other parameters
-		default:
-			w.points += otherName
-		}
-		return
-	}
-	if inside := slices.IndexFunc(w.l.at[n:], func(at int) bool { return at >= 0 }); inside >= 0 {
-		for _, at := range w.t.openers(w.l.at[n+inside]) {
-			if w.isSame(w.c.oldLines, link{n, at}) {
-				w.agree(n, w.c.oldLines[n])
-				return
-			}
+// weighShape weighs how the quote lies as a whole, and how much the file repeats itself.
+func (w *weighing) weighShape() {
+	const reach = 8
+	here, first, last := w.l.lines(), slices.Index(w.l.at, w.l.lines().start), slices.Index(w.l.at, w.l.lines().end-1)
+	for _, end := range [][]string{w.c.oldLines[:max(0, first)], w.c.oldLines[last+1:]} {
+		if hasWords(strings.Join(end, ""), 1) {
+			w.seen[openEnd]++
 		}
 	}
-	w.otherPlace = objection(fmt.Sprintf("that is not inside %q", clip(source.Trim(w.c.oldLines[n]), 0, lineBudget/2)))
+	w.seen[repeatsNear] = w.t.repeatedTenths(append(w.t.linesFrom(here.start-1, -1, reach), w.t.linesFrom(here.end, 1, reach)...))
+	w.seen[repeatsFile] = w.t.repeats().tenths
 }
 
 // weighSkipped weighs the file's lines that the quote passes over, unless it writes an ellipsis for some.
 func (w *weighing) weighSkipped() {
-	paired, skips := map[int]bool{}, false
+	paired := map[int]bool{}
 	for _, at := range w.l.at {
 		paired[at] = true
 	}
@@ -230,19 +205,17 @@ func (w *weighing) weighSkipped() {
 	}
 	for n := here.start; n < here.end; n++ {
 		line := withoutRemark(w.t.lang, w.t.lineText(n))
-		if paired[n] || line == "" {
-			continue
-		}
-		if slices.Contains(around, n) && !elides {
-			w.contradiction = objection(fmt.Sprintf("line %d opens a block around the change, and the quote skips it", n+1))
-		}
-		if skips = true; w.t.lang.Has(source.Preprocessor) && line[0] == '#' {
+		switch {
+		case paired[n] || line == "":
+		case w.t.lang.Has(source.Preprocessor) && line[0] == '#':
 			w.contradiction = objection(fmt.Sprintf("the quote skips the directive at line %d", n+1))
+		case elides:
+		case slices.Contains(around, n):
+			w.contradiction = objection(fmt.Sprintf("line %d opens a block around the change, and the quote skips it", n+1))
+		default:
+			w.seen[skippedCode]++
+			w.seen[otherCode]++
 		}
-	}
-	if skips && !elides {
-		w.points += missingLine
-		w.lacksCode = true
 	}
 }
 
@@ -264,7 +237,7 @@ func (w *weighing) weighNesting() {
 // another place that resembles the quote, or once in the file. A common line stands anywhere.
 func (w *weighing) standsElsewhere(n int, others []likeness) (int, bool) {
 	line := w.c.oldLines[n]
-	if !hasWords(line, distinctLine) {
+	if !hasWords(line, distinctLine) || w.c.encloses(n) {
 		return 0, false
 	}
 	for _, like := range others {
@@ -272,10 +245,8 @@ func (w *weighing) standsElsewhere(n int, others []likeness) (int, bool) {
 			return like.equal[i].b, true
 		}
 	}
-	if found := w.t.linesLike(line, 2); len(found) == 1 && !w.l.lines().contains(span{found[0], found[0] + 1}) {
-		return found[0], true
-	}
-	return 0, false
+	found := w.t.copiesOf(line)
+	return found.last, found.count == 1 && !w.l.lines().contains(span{found.last, found.last + 1})
 }
 
 // staleName returns a name of a quoted line that the file does not have here, if the added lines rely on it.

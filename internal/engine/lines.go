@@ -18,18 +18,38 @@ func (t *Text) inner(bytes span) span {
 	return span{start, max(start, source.SkipBlankBack(t.lf, bytes.end))}
 }
 
-// linesLike returns the first few lines of the file that are the given one but for their indent.
-func (t *Text) linesLike(line string, most int) []int {
-	var found []int
-	line = source.Trim(line)
-	for at := range t.plain.all(line, span{0, len(t.lf)}, commonClue, t.busy()) {
-		if source.StartsLine(t.lf, at) && source.EndsLine(t.lf, at+len(line)) {
-			if found = append(found, t.lineAt(at)); len(found) == most {
-				break
+// copies says how often a file has a line, whatever its indent, and where the last one is.
+type copies struct{ count, last int }
+
+// A repetition is the copies of each distinctive line of a file, and how many tenths of those lines have any.
+type repetition struct {
+	copies map[string]copies
+	tenths int
+}
+
+func (t *Text) repeats() *repetition {
+	if t.repeated == nil {
+		t.repeated = &repetition{copies: make(map[string]copies, len(t.lineStarts()))}
+		for n := range t.lineStarts() {
+			if line := source.Trim(t.lineText(n)); hasWords(line, distinctLine) {
+				t.repeated.copies[line] = copies{t.repeated.copies[line].count + 1, n}
 			}
 		}
+		t.repeated.tenths = t.repeatedTenths(t.linesFrom(0, 1, len(t.lineStarts())))
 	}
-	return found
+	return t.repeated
+}
+
+func (t *Text) copiesOf(line string) copies { return t.repeats().copies[source.Trim(line)] }
+
+// repeatedTenths returns how many tenths of the distinctive lines among the given ones have copies.
+func (t *Text) repeatedTenths(lines []int) int {
+	all, repeated := 1, 0
+	for _, n := range lines {
+		count := t.copiesOf(t.lineText(n)).count
+		all, repeated = all+min(count, 1), repeated+min(count/2, 1)
+	}
+	return (10*repeated + all/2) / all
 }
 
 // hasWordNear says whether the name stands in the given lines or the few around them.
@@ -74,10 +94,9 @@ func (t *Text) isUnderlined(n int) bool {
 	return len(rule) >= 3 && source.OneOf(rule[:1], "= - ~ ^") && strings.Trim(rule, rule[:1]) == ""
 }
 
-// isImport says whether a line, which the file has as line n if that is not -1, is an import or a part of one.
-func (t *Text) isImport(n int, line string) bool {
-	if imports(line) || source.OneOf(nextToken(line, 0).of(line), "use using") || strings.HasPrefix(line, "#include") || strings.HasPrefix(line, "} from ") {
-		return true
-	}
-	return n >= 0 && slices.ContainsFunc(t.openers(n), func(at int) bool { return imports(t.lineText(at)) })
+// isImport says whether line n is an import or a part of one.
+func (t *Text) isImport(n int) bool {
+	line := t.lineText(n)
+	return imports(line) || source.OneOf(nextToken(line, 0).of(line), "use using") || strings.HasPrefix(line, "#include") || strings.HasPrefix(line, "} from ") ||
+		slices.ContainsFunc(t.openers(n), func(at int) bool { return imports(t.lineText(at)) })
 }

@@ -172,7 +172,7 @@ func (s *search) isMention(n place) bool {
 func (s *search) removedStandsElsewhere(c *change) bool {
 	return slices.ContainsFunc(c.hunks, func(h hunk) bool {
 		return slices.ContainsFunc(c.removed(h), func(line string) bool {
-			return hasWords(line, distinctLine) && !strings.Contains(c.updated, source.Trim(line)) && len(s.t.linesLike(line, 1)) > 0
+			return hasWords(line, distinctLine) && !strings.Contains(c.updated, source.Trim(line)) && s.t.copiesOf(line).count > 0
 		})
 	})
 }

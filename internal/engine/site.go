@@ -202,7 +202,7 @@ func (s *search) bestLooseSite() *site {
 	site := &site{old: s.looseSide(r, c, s.lay(c, likes[0]))}
 	site.context = s.weigh(c, site.old.laying, likes[1:])
 	site.added = s.echoOf(c, likes[0].paired, site.old.laying, addedLines)
-	if len(likes) > 1 && likes[1].score > likes[0].score-lead && site.context.unique < 2 {
+	if len(likes) > 1 && likes[1].score > likes[0].score-lead && site.context.seen[uniqueLine] < 2 {
 		site.rival = &rival{likes[1].lines, objection(describeLines(likes[1].lines) + " would fit nearly as well")}
 	}
 	if site.added.weight == 0 {
@@ -215,7 +215,8 @@ func (s *search) bestLooseSite() *site {
 		site.new, site.showsResult = result, true
 		site.removed = s.echoOf(back, result.laying.lines(), result.laying, removedLines)
 		_, hazard := s.mergePieces(back, result.laying)
-		site.resultNamesPlace = hazard != twoSeams && hazard != otherNeighbor && c.gained() >= distinctAddition && s.weigh(back, result.laying, nil).points >= enough-allCode && !s.removedStandsElsewhere(c)
+		context := s.weigh(back, result.laying, nil)
+		site.resultNamesPlace = hazard != twoSeams && hazard != otherNeighbor && c.gained() >= distinctAddition && context.points() >= enough && !s.removedStandsElsewhere(c)
 	}
 	return site
 }

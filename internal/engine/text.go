@@ -35,6 +35,7 @@ type Text struct {
 	bones    *skeleton
 	lexed    *source.Layout
 	lineKeys []string
+	repeated *repetition
 
 	memory  memory
 	carried *lineMap
