@@ -179,11 +179,20 @@ func (c *change) gained() int {
 	return total
 }
 
-func (c *change) addsToken(token string) bool {
-	return slices.ContainsFunc(c.hunks, func(h hunk) bool {
-		added := strings.Join(c.added(h), "\n")
-		return strings.Contains(added, token) && slices.Contains(tokenTexts(added), token)
-	})
+// reliesOn says whether the added lines use a name that they do not declare.
+func (c *change) reliesOn(l *source.Language, name string) (uses bool) {
+	for _, h := range c.hunks {
+		for _, line := range c.added(h) {
+			if !strings.Contains(line, name) || !slices.Contains(tokenTexts(line), name) {
+				continue
+			}
+			if declared(l, source.Trim(line)) == name && strings.Contains(line, "=") && !uses {
+				return false
+			}
+			uses = true
+		}
+	}
+	return uses
 }
 
 // tellingLine returns the weightiest line that the change adds or, failing that, removes.

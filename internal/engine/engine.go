@@ -36,7 +36,7 @@ type Support int
 
 const (
 	// OtherFiles fit, so the author knew the present state of the project.
-	OtherFiles Support = 8
+	OtherFiles Support = 12
 	// OtherHunks fit this file, above and below as they should.
 	OtherHunks Support = 18
 )

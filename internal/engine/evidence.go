@@ -252,7 +252,7 @@ func (w *weighing) standsElsewhere(n int, others []likeness) (int, bool) {
 // staleName returns a name of a quoted line that the file does not have here, if the added lines rely on it.
 func (w *weighing) staleName(code string) string {
 	for _, name := range tokenTexts(code) {
-		if isName(name) && name[0] > '9' && w.t.lang.Wrap != source.WrapProse && w.c.addsToken(name) && !w.t.hasWordNear(name, w.l.lines()) {
+		if isName(name) && name[0] > '9' && w.t.lang.Wrap != source.WrapProse && w.c.reliesOn(w.t.lang, name) && !w.t.hasWordNear(name, w.l.lines()) {
 			return name
 		}
 	}

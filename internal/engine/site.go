@@ -170,6 +170,8 @@ func (s *search) withoutOldText(trail *trail) *site {
 		return best
 	case carried != nil:
 		return carried
+	case result != nil && result.removed.echoed() && best != nil && best.old.lacks != "" && !best.showsResult:
+		return best
 	case result != nil && (best == nil || best.old.stands == nowhere || best.showsResult || s.changesInside(best, result.new.span)):
 		return result
 	case best == nil:
