@@ -142,7 +142,9 @@ func (a *aligner) lead(tok span) bool {
 		if !a.wholeLines && (ours == "" || ours == theirs || ours == " " && source.Canon(theirs) == " ") {
 			return true
 		}
-		a.joinsAbove = a.mayJoin(previousToken(text, tok.start).of(text), tok.of(text), tok.start)
+		// A line that the file has whole has not been joined to another.
+		first, _, _ := strings.Cut(a.block.text[a.block.tokens[0].start:], "\n")
+		a.joinsAbove = a.mayJoin(previousToken(text, tok.start).of(text), tok.of(text), tok.start) && a.t.copiesOf(first).count == 0
 		return a.joinsAbove
 	}
 	// A newline that starts the block may end the line above. In whole lines, it is a blank line.

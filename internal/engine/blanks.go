@@ -76,11 +76,11 @@ func (t *Text) lacksBlanksBelow(f *fit, c *change) bool {
 }
 
 // needsNeighbor says whether it matters to a hunk that the file has the line at the offset beside
-// its edge: lines are inserted there, or it is a comment, which may be about lines that go.
+// its edge: lines are inserted there, or only blank ones removed, or it is a comment, which may be about lines that go.
 func (t *Text) needsNeighbor(c *change, h hunk, edge link, offset int) bool {
 	gained := len(withText(c.added(h))) - len(withText(c.removed(h)))
 	if gained != 0 && isRemark(t.lang, t.lineText(t.lineAt(offset))) {
 		return true
 	}
-	return h.a.len() == 0 || gained > 0 && !c.rewrites(edge.a, edge.b, h)
+	return len(withText(c.removed(h))) == 0 || gained > 0 && !c.rewrites(edge.a, edge.b, h)
 }

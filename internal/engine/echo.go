@@ -44,6 +44,9 @@ const pushReach = 8
 // text, which takes all of the given lines or, with a laying, those that it names.
 func (s *search) echoOf(c *change, lines span, l *laying, kind echoKind) echo {
 	var e echo
+	if l != nil && kind == addedLines {
+		e = s.t.redefinition(c)
+	}
 	for i, h := range c.hunks {
 		// Lines that are changed one for one, and stand as they were, leave no room for their new versions.
 		ours := c.fresh(h)
@@ -69,13 +72,43 @@ func (s *search) echoOf(c *change, lines span, l *laying, kind echoKind) echo {
 	return e
 }
 
-// fresh returns the lines with words that a hunk adds, and does not only space or indent anew.
+// redefinition is the echo, from anywhere in the file, of a line with which c adds an outermost function or type.
+func (t *Text) redefinition(c *change) echo {
+	for _, h := range c.hunks {
+		for _, line := range c.added(h) {
+			if source.IndentOf(line) != "" || t.lang.Wrap == source.WrapProse || !defines(withoutRemark(t.lang, line)) || strings.Contains(c.old, line) {
+				continue
+			}
+			if found := t.copiesOf(line); found.count > 0 {
+				return echo{weight: weight(line), line: found.last, decisive: true}
+			}
+		}
+	}
+	return echo{}
+}
+
+// blankEcho is the echo of blank lines that c removes at an end of its quote: the quote may have skipped a line before them.
+func (t *Text) blankEcho(c *change, lines span) echo {
+	if len(c.newLines) >= len(c.oldLines) || source.Trim(c.old) != source.Trim(c.updated) {
+		return echo{}
+	}
+	near := t.linesFrom(lines.end+1, 1, 2)
+	if c.opensWith(c.hunks[0]) {
+		near = t.linesFrom(lines.start-2, -1, 2)
+	}
+	if i := slices.IndexFunc(near, func(n int) bool { return !t.hasTextAt(n) && t.line(n).start < len(t.lf) }); i >= 0 {
+		return echo{line: near[i], decisive: true}
+	}
+	return echo{}
+}
+
+// fresh returns the lines that a hunk adds, if they say anything and it does not only space or indent anew.
 func (c *change) fresh(h hunk) []*linePrint {
 	was := map[string]bool{}
 	for _, line := range c.removed(h) {
 		was[squeezed(line)] = true
 	}
-	return slices.DeleteFunc(printsOf(h.b, func(n int) string { return c.newLines[n] }), func(p *linePrint) bool { return !hasWords(p.key, 3) || was[p.key] })
+	return slices.DeleteFunc(printsOf(h.b, func(n int) string { return c.newLines[n] }), func(p *linePrint) bool { return !hasWords(p.key, 3) && len(p.key) < distinctLine || was[p.key] })
 }
 
 // listen adds to e what the spare lines of the file have of the lines of one run.

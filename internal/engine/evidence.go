@@ -20,10 +20,10 @@ const (
 	laterLine               // is there with a slip, or has only gained tokens, as lines do over time
 	otherCode               // more differs than comments
 	otherLine               // a line of code is missing, or is another
-	otherWord               // that line has the same shape with another word or string, as in a twin
+	otherWord               // a line has the same shape with another word or string, as in a twin
 	skippedCode             // the file has code between the quoted lines
 	openEnd                 // an end of the quote has no counterpart
-	otherCloser             // a closing bracket is not there
+	otherCloser             // a line of brackets is not there
 	otherBeside             // the line right beside a change is another, which git calls a conflict
 	repeatsNear             // each tenth of the lines around the site that have copies in the file
 	repeatsFile             // the same for all lines: a file that repeats itself has twins
@@ -34,7 +34,7 @@ const (
 // commits, sent to other versions of their file (to be healed) and to its twins and siblings (to be refused).
 var worth = [signs]struct{ points, most int }{
 	uniqueLine: {4, 8}, lesserLine: {3, 5}, framingLine: {2, 3}, definition: {2, 1}, laterLine: {7, 1},
-	otherCode: {-5, 1}, otherLine: {-3, 3}, otherWord: {-4, 2}, skippedCode: {-5, 1}, openEnd: {-5, 2}, otherCloser: {-8, 1}, otherBeside: {-12, 1},
+	otherCode: {-5, 1}, otherLine: {-3, 3}, otherWord: {-7, 2}, skippedCode: {-5, 1}, openEnd: {-5, 2}, otherCloser: {-8, 1}, otherBeside: {-12, 1},
 	repeatsNear: {-2, 10}, repeatsFile: {-1, 10},
 }
 
@@ -96,9 +96,9 @@ func (s *search) weigh(c *change, l *laying, others []likeness) context {
 			} else if n >= changed.end {
 				below++
 			}
-		case !hasWords(line, 1):
+		case isCloser(line) || opensBlock(line) && !hasWords(line, 1):
 			w.seen[otherCloser]++
-		default:
+		case hasWords(line, 1):
 			// Between hunks that fit, the other place is not meant.
 			if at, ok := w.standsElsewhere(n, others); ok && s.support < OtherHunks {
 				w.otherPlace = objection(fmt.Sprintf("a quoted line that is missing there stands at line %d", at+1))
@@ -109,9 +109,9 @@ func (s *search) weigh(c *change, l *laying, others []likeness) context {
 		}
 	}
 	w.seen[framingLine] = min(above, below)
-	w.weighShape()
 	w.weighSkipped()
 	w.weighNesting()
+	w.weighShape()
 	return w.context
 }
 
@@ -146,13 +146,13 @@ func (w *weighing) differ(n int, code, theirs string) {
 		variance, w.differs = varianceOf(code, theirs), cmp.Or(w.differs, differs)
 	}
 	ours, now := tokenTexts(code), tokenTexts(theirs)
+	shape, words := sameShape(ours, now)
 	switch shared := len(common(ours, now)); {
 	case alike && (shared == len(ours) || variance == slip && shared < len(now)) && w.seen[laterLine] == 0:
 		w.seen[laterLine]++ // one is an accident, and a second may be the habit of a twin
-	case alike && swapsWords(ours, now):
+	case alike && shape && !words:
 		w.seen[otherWord]++
-		fallthrough
-	case !alike || shared < len(now):
+	case !alike || shared < len(now) && !words:
 		w.seen[otherLine]++
 	}
 	if w.seen[otherCode]++; variance != slip && (n == w.c.changed().start-1 || n == w.c.changed().end) {
@@ -190,6 +190,9 @@ func (w *weighing) weighShape() {
 	}
 	w.seen[repeatsNear] = w.t.repeatedTenths(append(w.t.linesFrom(here.start-1, -1, reach), w.t.linesFrom(here.end, 1, reach)...))
 	w.seen[repeatsFile] = w.t.repeats().tenths
+	if w.seen[otherCode] == 0 {
+		w.seen[repeatsNear] /= 2 // twins seldom differ in their comments alone
+	}
 }
 
 // weighSkipped weighs the file's lines that the quote passes over, unless it writes an ellipsis for some.

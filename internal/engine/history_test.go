@@ -137,3 +137,13 @@ func TestTwinsComeWithALineThatTellsThemApart(t *testing.T) {
 		t.Errorf("got %q", nearby)
 	}
 }
+
+func TestAVersionThatSharesLittleWithTheFileDoesNotNameThePlace(t *testing.T) {
+	const shared = "import logging\nimport sqlite3\n\nLOG = logging.getLogger()\nRETRIES = 3\n"
+	base := shared + "TABLE = 'orders'\n\ndef open_orders(db):\n    return db.query(TABLE)\n\ndef close_order(db, key):\n    db.archive(key)\n"
+	sibling := shared + "BUCKET = 'images'\n\ndef store_image(blob):\n    upload(BUCKET, blob)\n\ndef drop_image(name):\n    remove(BUCKET, name)\n"
+	e := edit.Edit{Old: "RETRIES = 3\nTABLE = 'orders'\n", New: "RETRIES = 9\nTABLE = 'orders'\n"}
+	if got := outcome(t, sibling, e, Known{{Text: base, Name: "the version that was read", Seen: true}}); got != "no_match" {
+		t.Errorf("got %q, want a refusal", got)
+	}
+}

@@ -101,20 +101,27 @@ func (s *search) resultSite(r *reading, results []place) *site {
 	describesPlace := related(r.old, r.updated) || c.contextLines() > 1 || c.context() != nil && !hasWords(r.old, 1)
 	distinctive := hasWords(r.updated, distinctText) || hasWords(r.updated, distinctLine) && alone && s.fitAt(best.new.place).opensLine
 	best.resultNamesPlace = describesPlace && distinctive || alone && s.setsOnlyName(c, best.new.place)
-	// Context and a real addition together are proof. Less holds only if no other place is as like the old text.
-	framed := alone && c.contextWeight() >= distinctText
-	if framed && c.gained() >= distinctAddition || s.named {
+	if s.named {
 		return best
+	}
+	// The result may be a twin's, if another place is as like the old text. Against context
+	// and a real addition together, only one that has all of the context and is more like it counts.
+	framed, margin := alone && c.contextWeight() >= distinctText, -lead/5
+	proven := framed && c.gained() >= distinctAddition
+	if proven {
+		margin = 0
+	} else if best.new.rung() >= edit.Indent {
+		margin = -lead
 	}
 	own, other := 0.0, likeness{}
 	for _, like := range s.resemble(r.old) {
 		if slices.ContainsFunc(results, func(n place) bool { return n.overlaps(s.t.bytesOf(like.paired)) }) {
 			own = max(own, like.score)
-		} else if like.score > other.score && (!framed || best.new.rung() >= edit.Indent || c.hasContextAt(like)) {
+		} else if like.score > other.score && (!framed || !proven && best.new.rung() >= edit.Indent || c.hasContextAt(like)) {
 			other = like
 		}
 	}
-	if other.score >= akin && (other.score > own-lead/5 || best.new.rung() >= edit.Indent && other.score > own-lead) {
+	if other.score > own+margin && (other.score >= 1-lead || other.score >= akin && !proven) {
 		best.rival = &rival{other.lines, objection("the result stands at " + describeLines(s.t.linesOf(best.new.span)) + ", which may be only a twin")}
 	}
 	return best

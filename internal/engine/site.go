@@ -68,6 +68,12 @@ func (s *search) sites() ([]*site, *edit.Refusal) {
 	} else if carried := s.carriedSite(trail); carried != nil {
 		return []*site{s.withLedger(carried)}, nil
 	}
+	// A line number must not choose among the twins of a place that is nearly there.
+	if len(places) > 1 && places[0].reading != nil && !s.edit.ReplaceAll && s.edit.Occurrence == 0 {
+		if _, ok := s.nearMiss(places[0]); ok {
+			places = places[:1]
+		}
+	}
 	places, refusal := s.choose(places)
 	if refusal != nil {
 		return nil, refusal
@@ -90,7 +96,11 @@ func (s *search) siteAt(p place) *site {
 	if around, ok := s.resultAround(p); ok {
 		site.new, site.showsResult = sideAt(around), s.outweighs(around, p, r)
 	}
-	if p.reading != nil && !site.showsResult {
+	switch {
+	case p.reading == nil:
+	case site.showsResult:
+		site.removed = s.t.blankEcho(r.change(), s.t.linesOf(s.t.inner(p.span)))
+	default:
 		site.added = s.echoOf(r.change(), s.t.linesOf(s.t.inner(p.span)), nil, addedLines)
 	}
 	return site

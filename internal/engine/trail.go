@@ -28,8 +28,8 @@ type trail struct {
 	lines span
 }
 
-// leastKinship is how much a version must share with the file to vouch for a place. Sibling files share nearly as much.
-const leastKinship = 0.35
+// leastKinship is how much a version must share with the file to vouch for a place. Files that began as copies of each other share half.
+const leastKinship = 0.55
 
 // trail returns the trail of the old text, which now has the given places, or nil.
 func (s *search) trail(places []place) *trail {
@@ -188,10 +188,10 @@ func (t *trail) lay(c *change) (l *laying, whole bool) {
 
 // echoOf measures the lines that c adds against those that the file has gained since the version.
 func (t *trail) echoOf(c *change) echo {
-	var e echo
+	e := t.now.redefinition(c)
 	for _, h := range c.hunks {
 		if ours := c.fresh(h); len(ours) > 0 && h.b.len() > h.a.len() {
-			t.s.listen(&e, c, ours, t.gainedNear(t.lines, h.b.len()+maxSlack), t.window(t.lines), addedLines)
+			t.s.listen(&e, c, ours, t.gainedNear(t.lines, h.b.len()+pushReach), t.window(t.lines), addedLines)
 		}
 	}
 	return e

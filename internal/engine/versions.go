@@ -173,11 +173,10 @@ func opensArguments(line string) bool {
 	return !declares && strings.Contains(line, ".") && strings.Count(line, "(") > strings.Count(line, ")")
 }
 
-// swapsWords says whether two lines have the same punctuation, and differ in more than numbers.
-func swapsWords(ours, theirs []string) bool {
-	without := func(tokens []string, skip func(string) bool) []string {
-		return slices.DeleteFunc(slices.Clone(tokens), skip)
+// sameShape says whether two lines have the same punctuation, and whether they differ only in numbers.
+func sameShape(ours, theirs []string) (shape, words bool) {
+	same := func(skip func(string) bool) bool {
+		return slices.Equal(slices.DeleteFunc(slices.Clone(ours), skip), slices.DeleteFunc(slices.Clone(theirs), skip))
 	}
-	isNumber := func(token string) bool { return '0' <= token[0] && token[0] <= '9' }
-	return slices.Equal(without(ours, source.StartsWord), without(theirs, source.StartsWord)) && !slices.Equal(without(ours, isNumber), without(theirs, isNumber))
+	return same(source.StartsWord), same(func(token string) bool { return '0' <= token[0] && token[0] <= '9' })
 }
