@@ -35,7 +35,7 @@ func (a *aligner) noteIndent(i int, tok span) {
 	}
 	pair.loose, pair.continues = a.isLoose(i, tok), continuesStatement(a.t.lang, a.t.lf, a.t.layout(), tok.start)
 	if pair.class == source.Literal {
-		if pair.ours != pair.theirs && (i > 0 || pair.ours != "") {
+		if pair.ours != pair.theirs && (i > 0 || pair.ours != "" || a.wholeLines) {
 			a.forgave |= forgaveIndent
 			a.frozen = append(a.frozen, pair.line)
 			// A bare first line in the same string is then as likely shifted as cut.
@@ -158,6 +158,9 @@ func firstIsOff(pairs []indentPair) bool {
 		return false
 	}
 	first, rest := pairs[0], pairs[1:]
+	if ordered(pairs) && !strings.HasSuffix(first.theirs, first.ours) && !slices.ContainsFunc(rest, func(p indentPair) bool { return p.ours != "" }) {
+		return false // it has lost nothing, and it alone shows a depth
+	}
 	if !slices.ContainsFunc(rest, func(p indentPair) bool { return p.ours != p.theirs }) || !ordered(pairs) && ordered(rest) {
 		return true
 	}

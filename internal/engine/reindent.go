@@ -103,6 +103,9 @@ func (r *reindenter) settleUnits(updated *block) {
 		r.ours, r.theirs = "", ""
 		return
 	}
+	if r.scalesAlike() {
+		return
+	}
 	r.ours, r.theirs = unitLike(r.ours, oursSeen), unitLike(r.theirs, theirsSeen)
 	sameBlank := oursSeen[0] == theirsSeen[0]
 	if sameBlank && (r.ours == "" || r.theirs == "" || len(r.levels) > 1 && isShift(r.levels)) {
@@ -120,6 +123,20 @@ func (r *reindenter) settleUnits(updated *block) {
 	}
 	standard := strings.Repeat(" ", source.TabWidth)
 	r.ours, r.theirs = cmp.Or(r.ours, standard), cmp.Or(r.theirs, standard)
+}
+
+// scalesAlike sets the units if every matched line, at two depths or more, has as many of one as of the other.
+func (r *reindenter) scalesAlike() bool {
+	units := []string{"\t", "    ", "  "}
+	for _, ours := range units {
+		for _, theirs := range units {
+			if ours != theirs && len(r.levels) > 1 && !slices.ContainsFunc(r.levels, func(p indentPair) bool { return strings.ReplaceAll(p.ours, ours, theirs) != p.theirs }) {
+				r.ours, r.theirs = ours, theirs
+				return true
+			}
+		}
+	}
+	return false
 }
 
 // isMadeOf says whether each line that opens a block is indented by whole units.
@@ -205,7 +222,8 @@ func (r *reindenter) restate(indent string, near int) (string, bool) {
 			extra = min(aligned, delta)
 			levels = (delta - extra) / source.TabWidth
 		}
-		return known.theirs + strings.Repeat(r.theirs, levels) + strings.Repeat(" ", extra), true
+		tabs := len(known.theirs) - len(strings.TrimLeft(known.theirs, "\t"))
+		return known.theirs[:tabs] + strings.Repeat(r.theirs, levels) + known.theirs[tabs:] + strings.Repeat(" ", extra), true
 	}
 	return cutWidth(known.theirs, -levels*source.Width(r.theirs)-extra)
 }
