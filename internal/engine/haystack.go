@@ -14,7 +14,7 @@ const (
 	// indexedScope is the size of scope below which scanning beats the index.
 	indexedScope = 8 << 10
 	// maxLookedUp is the number of occurrences from which a scan, which can stop early, beats the index.
-	maxLookedUp = 2000
+	maxLookedUp = 500
 	// maxIndexed bounds the text that is indexed, as the array is four times its size.
 	maxIndexed = 16 << 20
 )

@@ -72,11 +72,13 @@ func (s *search) ambiguous(places []place) *edit.Refusal {
 	return refusal
 }
 
+var hunkWords = strings.NewReplacer(resend, resendHunk, confirm, confirmHunk,
+	"old_string", "the hunk's old text", "new_string", "the hunk's new text", "the edit", "the hunk")
+
 // say formats a message in the words of the request: an edit's fields, or a hunk. What it quotes is left alone.
 func (s *search) say(format string, args ...any) string {
 	if s.hunk {
-		format = strings.NewReplacer(resend, resendHunk, confirm, confirmHunk,
-			"old_string", "the hunk's old text", "new_string", "the hunk's new text", "the edit", "the hunk").Replace(format)
+		format = hunkWords.Replace(format)
 	}
 	return fmt.Sprintf(format, args...)
 }

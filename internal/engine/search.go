@@ -11,7 +11,7 @@ const (
 	// maxPlaces bounds the matches of one edit, and so its memory.
 	maxPlaces = 2 << 20
 	// maxListed bounds them where no selector could choose among them.
-	maxListed = 1000
+	maxListed = 100
 	// alignBudget bounds the bytes aligned for one reading, as a multiple of the
 	// text's size. Only candidates that overlap each other can exceed it.
 	alignBudget = 4

@@ -79,7 +79,7 @@ func (q *sequence) makeBatch(changes []Change, firstIndex int, last bool) []Verd
 			return []Verdict{{Refusal: edit.Refusals(err)[0]}}
 		}
 		next := newText(q.now.lang, edited)
-		if n := firstDependent(next, changes[:len(verdicts)], splices, firstIndex); n < len(verdicts) {
+		if n := firstDependent(next, changes, verdicts, splices, firstIndex); n < len(verdicts) {
 			verdicts = verdicts[:n]
 			continue
 		}
@@ -153,18 +153,23 @@ func bare(owned []ownedSplice) []edit.Splice {
 }
 
 // firstDependent returns the first of the changes whose old text stands, in the next text, on what an earlier one wrote.
-func firstDependent(next *Text, changes []Change, splices []ownedSplice, firstIndex int) int {
+func firstDependent(next *Text, changes []Change, verdicts []Verdict, splices []ownedSplice, firstIndex int) int {
 	written, shift := make([]span, len(splices)), 0
 	for i, s := range splices {
 		written[i] = span{s.Start + shift, s.Start + shift + len(s.Text)}
 		shift += len(s.Text) - (s.End - s.Start)
 	}
-	for i := 1; i < len(changes); i++ {
+	for i := 1; i < len(verdicts); i++ {
 		s, _ := newSearch(next, Change{Edit: edit.Edit{Old: changes[i].Old, MaxRung: changes[i].MaxRung}, Scope: Scope{WholeLines: changes[i].Scope.WholeLines}}, nil)
 		if s.listsFew = !changes[i].ReplaceAll; s.old == "" {
 			return i
 		}
-		for _, p := range s.places() {
+		// Beside a match byte for byte, a looser one would change nothing.
+		find := s.places
+		if v := verdicts[i]; len(v.Splices) > 0 && len(v.places) > 0 && v.places[0].reading == nil {
+			find = s.exact
+		}
+		for _, p := range find() {
 			bytes := span{next.rawOffset(p.start), next.rawOffset(p.end)}
 			for k := sort.Search(len(written), func(k int) bool { return written[k].end > bytes.start }); k < len(written) && written[k].start < bytes.end; k++ {
 				if splices[k].by < firstIndex+i {
@@ -173,7 +178,7 @@ func firstDependent(next *Text, changes []Change, splices []ownedSplice, firstIn
 			}
 		}
 	}
-	return len(changes)
+	return len(verdicts)
 }
 
 // renumber moves the lines of each verdict by what the earlier changes of its batch have added above them.

@@ -145,7 +145,7 @@ type placer struct {
 }
 
 func newPlacer(content string, op patchfmt.File, opts Options) *placer {
-	p := &placer{Options: opts, text: newText(opts.Path, content), found: map[lookup][]spot{}, searched: map[question]finding{}}
+	p := &placer{Options: opts, text: newText(opts.Path, content), found: map[lookup][]spot{}, searched: map[question]finding{}, hunks: make([]*hunk, 0, len(op.Hunks))}
 	for i, h := range op.Hunks {
 		if p.hunks = append(p.hunks, newHunk(i, h)); p.hunks[i].appends() {
 			p.toAppend += h.Count(patchfmt.Added)

@@ -24,7 +24,7 @@ type change struct {
 
 // finish merges the placed hunks into the file.
 func (p *placer) finish() (Placement, error) {
-	var changes []change
+	changes := make([]change, 0, len(p.hunks))
 	ended, healed, skipped := p.padding == 0, false, make([]bool, len(p.hunks))
 	for _, h := range p.byPlace() {
 		splices, refusal := p.merge(h)
@@ -46,7 +46,7 @@ func (p *placer) finish() (Placement, error) {
 	if err := p.refusals(); err != nil {
 		return Placement{}, err
 	}
-	var res Placement
+	res := Placement{Placed: make([]Placed, 0, len(p.hunks))}
 	for _, h := range p.hunks {
 		res.report(h, skipped[h.index])
 	}
