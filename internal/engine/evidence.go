@@ -33,9 +33,9 @@ const (
 // worth gives each sign its points, and says how often it counts. The points were fitted on hunks of real
 // commits, sent to other versions of their file (to be healed) and to its twins and siblings (to be refused).
 var worth = [signs]struct{ points, most int }{
-	uniqueLine: {4, 8}, lesserLine: {3, 5}, framingLine: {2, 3}, definition: {2, 1}, laterLine: {7, 1},
-	otherCode: {-5, 1}, otherLine: {-3, 3}, otherWord: {-7, 2}, skippedCode: {-5, 1}, openEnd: {-5, 2}, otherCloser: {-8, 1}, otherBeside: {-12, 1},
-	repeatsNear: {-2, 10}, repeatsFile: {-1, 10},
+	uniqueLine: {4, 8}, lesserLine: {3, 5}, framingLine: {2, 3}, definition: {2, 1}, laterLine: {8, 1},
+	otherCode: {-5, 1}, otherLine: {-2, 3}, otherWord: {-7, 2}, skippedCode: {-3, 1}, openEnd: {-3, 2}, otherCloser: {-8, 1}, otherBeside: {-12, 1},
+	repeatsNear: {-2, 10}, repeatsFile: {-2, 10},
 }
 
 // enough points name a place. Fewer would heal more stale edits, and write to more twins of code that is gone.
