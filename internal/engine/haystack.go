@@ -3,6 +3,7 @@ package engine
 import (
 	"index/suffixarray"
 	"iter"
+	"math"
 	"slices"
 	"strings"
 )
@@ -124,6 +125,27 @@ func indexFrom(text, needle string, from int) int {
 }
 
 func (t *Text) busy() bool { return t.requests > requestsBeforeIndex }
+
+// LinesWithRarest yields the lines from first to last, which count from 1, that
+// hold the one of the words which the text has least often. If it has none of them, that is every line.
+func LinesWithRarest(t *Text, words []string, first, last int) iter.Seq[int] {
+	return func(yield func(int) bool) {
+		t.requests++
+		rarest, least := "\n", math.MaxInt
+		for _, word := range words {
+			if n := len(slices.Collect(t.plain.all(word, span{0, len(t.lf)}, commonClue, t.busy()))); 0 < n && n < least {
+				rarest, least = word, n
+			}
+		}
+		above := -1
+		for at := range t.plain.all(rarest, t.bytesOf(span{first - 1, last}), maxPlaces, t.busy()) {
+			if n := t.lineAt(at); n != above && !yield(n+1) {
+				return
+			}
+			above = t.lineAt(at)
+		}
+	}
+}
 
 // holds says whether the text has the string.
 func (t *Text) holds(s string) bool {

@@ -223,6 +223,11 @@ func rarestClue(line, text string) int {
 	return at
 }
 
+// Candidate quotes the lines from first to last, which count from 1, as one of several candidates.
+func Candidate(t *Text, first, last int) edit.Candidate {
+	return t.candidate(span{first - 1, last}, t.line(first-1).start, bestBudget/2)
+}
+
 func (t *Text) candidate(lines span, focus, budget int) edit.Candidate {
 	bytes := t.bytesOf(lines)
 	text := strings.TrimSuffix(bytes.of(t.lf), "\n")

@@ -47,6 +47,20 @@ func TestASequenceEqualsItsEditsMadeOneByOne(t *testing.T) {
 	}
 }
 
+func TestAChangeInALongSequenceSeesTheTwinThatAnEarlierOneMade(t *testing.T) {
+	text := settings(2 * fewChanges)
+	var changes []Change
+	for line := range strings.Lines(text) {
+		changes = append(changes, Change{Edit: edit.Edit{Old: line, New: strings.Replace(line, "weigh", "count", 1)}})
+	}
+	last := len(changes) - 1
+	changes[0].New = changes[last].Old
+	_, outcomes := ResolveAll(NewText("a.go", text), changes, nil)
+	if refusals := edit.Refusals(outcomes[last].Err); len(refusals) != 1 || refusals[0].Code != edit.Ambiguous {
+		t.Errorf("got %+v, want it ambiguous", outcomes[last])
+	}
+}
+
 func BenchmarkManyEdits(b *testing.B) {
 	for _, c := range []struct{ name, indent string }{{"exact", "\t"}, {"healed", "  "}} {
 		for _, size := range []int{1_000, 10_000} {

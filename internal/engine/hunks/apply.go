@@ -134,7 +134,8 @@ type placer struct {
 	hunks []*hunk
 
 	numbering
-	headers headerIndex
+	// sections holds what each stack of headers leads to.
+	sections map[string]*section
 	// toAppend counts the lines that the hunks not yet searched add at the end of the file.
 	toAppend int
 	// base is the file that the diff was made from, if that is another and the repository has it.
@@ -145,7 +146,10 @@ type placer struct {
 }
 
 func newPlacer(content string, op patchfmt.File, opts Options) *placer {
-	p := &placer{Options: opts, text: newText(opts.Path, content), found: map[lookup][]spot{}, searched: map[question]finding{}, hunks: make([]*hunk, 0, len(op.Hunks))}
+	p := &placer{
+		Options: opts, text: newText(opts.Path, content), hunks: make([]*hunk, 0, len(op.Hunks)),
+		sections: map[string]*section{}, found: map[lookup][]spot{}, searched: map[question]finding{},
+	}
 	for i, h := range op.Hunks {
 		if p.hunks = append(p.hunks, newHunk(i, h)); p.hunks[i].appends() {
 			p.toAppend += h.Count(patchfmt.Added)

@@ -101,3 +101,20 @@ func FuzzApply(f *testing.F) {
 		strict.AsCodex(content, op.Hunks)
 	})
 }
+
+func TestEachOfManyHeadersFindsItsOwnTwin(t *testing.T) {
+	var file, patch, want strings.Builder
+	for n := range 600 {
+		fmt.Fprintf(&file, "def step_%d(state):\n    return state\n\n", n)
+		if n%3 > 0 {
+			fmt.Fprintf(&want, "def step_%d(state):\n    return state\n\n", n)
+			continue
+		}
+		fmt.Fprintf(&patch, "@@ def step_%d(state):\n-    return state\n+    return state + %d\n", n, n)
+		fmt.Fprintf(&want, "def step_%d(state):\n    return state + %d\n\n", n, n)
+	}
+	op, opts := parsed(t, "*** Begin Patch\n*** Update File: f.py\n"+patch.String()+"*** End Patch\n")
+	if res, err := hunks.Apply([]byte(file.String()), op, opts); string(res.Data) != want.String() {
+		t.Errorf("got %v\n%.500s", err, res.Data)
+	}
+}

@@ -58,8 +58,6 @@ func isComment(line string) bool {
 	return strings.HasPrefix(line, "#") || strings.HasPrefix(line, "//") || strings.HasPrefix(line, "/*") || strings.HasPrefix(line, "-- ")
 }
 
-// indentOf returns the width of a line's indent.
-
 // isQuoted reports whether line n starts inside a string or a fence, where its indent means nothing.
 func (t *text) isQuoted(n int) bool {
 	if t.lexed == nil {

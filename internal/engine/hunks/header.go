@@ -2,23 +2,14 @@ package hunks
 
 import (
 	"fmt"
-	"iter"
 	"slices"
 	"sort"
 	"strings"
 
 	"github.com/darn/darn/edit"
+	"github.com/darn/darn/internal/engine"
 	"github.com/darn/darn/internal/text/source"
 )
-
-// A headerIndex makes the search for many headers linear in the size of the text.
-type headerIndex struct {
-	// scanned counts the lines read without the index.
-	scanned int
-	byWord  map[string][]int
-	// under holds what each stack of headers leads to.
-	under map[string]*section
-}
 
 // A section is what a stack of headers names.
 type section struct {
@@ -115,7 +106,7 @@ func (p *placer) section(headers []string) (under *section, missing string) {
 		return &section{inside: p.wholeFile()}, ""
 	}
 	key, header := strings.Join(headers, "\n"), headers[len(headers)-1]
-	if under := p.headers.under[key]; under != nil {
+	if under := p.sections[key]; under != nil {
 		return under, ""
 	}
 	outer, missing := p.section(headers[:len(headers)-1])
@@ -141,10 +132,7 @@ func (p *placer) section(headers []string) (under *section, missing string) {
 		under.inside.add(span{n + 1, end})
 		under.around.add(span{n, reach})
 	}
-	if p.headers.under == nil {
-		p.headers.under = map[string]*section{}
-	}
-	p.headers.under[key] = under
+	p.sections[key] = under
 	return under, ""
 }
 
@@ -218,60 +206,17 @@ func (p *placer) matchHeader(header string, r region) []int {
 	header = squeeze(header)
 	var lines []int
 	best := cutInWord
-	for n := range p.mayMatch(header, r) {
-		if fit := fitHeader(squeeze(p.line(n)), header); fit > best {
-			best, lines = fit, []int{n}
-		} else if fit == best {
-			lines = append(lines, n)
+	for _, s := range r.spans {
+		if s.start >= s.end {
+			continue
+		}
+		for n := range engine.LinesWithRarest(p.engine, words(header), s.start, s.end-1) {
+			if fit := fitHeader(squeeze(p.line(n)), header); fit > best {
+				best, lines = fit, []int{n}
+			} else if fit == best {
+				lines = append(lines, n)
+			}
 		}
 	}
 	return lines
-}
-
-// mayMatch yields the lines of r that hold one word of the header.
-func (p *placer) mayMatch(header string, r region) iter.Seq[int] {
-	const scansBeforeIndex = 16 // the index costs about as much as that many scans
-	keys := words(header)
-	if len(header) >= cutHeaderLength && len(keys) > 0 && strings.HasSuffix(header, keys[len(keys)-1]) {
-		keys = keys[:len(keys)-1]
-	}
-	if len(keys) > 0 && p.headers.scanned > scansBeforeIndex*p.end() {
-		return p.indexed(keys, r)
-	}
-	longest := slices.MaxFunc(append(keys, ""), func(a, b string) int { return len(a) - len(b) })
-	return func(yield func(int) bool) {
-		for _, s := range r.spans {
-			p.headers.scanned += s.end - s.start
-			for n := s.start; n < s.end; n++ {
-				if strings.Contains(p.line(n), longest) && !yield(n) {
-					return
-				}
-			}
-		}
-	}
-}
-
-// indexed yields the lines of r that hold the rarest of the keys.
-func (p *placer) indexed(keys []string, r region) iter.Seq[int] {
-	if p.headers.byWord == nil {
-		p.headers.byWord = map[string][]int{}
-		for n := 1; n < p.end(); n++ {
-			for _, word := range words(p.line(n)) {
-				if lines := p.headers.byWord[word]; len(lines) == 0 || lines[len(lines)-1] != n {
-					p.headers.byWord[word] = append(lines, n)
-				}
-			}
-		}
-	}
-	byWord := p.headers.byWord
-	lines := byWord[slices.MinFunc(keys, func(a, b string) int { return len(byWord[a]) - len(byWord[b]) })]
-	return func(yield func(int) bool) {
-		for _, s := range r.spans {
-			for _, n := range lines[sort.SearchInts(lines, s.start):sort.SearchInts(lines, s.end)] {
-				if !yield(n) {
-					return
-				}
-			}
-		}
-	}
 }

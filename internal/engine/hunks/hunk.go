@@ -164,8 +164,8 @@ const maxCandidates = 5
 func (t *text) refusalAt(spots []spot, code edit.Code, format string, args ...any) *edit.Refusal {
 	r := edit.Refuse(code, format, args...)
 	for _, s := range spots[:min(len(spots), maxCandidates)] {
-		if t.end() > 1 {
-			r.Candidates = append(r.Candidates, t.candidate(s.span))
+		if first := max(1, min(s.start, t.end()-1)); t.end() > 1 {
+			r.Candidates = append(r.Candidates, engine.Candidate(t.engine, first, max(first, min(s.end, t.end())-1)))
 		}
 	}
 	engine.TellApart(t.engine, r.Candidates)

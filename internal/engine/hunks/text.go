@@ -4,7 +4,6 @@ import (
 	"strings"
 	"unicode"
 
-	"github.com/darn/darn/edit"
 	"github.com/darn/darn/internal/engine"
 	"github.com/darn/darn/internal/text/source"
 	"github.com/darn/darn/internal/text/textfile"
@@ -88,20 +87,6 @@ func (t *text) holds(at int, lines string) bool {
 // holdsBytes reports whether lines stand at line at, endings and all.
 func (t *text) holdsBytes(at int, lines string) bool {
 	return strings.HasPrefix(t.raw[t.starts[at]:], lines)
-}
-
-// candidate returns the lines for a refusal, clipped as the engine clips its own.
-func (t *text) candidate(s span) edit.Candidate {
-	const maxLines, maxBytes = 20, 2000
-	s.start = max(1, min(s.start, t.end()-1))
-	s.end = min(max(s.end, s.start+1), t.end())
-	whole := t.slice(s)
-	shown := t.slice(span{s.start, min(s.end, s.start+maxLines)})
-	shown = shown[:min(len(shown), maxBytes)]
-	return edit.Candidate{
-		StartLine: s.start, EndLine: s.end - 1, Clipped: len(shown) < len(whole),
-		Text: strings.TrimSuffix(strings.ToValidUTF8(textfile.ToLF(shown), "\ufffd"), "\n"),
-	}
 }
 
 func isBlank(line string) bool { return strings.TrimSpace(line) == "" }
