@@ -87,8 +87,19 @@ func (t *Text) redefinition(c *change) echo {
 	return echo{}
 }
 
-// blankEcho is the echo of blank lines that c removes at an end of its quote: the quote may have skipped a line before them.
+// blankEcho is the echo of the blanks that c removes: at the ends of lines, or as
+// whole lines at an end of its quote, which may have skipped a line before them.
 func (t *Text) blankEcho(c *change, lines span) echo {
+	here := t.bytesOf(lines)
+	for _, l := range c.context() {
+		was := strings.TrimLeft(c.oldLines[l.a], " \t")
+		if was == source.Trim(was) || strings.HasSuffix(c.newLines[l.b], was) {
+			continue
+		}
+		if at := strings.Index(here.of(t.lf), was+"\n"); at >= 0 {
+			return echo{line: t.lineAt(here.start + at), decisive: true}
+		}
+	}
 	if len(c.newLines) >= len(c.oldLines) || source.Trim(c.old) != source.Trim(c.updated) {
 		return echo{}
 	}

@@ -125,14 +125,16 @@ func followsCutLine(c *change, indent string) bool {
 }
 
 // closesTwoWays says whether the quote ends in closing brackets that the file has, just below, at
-// their quoted depth too. A block may have been put around the code, so lines added among them have two places.
+// their quoted depth too. A block may have been put around the code, or the quote
+// may skip a bracket, so lines that are added among them have two places.
 func (t *Text) closesTwoWays(f *fit, c *change) bool {
 	last := nextText(c.oldLines, len(c.oldLines)-1, -1)
 	if len(c.hunks) == 0 || f.forgave&forgaveIndent == 0 || !isCloser(c.oldLines[last]) {
 		return false
 	}
 	h := c.hunks[len(c.hunks)-1]
-	if h.a.len() > 0 || h.a.start == 0 || !isCloser(c.oldLines[max(0, nextText(c.oldLines, h.a.start-1, -1))]) || slices.ContainsFunc(c.oldLines[h.a.start:], func(line string) bool { return hasWords(line, 1) }) {
+	shifted := slices.ContainsFunc(f.indents, func(p indentPair) bool { return p.ours != p.theirs && p.line < h.a.start })
+	if h.a.len() > 0 || h.a.start == 0 || shifted && !isCloser(c.oldLines[max(0, nextText(c.oldLines, h.a.start-1, -1))]) || slices.ContainsFunc(c.oldLines[h.a.start:], func(line string) bool { return hasWords(line, 1) }) {
 		return false
 	}
 	for n := t.lineAt(f.core().end) + 1; n < len(t.lineStarts()) && isCloser(t.lineText(n)); n++ {
