@@ -142,9 +142,8 @@ func (a *aligner) lead(tok span) bool {
 		if !a.wholeLines && (ours == "" || ours == theirs || ours == " " && source.Canon(theirs) == " ") {
 			return true
 		}
-		// A line that the file has whole has not been joined to another.
 		first, _, _ := strings.Cut(a.block.text[a.block.tokens[0].start:], "\n")
-		a.joinsAbove = a.mayJoin(previousToken(text, tok.start).of(text), tok.of(text), tok.start) && a.t.copiesOf(first).count == 0
+		a.joinsAbove = a.mayJoin(previousToken(text, tok.start).of(text), tok.of(text), tok.start, first)
 		return a.joinsAbove
 	}
 	// A newline that starts the block may end the line above. In whole lines, it is a blank line.
@@ -177,7 +176,7 @@ func (a *aligner) tail() bool {
 			a.whole.end = source.SkipBlank(text, a.at)
 		}
 		if a.wholeLines || strings.Contains(ours, "\n") {
-			a.joinsBelow = a.mayJoin(a.tokens[a.last].of(text), nextToken(text, a.at).of(text), a.at)
+			a.joinsBelow = a.mayJoin(a.tokens[a.last].of(text), nextToken(text, a.at).of(text), a.at, source.LastLine(source.Trim(a.block.text)))
 			return a.joinsBelow
 		}
 		return ours == "" || a.whole.end > a.at

@@ -71,7 +71,8 @@ func (t *Text) lacksBlanksAbove(f *fit, c *change) bool {
 func (t *Text) lacksBlanksBelow(f *fit, c *change) bool {
 	h, quoted := c.hunks[len(c.hunks)-1], len(c.oldLines)-2-nextText(c.oldLines, len(c.oldLines)-1, -1)
 	below := source.SkipBlank(t.lf, f.core().end)
-	lacks := quoted > 0 && source.BreaksIn(t.lf, f.core().end, below) < 2
+	found, after := source.BreaksIn(t.lf, f.core().end, below)-1, len(c.oldLines)-1-h.a.end
+	lacks := found < quoted && (found < 1 || h.a.len() == 0 && 0 < after && after < quoted)
 	return lacks && below < len(t.lf) && c.closesWith(h) && t.needsNeighbor(c, h, link{h.a.end - 1, h.b.end - 1}, below)
 }
 

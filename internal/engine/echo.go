@@ -93,6 +93,9 @@ func (t *Text) blankEcho(c *change, lines span) echo {
 	here := t.bytesOf(lines)
 	for _, l := range c.context() {
 		was := strings.TrimLeft(c.oldLines[l.a], " \t")
+		if was == "" && l.a < len(c.oldLines)-1 {
+			was = c.oldLines[l.a]
+		}
 		if was == source.Trim(was) || strings.HasSuffix(c.newLines[l.b], was) {
 			continue
 		}

@@ -191,7 +191,8 @@ func (w *weighing) weighShape() {
 	w.seen[repeatsNear] = w.t.repeatedTenths(append(w.t.linesFrom(here.start-1, -1, reach), w.t.linesFrom(here.end, 1, reach)...))
 	w.seen[repeatsFile] = w.t.repeats().tenths
 	if w.seen[otherCode] == 0 {
-		w.seen[repeatsNear] /= 2 // twins seldom differ in their comments alone
+		// Twins seldom differ in their comments alone.
+		w.seen[repeatsNear], w.seen[repeatsFile] = w.seen[repeatsNear]/2, w.seen[repeatsFile]/2
 	}
 }
 

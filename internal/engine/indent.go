@@ -91,6 +91,9 @@ func (a *aligner) gradeIndents() bool {
 		a.misnested = true
 		return true
 	}
+	if a.closerIsOff(pairs, midLine) {
+		return false
+	}
 	if firstIsOff(pairs) && (differs(pairs[0]) && (pairs[0].ours == "" || midLine) || pairs[0].loose) {
 		if !pairs[0].loose && !pairs[1].loose && !ordered(pairs[:2]) && differs(pairs[1]) {
 			// Only a bare first line has lost its indent, and even that is a guess where the next is bare too.
@@ -112,6 +115,15 @@ func (a *aligner) gradeIndents() bool {
 	a.misnested = !ordered(pairs)
 	// Statements identify their place however they are nested. Keys and list items do not.
 	return !a.misnested || a.t.lang.Wrap == source.WrapInBrackets && len(pairs) >= misnestedLines
+}
+
+// closerIsOff says whether only closing brackets are out of step with the file's indents. Their depth is all that tells them apart.
+func (a *aligner) closerIsOff(pairs []indentPair, cutsFirst bool) bool {
+	if cutsFirst || pairs[0].line == 0 && pairs[0].ours == "" {
+		pairs = pairs[1:]
+	}
+	others := slices.DeleteFunc(slices.Clone(pairs), func(p indentPair) bool { return isCloser(a.t.lineText(a.t.lineAt(p.at))) })
+	return len(others) > 0 && !ordered(pairs) && !slices.ContainsFunc(others, func(p indentPair) bool { return p.ours != p.theirs })
 }
 
 // missesBareBody says whether the block starts with the body, without braces, of a

@@ -106,22 +106,25 @@ func (s *search) resultSite(r *reading, results []place) *site {
 	}
 	// The result may be a twin's, if another place is as like the old text. Against context
 	// and a real addition together, only one that has all of the context and is more like it counts.
-	framed, margin := alone && c.contextWeight() >= distinctText, -lead/5
-	proven := framed && c.gained() >= distinctAddition
-	if proven {
-		margin = 0
-	} else if best.new.rung() >= edit.Indent {
+	framed, healed := alone && c.contextWeight() >= distinctText, best.new.rung() >= edit.Indent
+	proven, least, margin := framed && c.gained() >= distinctAddition, akin, -lead/5
+	switch {
+	case proven && healed:
+		least, margin = akin+lead, 0
+	case proven:
+		least, margin = 1-lead, 0
+	case healed:
 		margin = -lead
 	}
 	own, other := 0.0, likeness{}
 	for _, like := range s.resemble(r.old) {
 		if slices.ContainsFunc(results, func(n place) bool { return n.overlaps(s.t.bytesOf(like.paired)) }) {
 			own = max(own, like.score)
-		} else if like.score > other.score && (!framed || !proven && best.new.rung() >= edit.Indent || c.hasContextAt(like)) {
+		} else if like.score > other.score && (!framed || !proven && healed || c.hasContextAt(like)) {
 			other = like
 		}
 	}
-	if other.score > own+margin && (other.score >= 1-lead || other.score >= akin && !proven) {
+	if other.score > own+margin && other.score >= least {
 		best.rival = &rival{other.lines, objection("the result stands at " + describeLines(s.t.linesOf(best.new.span)) + ", which may be only a twin")}
 	}
 	return best

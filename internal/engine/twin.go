@@ -9,7 +9,7 @@ import (
 
 // nearMiss returns a place that has the old text in its quoted layout but for
 // one line, given a place that has it whole with other indents, spacing or blank lines.
-// Someone has changed that line, and the whole text is its twin.
+// Someone has changed or added that line, and the whole text is its twin.
 func (s *search) nearMiss(p place) (span, bool) {
 	const blanks = forgaveIndent | forgaveUneven | forgaveBlankLines | forgaveSpacing
 	if p.forgave&blanks == 0 && !p.cutsIndent {
@@ -27,8 +27,14 @@ func (s *search) nearMiss(p place) (span, bool) {
 	for _, clue := range clues[:2] {
 		for at := range s.t.plain.all(clue.text, s.scope, commonClue, s.t.busy()) {
 			first := s.t.lineAt(at) - clue.line
-			if miss := (span{first, first + size}); !here.overlaps(span{first + clue.line, first + clue.line + 1}) && s.t.differsInOneLine(lines[:size], first) && s.t.isSpacedAs(lines[:size], first, p) {
-				return miss, true
+			switch text := lines[:size]; {
+			case here.overlaps(span{first + clue.line, first + clue.line + 1}):
+			case s.t.differsInOneLine(text, first) && s.t.isSpacedAs(text, first, p):
+				return span{first, first + size}, true
+			case s.t.hasOneLineMore(text, first):
+				return span{first, first + size + 1}, true
+			case s.t.hasOneLineMore(text, first-1):
+				return span{first - 1, first + size}, true
 			}
 		}
 	}
@@ -59,6 +65,23 @@ func (t *Text) differsInOneLine(text []string, first int) bool {
 		}
 	}
 	return (differing == 1) != (wordless > 0)
+}
+
+// hasOneLineMore says whether the text stands from the given line on as it is, but for one line of the file that it skips.
+func (t *Text) hasOneLineMore(text []string, first int) bool {
+	if first < 0 || first+len(text) >= len(t.lineStarts()) {
+		return false
+	}
+	skipped := 0
+	for n, ours := range text {
+		if n > 0 && skipped == 0 && ours != t.lineText(first+n) && t.hasTextAt(first+n) {
+			skipped = 1
+		}
+		if ours != t.lineText(first+n+skipped) {
+			return false
+		}
+	}
+	return skipped == 1
 }
 
 // isSpacedAs says whether a rival has the spacing that the place lacks, if that is all that tells against the place.

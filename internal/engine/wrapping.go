@@ -1,6 +1,7 @@
 package engine
 
 import (
+	"slices"
 	"strings"
 
 	"github.com/darn/darn/internal/text/source"
@@ -101,9 +102,13 @@ const joinedLines, joinedWeight = 2, 50
 
 // mayJoin says whether a formatter may have closed a line break between the
 // two tokens, at an end of the block, which is at the file's offset.
-func (a *aligner) mayJoin(left, right string, offset int) bool {
+// It has not if the file has the block's line at that end, whole, a few lines away.
+func (a *aligner) mayJoin(left, right string, offset int, end string) bool {
 	lines := a.block.lines
 	if lines[len(lines)-1]-lines[0]+1 < joinedLines || len(a.block.bones) < joinedWeight || a.t.layout().Between(offset) != source.Code {
+		return false
+	}
+	if slices.ContainsFunc(a.t.linesFrom(max(0, a.t.lineAt(offset)-2), 1, 5), func(n int) bool { return source.Trim(a.t.lineText(n)) == source.Trim(end) }) {
 		return false
 	}
 	a.forgave |= forgaveWrapping
