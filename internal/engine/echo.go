@@ -87,20 +87,27 @@ func (t *Text) redefinition(c *change) echo {
 	return echo{}
 }
 
-// blankEcho is the echo of the blanks that c removes: at the ends of lines, or as
-// whole lines at an end of its quote, which may have skipped a line before them.
-func (t *Text) blankEcho(c *change, lines span) echo {
-	here := t.bytesOf(lines)
-	for _, l := range c.context() {
-		was := strings.TrimLeft(c.oldLines[l.a], " \t")
-		if was == "" && l.a < len(c.oldLines)-1 {
-			was = c.oldLines[l.a]
+// blankEcho is the echo of the blanks that c changes, where its new text stands but for blanks: a line is as it was, or
+// blank lines that are to go at an end of the quote come a line or two later, as the quote may have skipped those.
+func (t *Text) blankEcho(c *change, at place) echo {
+	lines := t.linesOf(t.inner(at.span))
+	key := func(line string) string {
+		if text := strings.TrimLeft(line, " \t"); text != source.Trim(line) {
+			return text // with blanks at its end, it is told at any depth
 		}
-		if was == source.Trim(was) || strings.HasSuffix(c.newLines[l.b], was) {
-			continue
-		}
-		if at := strings.Index(here.of(t.lf), was+"\n"); at >= 0 {
-			return echo{line: t.lineAt(here.start + at), decisive: true}
+		return line
+	}
+	gone := map[string]bool{}
+	for _, line := range c.oldLines {
+		// Where the quote is at another depth, an old indent may be the new one's in the file.
+		gone[key(line)] = line != "" && (at.forgave&forgaveIndent == 0 || strings.TrimRight(line, " \t") != line)
+	}
+	for _, line := range c.newLines {
+		gone[key(line)] = false
+	}
+	for n := lines.start; n < lines.end; n++ {
+		if gone[key(t.lineText(n))] {
+			return echo{line: n, decisive: true}
 		}
 	}
 	if len(c.newLines) >= len(c.oldLines) || source.Trim(c.old) != source.Trim(c.updated) {
@@ -140,7 +147,9 @@ func (s *search) listen(e *echo, c *change, ours []*linePrint, spare []int, insi
 		total += len(p.key)
 		i := slices.IndexFunc(theirs, func(q *linePrint) bool { return q.key == p.key })
 		if i < 0 {
-			i = slices.IndexFunc(theirs, func(q *linePrint) bool { return s.isVersion(c, p, q, kind) })
+			i = slices.IndexFunc(theirs, func(q *linePrint) bool {
+				return s.isVersion(c, p, q, kind) && !slices.ContainsFunc(ours, func(o *linePrint) bool { return o.key == q.key })
+			})
 		}
 		if i < 0 {
 			continue

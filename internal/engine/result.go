@@ -91,6 +91,8 @@ func (s *search) resultSite(r *reading, results []place) *site {
 		site := &site{new: sideAt(n), showsResult: true}
 		if site.removed = s.echoOf(back, s.t.linesOf(s.t.inner(n.span)), nil, removedLines); !s.isWhole(c, n) {
 			site.removed = echo{line: s.t.lineAt(s.t.inner(n.span).start), decisive: true}
+		} else if n.forgave != 0 && !site.removed.echoed() {
+			site.removed = s.t.blankEcho(c, n)
 		}
 		// What is left of a removal stood there before, so then one place that still has the lines outweighs the others.
 		if best == nil || best.removed.echoed() == bringsText {
@@ -109,8 +111,6 @@ func (s *search) resultSite(r *reading, results []place) *site {
 	framed, healed := alone && c.contextWeight() >= distinctText, best.new.rung() >= edit.Indent
 	proven, least, margin := framed && c.gained() >= distinctAddition, akin, -lead/5
 	switch {
-	case proven && healed:
-		least, margin = akin+lead, 0
 	case proven:
 		least, margin = 1-lead, 0
 	case healed:
@@ -124,8 +124,12 @@ func (s *search) resultSite(r *reading, results []place) *site {
 			other = like
 		}
 	}
+	miss, isTwin := s.nearMiss(place{span: best.new.span, reading: r, forgave: best.new.forgave})
 	if other.score > own+margin && other.score >= least {
-		best.rival = &rival{other.lines, objection("the result stands at " + describeLines(s.t.linesOf(best.new.span)) + ", which may be only a twin")}
+		miss, isTwin = other.lines, true
+	}
+	if isTwin {
+		best.rival = &rival{miss, objection("the result stands at " + describeLines(s.t.linesOf(best.new.span)) + ", which may be only a twin")}
 	}
 	return best
 }

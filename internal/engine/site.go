@@ -99,7 +99,7 @@ func (s *search) siteAt(p place) *site {
 	switch {
 	case p.reading == nil:
 	case site.showsResult:
-		site.removed = s.t.blankEcho(r.change(), s.t.linesOf(s.t.inner(p.span)))
+		site.removed = s.t.blankEcho(r.change(), site.new.place)
 	default:
 		site.added = s.echoOf(r.change(), s.t.linesOf(s.t.inner(p.span)), nil, addedLines)
 	}
@@ -144,10 +144,10 @@ func (s *search) betterResult(places []place, trail *trail) *site {
 // besideTwins holds the one site of the old text against history, and against a place that it may be the twin of.
 func (s *search) besideTwins(at *site, trail *trail) {
 	at.history.isThePlace = trail != nil && trail.leadsTo(at.old.place)
-	if at.showsResult || at.old.stands == byteForByte || s.named {
+	if at.showsResult && at.new.rung() < edit.Indent || at.old.stands == byteForByte || s.named {
 		return
 	}
-	if p := at.old.place; p.forgave&forgaveIndent != 0 && !slices.ContainsFunc(tokenTexts(s.old), isName) && isShift(s.fitAt(p).indents) && !at.history.isThePlace {
+	if p := at.old.place; !at.showsResult && p.forgave&forgaveIndent != 0 && !slices.ContainsFunc(tokenTexts(s.old), isName) && isShift(s.fitAt(p).indents) && !at.history.isThePlace {
 		at.rival = &rival{s.t.linesOf(p.span), "at another depth, and it has no name to tell that place by"}
 	} else if miss, ok := s.nearMiss(at.old.place); ok {
 		at.rival = &rival{miss, objection(fmt.Sprintf("it is laid out as at %s, where one line differs, so this may be only a twin", describeLines(miss)))}

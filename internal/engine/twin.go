@@ -4,20 +4,23 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/darn/darn/edit"
 	"github.com/darn/darn/internal/text/source"
 )
 
 // nearMiss returns a place that has the old text in its quoted layout but for
-// one line, given a place that has it whole with other indents, spacing or blank lines.
+// one line, given a place that has it whole in another layout.
 // Someone has changed or added that line, and the whole text is its twin.
 func (s *search) nearMiss(p place) (span, bool) {
-	const blanks = forgaveIndent | forgaveUneven | forgaveBlankLines | forgaveSpacing
-	if p.forgave&blanks == 0 && !p.cutsIndent {
+	if p.rung() < edit.Indent {
 		return span{}, false
 	}
 	// One of any two lines stands there as quoted, or one end of the only line.
 	lines, here := p.reading.change().oldLines, s.t.linesOf(s.t.inner(p.span))
 	clues := printsOf(span{0, len(lines)}, func(n int) string { return lines[n] })
+	if len(clues) == 0 {
+		return span{}, false
+	}
 	slices.SortStableFunc(clues, func(a, b *linePrint) int { return len(b.key) - len(a.key) })
 	if only := *clues[0]; len(clues) == 1 {
 		indent, third := source.IndentOf(only.text), len(source.Trim(only.text))/3+1
@@ -74,7 +77,7 @@ func (t *Text) hasOneLineMore(text []string, first int) bool {
 	}
 	skipped := 0
 	for n, ours := range text {
-		if n > 0 && skipped == 0 && ours != t.lineText(first+n) && t.hasTextAt(first+n) {
+		if n > 0 && skipped == 0 && ours != t.lineText(first+n) {
 			skipped = 1
 		}
 		if ours != t.lineText(first+n+skipped) {

@@ -140,7 +140,7 @@ func narrow(spots [][]spot) bool {
 // settleByHints picks the spot that the line number or the heading points to, unless they disagree.
 func (p *placer) settleByHints(h *hunk) {
 	var picks []spot
-	if near, wins := nearest(h.spots, h.hint); wins && h.hint > 0 && !isBlank(h.old) {
+	if near, wins := nearest(h.spots, h.hint); wins && h.hint > 0 && len(words(h.old)) > 0 {
 		picks = append(picks, near)
 	}
 	if under := p.underHeading(h, h.spots); len(under) == 1 {
