@@ -15,11 +15,14 @@ package engine
 //  2. It stands in another layout: other indents, wrapping or quotes. Every token
 //     agrees, so the doubt is only whether this is a twin of the place meant.
 //  3. Only the changed lines stand, or only the new text does. The context is then
-//     evidence to weigh. What it skips or invents says nothing against a site;
-//     a line that the file has with another name, number or negation does.
+//     evidence to weigh (evidence.go). Lines that agree and stand nowhere else speak
+//     for a site. What the quote skips or invents says little against it, another
+//     word or a file that repeats itself says more, and another condition or
+//     declaration around the change rules it out.
 //
 // History outranks the text. Two twins look the same now, but a version that the
-// author read shows which was meant, and the ledger shows what has been made.
+// author read shows which was meant, unless the file has since become another one,
+// and the ledger shows what has been made.
 //
 // A wrong write and a false "already applied" are both worse than a refusal,
 // which costs one retry. So each needs all of its evidence, and anything in
