@@ -76,10 +76,10 @@ func (s *search) echoOf(c *change, lines span, l *laying, kind echoKind) echo {
 func (t *Text) redefinition(c *change) echo {
 	for _, h := range c.hunks {
 		for _, line := range c.added(h) {
-			if source.IndentOf(line) != "" || t.lang.Wrap == source.WrapProse || !defines(withoutRemark(t.lang, line)) || strings.Contains(c.old, line) {
+			if source.IndentOf(line) != "" || t.lang.Wrap == source.WrapProse || !defines(withoutRemark(t.lang, line)) {
 				continue
 			}
-			if found := t.copiesOf(line); found.count > 0 {
+			if found := t.copiesOf(line); found.count > 0 && !strings.Contains(c.old, line) {
 				return echo{weight: weight(line), line: found.last, decisive: true}
 			}
 		}

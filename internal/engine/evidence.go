@@ -140,10 +140,13 @@ func (w *weighing) agree(n int) {
 
 // differ weighs quoted line n, whose code the file does not have there. Theirs is what it has in its place, if anything.
 func (w *weighing) differ(n int, code, theirs string) {
-	at, alike := w.l.at[n], theirs != "" && similar(code, theirs, akin)
-	differs, variance := objection(fmt.Sprintf("line %d, in the context of the change, differs from the quote", at+1)), value
+	alike, variance := theirs != "" && similar(code, theirs, akin), value
 	if alike {
+		differs := objection(fmt.Sprintf("line %d, in the context of the change, differs from the quote", w.l.at[n]+1))
 		variance, w.differs = varianceOf(code, theirs), cmp.Or(w.differs, differs)
+		if variance == opposite || variance == value && w.c.touches(n) && !w.c.encloses(n) {
+			w.contradiction = differs
+		}
 	}
 	ours, now := tokenTexts(code), tokenTexts(theirs)
 	shape, words := sameShape(ours, now)
@@ -161,6 +164,12 @@ func (w *weighing) differ(n int, code, theirs string) {
 	if name := w.staleName(code); name != "" {
 		w.otherPlace = objection(fmt.Sprintf("the added lines use %s, which only the quoted context has", name))
 	}
+	w.weighPlace(n, code, theirs, alike)
+}
+
+// weighPlace weighs a line that differs, if it says where the change is: it names the place, or opens a block around it.
+func (w *weighing) weighPlace(n int, code, theirs string, alike bool) {
+	at := w.l.at[n]
 	renamed := at >= 0 && (declared(w.t.lang, code) != declared(w.t.lang, theirs) || w.t.isUnderlined(at))
 	namesPlace := n < w.c.changed().start && (namesEntry(theirs) || defines(theirs)) || isHeading(w.t.lang, theirs) || at >= 0 && w.t.isUnderlined(at)
 	switch encloses := w.c.encloses(n); {
@@ -174,8 +183,6 @@ func (w *weighing) differ(n int, code, theirs string) {
 	case encloses && (isCondition(code) || declared(w.t.lang, code) != "" && !opensArguments(code) || !similar(code, theirs, 1-lead)):
 		// The change would run at other times, or with other parameters.
 		w.contradiction = objection(fmt.Sprintf("line %d, which opens the block of the change, differs from the quote", at+1))
-	case alike && !renamed && (variance == opposite || variance == value && w.c.touches(n)):
-		w.contradiction = differs
 	}
 }
 
