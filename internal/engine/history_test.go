@@ -147,3 +147,22 @@ func TestAVersionThatSharesLittleWithTheFileDoesNotNameThePlace(t *testing.T) {
 		t.Errorf("got %q, want a refusal", got)
 	}
 }
+
+func TestALineAloneIsNotFollowedIntoAnotherBlock(t *testing.T) {
+	const rest = "def close(page):\n    page.flush_buffers()\n    page.release_handle()\n    page.forget_history()\n"
+	base := "def show(page):\n    title = page.first_line()\n    set_title(title)\n    page.draw()\n\n" + rest
+	now := "def safe_title(title):\n    set_title(title)\n\n" + strings.Replace(base, "set_title", "safe_title", 1)
+	e := edit.Edit{Old: "    title = page.first_line()\n    set_title(title)\n    page.draw()\n", New: "    title = page.first_line()\n    safe_title(title)\n    page.draw()\n"}
+	if got := outcome(t, now, e, Known{{Text: base, Name: "the version that was read", Seen: true}}); got != "already_applied" {
+		t.Errorf("got %q, want already_applied", got)
+	}
+}
+
+func TestARemovedBlankLineIsNotTakenFromTheEndOfTheLineAbove(t *testing.T) {
+	base := "def north(gate):\n\n    gate.unlock(key)\n    gate.swing(90)\n\n\n" + west
+	now := strings.Replace(base, ":\n\n", ":\n", 1) + "def east(gate):\n    gate.unlock(key)\n"
+	e := edit.Edit{Old: "\n    gate.unlock(key)", New: "    gate.unlock(key)"}
+	if got := outcome(t, now, e, Known{{Text: base, Name: "the version that was read", Seen: true}}); strings.Contains(got, "gate") {
+		t.Errorf("wrote %q", got)
+	}
+}

@@ -158,10 +158,13 @@ func (s *search) isWhole(c *change, n place) bool {
 		return n.rung() <= n.reading.forgave.rung()
 	}
 	core, old, updated := s.t.inner(n.span), squeezed(c.old), squeezed(c.updated)
-	// The last line of the quote may be only the start of a line that is to go.
-	if last := s.t.lineText(s.t.lineAt(core.end)); !source.EndsLine(s.t.lf, core.end) && c.gained() == 0 && slices.ContainsFunc(c.hunks, func(h hunk) bool {
-		return h.b.len() == 0 && slices.ContainsFunc(c.removed(h), func(line string) bool { return similar(line, last, 1-lead) })
-	}) {
+	// The first or last line of the quote may be only an end of a line that is to go.
+	isToGo := func(at int) bool {
+		return c.gained() == 0 && slices.ContainsFunc(c.hunks, func(h hunk) bool {
+			return h.b.len() == 0 && slices.ContainsFunc(c.removed(h), func(line string) bool { return similar(line, s.t.lineText(s.t.lineAt(at)), akin+lead) })
+		})
+	}
+	if !source.StartsLine(s.t.lf, core.start) && isToGo(core.start) || !source.EndsLine(s.t.lf, core.end) && isToGo(core.end) {
 		return false
 	}
 	if c.opensWith(c.hunks[0]) && strings.HasSuffix(old, updated) && !source.StartsLine(s.t.lf, core.start) {

@@ -70,6 +70,10 @@ func (t *trail) leadsTo(p place) bool {
 	if shift, ok := t.shiftOf(t.lines); ok {
 		return here.contains(span{t.lines.start + shift, t.lines.end + shift}) || (span{t.lines.start + shift, t.lines.end + shift}).contains(here)
 	}
+	// The blank line that the old text started with is gone, so its first newline now ends a line of text.
+	if p.reading == nil && t.s.old[0] == '\n' && t.from[t.lines.start+1] == "" && t.now.hasTextAt(t.now.lineAt(p.start)) {
+		return false
+	}
 	for n := t.lines.start; n < t.lines.end; n++ {
 		if shift, ok := t.shiftOf(span{n, n + 1}); ok && hasWords(t.from[n+1], distinctLine) {
 			return here.contains(span{n + shift, n + shift + 1})
@@ -166,9 +170,9 @@ func (t *trail) lay(c *change) (l *laying, whole bool) {
 		for along(framed.end) {
 			framed.end++
 		}
-		// One line at another depth, in another block, is more likely a new twin than the old line moved.
-		lines := span{first + framed.start, first + framed.end}
-		if !t.sameDepth(lines, shift) && !t.sameBlock(lines, shift) && weight(strings.Join(c.oldLines[framed.start:framed.end], "")) < 2*distinctText {
+		// In another block, lines without their neighbors, or one at another depth, are more likely a new twin than the old ones moved.
+		lines, short := span{first + framed.start, first + framed.end}, weight(strings.Join(c.oldLines[framed.start:framed.end], "")) < 2*distinctText
+		if !t.sameBlock(lines, shift) && (framed == core && core.len() < size || short && !t.sameDepth(lines, shift)) {
 			return l, false
 		}
 		for n := framed.start; n < framed.end; n++ {

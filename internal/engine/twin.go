@@ -44,6 +44,12 @@ func (s *search) nearMiss(p place) (span, bool) {
 	return span{}, false
 }
 
+// IsNearlyAt says whether whole lines stand from the given line on, which counts from 1, but for one that differs or that they skip.
+func IsNearlyAt(t *Text, lines string, line int) bool {
+	text := strings.Split(strings.TrimSuffix(t.spell(lines), "\n"), "\n")
+	return hasWords(lines, distinctText) && (t.differsInOneLine(text, line-1) || t.hasOneLineMore(text, line-1))
+}
+
 // differsInOneLine says whether the text stands from the given line on, indents
 // and blank lines included, but for one line, which is a version of the quoted one, or but for lines without words.
 func (t *Text) differsInOneLine(text []string, first int) bool {
