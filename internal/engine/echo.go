@@ -105,6 +105,11 @@ func (t *Text) blankEcho(c *change, at place) echo {
 	for _, line := range c.newLines {
 		gone[key(line)] = false
 	}
+	// The new text may start inside the very indent that it changes.
+	if was, now := c.oldLines[0], c.newLines[0]; source.IndentOf(was) != source.IndentOf(now) && source.Trim(was) == source.Trim(now) &&
+		source.Trim(now) != "" && at.forgave&forgaveIndent == 0 && source.IndentOf(t.lineText(lines.start)) != source.IndentOf(now) {
+		return echo{line: lines.start, decisive: true}
+	}
 	for n := lines.start; n < lines.end; n++ {
 		if gone[key(t.lineText(n))] {
 			return echo{line: n, decisive: true}

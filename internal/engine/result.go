@@ -91,7 +91,7 @@ func (s *search) resultSite(r *reading, results []place) *site {
 		site := &site{new: sideAt(n), showsResult: true}
 		if site.removed = s.echoOf(back, s.t.linesOf(s.t.inner(n.span)), nil, removedLines); !s.isWhole(c, n) {
 			site.removed = echo{line: s.t.lineAt(s.t.inner(n.span).start), decisive: true}
-		} else if n.forgave != 0 && !site.removed.echoed() {
+		} else if !site.removed.echoed() {
 			site.removed = s.t.blankEcho(c, n)
 		}
 		// What is left of a removal stood there before, so then one place that still has the lines outweighs the others.

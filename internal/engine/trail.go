@@ -172,7 +172,8 @@ func (t *trail) lay(c *change) (l *laying, whole bool) {
 		}
 		// In another block, lines without their neighbors, or one at another depth, are more likely a new twin than the old ones moved.
 		lines, short := span{first + framed.start, first + framed.end}, weight(strings.Join(c.oldLines[framed.start:framed.end], "")) < 2*distinctText
-		if !t.sameBlock(lines, shift) && (framed == core && core.len() < size || short && !t.sameDepth(lines, shift)) {
+		alone := c.contextLines() > 0 && !hasWords(strings.Join(slices.Concat(c.oldLines[framed.start:core.start], c.oldLines[core.end:framed.end]), ""), 1)
+		if !t.sameBlock(lines, shift) && (alone || short && !t.sameDepth(lines, shift)) {
 			return l, false
 		}
 		for n := framed.start; n < framed.end; n++ {
