@@ -224,3 +224,13 @@ func TestLinesAddedInsideAnIndentTakeItsDepthOrWarnWhenStrict(t *testing.T) {
 		}
 	}
 }
+
+func TestAFarCopyOfAnAddedFunctionIsACandidateOfItsOwn(t *testing.T) {
+	const added, last = "def to_kelvin(celsius):\n    return celsius + 273.15\n\n", "def to_pounds(kilograms):\n"
+	text := added + strings.Repeat("x = 1\n", 40) + "LIMIT = read_limit(settings)\n\n" + last + "    # Not troy.\n    return kilograms * 2.205\n"
+	old := "LIMIT = read_limit(settings)\n\n" + last + "    return kilograms * 2.205\n"
+	_, err := ladder.Resolve(ladder.NewText("units.py", text), edit.Edit{Old: old, New: strings.Replace(old, last, added+last, 1)}, ladder.Scope{})
+	if r := edit.Refusals(err); len(r) != 1 || len(r[0].Candidates) != 2 || r[0].Candidates[0].StartLine != 44 || r[0].Candidates[1].StartLine != 1 {
+		t.Errorf("got %+v", r)
+	}
+}

@@ -116,6 +116,8 @@ func (s *search) refusal(at *site, ruled ruling, why objection) *edit.Refusal {
 			refusal.Code = edit.Ambiguous
 		}
 		refusal.Next = s.say("If the edit was sent before, it may be done. Otherwise quote old_string exactly from the candidate that is meant.")
+	case at.added.echoed() && !at.showsResult && max(places[0].start-at.added.line, at.added.line-places[0].end) > 2*pushReach:
+		places = slices.Insert(places, 1, span{at.added.line, at.added.line + 1})
 	case at.added.echoed() && !at.showsResult:
 		places[0] = span{min(places[0].start, at.added.line), max(places[0].end, at.added.line+1)}
 	case ruled == suggest:
