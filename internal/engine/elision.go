@@ -17,6 +17,13 @@ const (
 	fillerWords = "of is are as it and for this from in here there goes go stay stays remain remains continues follows before above below more"
 )
 
+// isSureElision says whether a line that may be an elision can be nothing else. "// Other fields" may be a heading.
+func isSureElision(line string) bool {
+	words := strings.FieldsFunc(strings.ToLower(line), func(r rune) bool { return !source.IsWord(r) })
+	return !isBareDots(line) && (strings.Contains(source.Canon(line), "...") ||
+		slices.ContainsFunc(words, func(w string) bool { return source.OneOf(w, sameWords+" rest existing before") }))
+}
+
 // isElision says whether the words of a remark, in lower case, stand in for code, as "... rest unchanged" does.
 func isElision(text string) bool {
 	text = strings.NewReplacer("as before", "unchanged", "as above", "unchanged", "as it is", "unchanged", "as is ", "unchanged ", "as-is", "unchanged",

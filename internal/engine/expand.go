@@ -66,7 +66,7 @@ func (s *search) expanded(old, updated string) string {
 		}
 		h = c.wholeWrapper(h, i)
 		first := nextText(c.removed(h), 0, 1)
-		if first < 0 || !isRemark(s.t.lang, c.added(h)[i]) || isBareDots(c.added(h)[i]) || slices.ContainsFunc(c.added(h)[i+1:], isFresh) || !s.standsForAll(c, h, i) {
+		if len(codeLines(s.t.lang, c.removed(h))) == 0 || !isRemark(s.t.lang, c.added(h)[i]) || !isSureElision(c.added(h)[i]) || slices.ContainsFunc(c.added(h)[i+1:], isFresh) || !s.standsForAll(c, h, i) {
 			return updated
 		}
 		body, ok := s.t.shifted(c.removed(h), source.IndentOf(c.removed(h)[first]), source.IndentOf(c.added(h)[i]))
