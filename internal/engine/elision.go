@@ -53,7 +53,7 @@ func isElision(text string) bool {
 	case same:
 		return own == 0 || own <= 2 && !sentence && first != "same" && !has("is are")
 	case rest:
-		return source.OneOf(first, restWords) && !has("is are") && (own == 0 || own <= 2 && !sentence)
+		return source.OneOf(first, restWords) && text != "else" && !has("is are") && (own == 0 || own <= 2 && !sentence)
 	}
 	return closes && (has("more") && own <= 1 || has(partWords) && len(words) <= 3)
 }
