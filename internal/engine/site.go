@@ -212,8 +212,10 @@ func (s *search) bestLooseSite() *site {
 		return nil
 	}
 	site := &site{old: s.looseSide(r, c, s.lay(c, likes[0]))}
+	if site.added = s.echoOf(c, likes[0].paired, site.old.laying, addedLines); site.old.stands == nowhere && site.added.weight == 0 {
+		return site
+	}
 	site.context = s.weigh(c, site.old.laying, likes[1:])
-	site.added = s.echoOf(c, likes[0].paired, site.old.laying, addedLines)
 	if len(likes) > 1 && likes[1].score > likes[0].score-lead && site.context.seen[uniqueLine] < 2 {
 		site.rival = &rival{likes[1].lines, objection(describeLines(likes[1].lines) + " would fit nearly as well")}
 	}
