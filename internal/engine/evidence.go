@@ -44,7 +44,7 @@ const enough = 7
 // A context is what the quoted lines say about a site.
 type context struct {
 	seen [signs]int
-	// support is the points from outside the quote: from the rest of a patch, or from history.
+	// support is the points that the rest of a patch gives.
 	support int
 	// differs names a line that costs points, and contradiction one that no other line makes up for.
 	differs, contradiction objection
@@ -52,7 +52,7 @@ type context struct {
 	otherPlace objection
 }
 
-func (c *context) points() int {
+func (c context) points() int {
 	total := c.support
 	for sign, times := range c.seen {
 		total += worth[sign].points * min(times, worth[sign].most)
@@ -61,7 +61,7 @@ func (c *context) points() int {
 }
 
 // doubt says why the context is not enough to write on.
-func (c *context) doubt() objection {
+func (c context) doubt() objection {
 	if c.points() < enough {
 		return cmp.Or(c.otherPlace, c.contradiction, c.differs, "too little of the context matches to be sure of the place")
 	}
@@ -81,14 +81,17 @@ func (s *search) weigh(c *change, l *laying, others []likeness) context {
 	w := &weighing{context: context{support: int(s.support)}, t: s.t, c: c, l: l}
 	changed, above, below := c.changed(), 0, 0
 	for n, line := range c.oldLines {
-		code, theirs := withoutRemark(s.t.lang, line), ""
-		if l.at[n] >= 0 {
+		var code, theirs string
+		if !l.same[n] {
+			code = withoutRemark(s.t.lang, line)
+		}
+		if code != "" && l.at[n] >= 0 {
 			theirs = withoutRemark(s.t.lang, s.t.lineText(l.at[n]))
 		}
 		switch {
 		case source.Trim(line) == "" || isEllipsis(s.t.lang, line) && !l.same[n]:
-		case l.same[n] || code != "" && theirs != "" && sameCode(code, theirs):
-			if !l.same[n] && squeezed(code) != squeezed(theirs) {
+		case l.same[n] || theirs != "" && sameCode(code, theirs):
+			if squeezed(code) != squeezed(theirs) {
 				w.seen[otherCode]++ // the separator may matter
 			}
 			if w.agree(n); n < changed.start {

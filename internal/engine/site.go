@@ -70,8 +70,10 @@ func (s *search) sites() ([]*site, *edit.Refusal) {
 	}
 	// A line number must not choose among the twins of a place that is nearly there.
 	if len(places) > 1 && places[0].reading != nil && !s.edit.ReplaceAll && s.edit.Occurrence == 0 {
-		if _, ok := s.nearMiss(places[0]); ok {
-			places = places[:1]
+		if rival := s.nearRival(places[0]); rival != nil {
+			at := s.siteAt(places[0])
+			at.rival = rival
+			return []*site{s.withLedger(at)}, nil
 		}
 	}
 	places, refusal := s.choose(places)
@@ -149,9 +151,18 @@ func (s *search) besideTwins(at *site, trail *trail) {
 	}
 	if p := at.old.place; !at.showsResult && p.forgave&forgaveIndent != 0 && !slices.ContainsFunc(tokenTexts(s.old), isName) && isShift(s.fitAt(p).indents) && !at.history.isThePlace {
 		at.rival = &rival{s.t.linesOf(p.span), "at another depth, and it has no name to tell that place by"}
-	} else if miss, ok := s.nearMiss(at.old.place); ok {
-		at.rival = &rival{miss, objection(fmt.Sprintf("it is laid out as at %s, where one line differs, so this may be only a twin", describeLines(miss)))}
+	} else {
+		at.rival = s.nearRival(at.old.place)
 	}
+}
+
+// nearRival returns the near miss of which a place of the old text may be the twin, or nil.
+func (s *search) nearRival(p place) *rival {
+	miss, ok := s.nearMiss(p)
+	if !ok {
+		return nil
+	}
+	return &rival{miss, objection(fmt.Sprintf("it is laid out as at %s, where one line differs, so this may be only a twin", describeLines(miss)))}
 }
 
 // withoutOldText returns the best site of a change whose old text stands nowhere as a whole.
@@ -229,8 +240,7 @@ func (s *search) bestLooseSite() *site {
 		site.new, site.showsResult = result, true
 		site.removed = s.echoOf(back, result.laying.lines(), result.laying, removedLines)
 		_, hazard := s.mergePieces(back, result.laying)
-		context := s.weigh(back, result.laying, nil)
-		site.resultNamesPlace = hazard != twoSeams && hazard != otherNeighbor && c.gained() >= distinctAddition && context.points() >= enough && !s.removedStandsElsewhere(c)
+		site.resultNamesPlace = hazard != twoSeams && hazard != otherNeighbor && c.gained() >= distinctAddition && s.weigh(back, result.laying, nil).points() >= enough && !s.removedStandsElsewhere(c)
 	}
 	return site
 }
