@@ -87,8 +87,7 @@ func (t *Text) redefinition(c *change) echo {
 	return echo{}
 }
 
-// blankEcho is the echo of the blanks that c changes, where its new text stands but for blanks: a line is as it was, or
-// blank lines that are to go at an end of the quote come a line or two later, as the quote may have skipped those.
+// blankEcho is the echo of the blanks that c changes, where its new text stands but for blanks: a line is as it was.
 func (t *Text) blankEcho(c *change, at place) echo {
 	lines := t.linesOf(t.inner(at.span))
 	key := func(line string) string {
@@ -115,6 +114,11 @@ func (t *Text) blankEcho(c *change, at place) echo {
 			return echo{line: n, decisive: true}
 		}
 	}
+	return t.blankLinesEcho(c, lines)
+}
+
+// blankLinesEcho is the echo of blank lines that are to go at an end of the quote, and come a line or two later. The quote may have skipped those.
+func (t *Text) blankLinesEcho(c *change, lines span) echo {
 	if len(c.newLines) >= len(c.oldLines) || source.Trim(c.old) != source.Trim(c.updated) {
 		return echo{}
 	}

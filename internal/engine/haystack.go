@@ -126,23 +126,31 @@ func indexFrom(text, needle string, from int) int {
 
 func (t *Text) busy() bool { return t.requests > requestsBeforeIndex }
 
-// LinesWithRarest yields the lines from first to last, which count from 1, that
-// hold the one of the words which the text has least often. If it has none of them, that is every line.
-func LinesWithRarest(t *Text, words []string, first, last int) iter.Seq[int] {
+// RarestWord returns the one of the words that the text has least often. If it has none, that is "\n", which every line has.
+func RarestWord(t *Text, words []string) string {
+	t.requests++
+	rarest, least := "\n", math.MaxInt
+	for _, word := range words {
+		if n := len(slices.Collect(t.plain.all(word, span{0, len(t.lf)}, commonClue, t.busy()))); 0 < n && n < least {
+			rarest, least = word, n
+		}
+	}
+	return rarest
+}
+
+// LinesWith yields the lines from first to last, which count from 1, that hold the word.
+func LinesWith(t *Text, word string, first, last int) iter.Seq[int] {
 	return func(yield func(int) bool) {
-		t.requests++
-		rarest, least := "\n", math.MaxInt
-		for _, word := range words {
-			if n := len(slices.Collect(t.plain.all(word, span{0, len(t.lf)}, commonClue, t.busy()))); 0 < n && n < least {
-				rarest, least = word, n
-			}
+		if first > last {
+			return
 		}
 		above := -1
-		for at := range t.plain.all(rarest, t.bytesOf(span{first - 1, last}), maxPlaces, t.busy()) {
-			if n := t.lineAt(at); n != above && !yield(n+1) {
+		for at := range t.plain.all(word, t.bytesOf(span{first - 1, last}), maxPlaces, t.busy()) {
+			n := t.lineAt(at)
+			if n != above && !yield(n+1) {
 				return
 			}
-			above = t.lineAt(at)
+			above = n
 		}
 	}
 }

@@ -205,12 +205,9 @@ func isDeclaring(word string) bool {
 func (p *placer) matchHeader(header string, r region) []int {
 	header = squeeze(header)
 	var lines []int
-	best := cutInWord
+	best, word := cutInWord, engine.RarestWord(p.engine, words(header))
 	for _, s := range r.spans {
-		if s.start >= s.end {
-			continue
-		}
-		for n := range engine.LinesWithRarest(p.engine, words(header), s.start, s.end-1) {
+		for n := range engine.LinesWith(p.engine, word, s.start, s.end-1) {
 			if fit := fitHeader(squeeze(p.line(n)), header); fit > best {
 				best, lines = fit, []int{n}
 			} else if fit == best {
