@@ -128,7 +128,14 @@ func (m *lineMap) sameBlock(lines span, shift int) bool {
 			deepest, depth = n, source.Depth(line)
 		}
 	}
-	return deepest < 0 || slices.EqualFunc(m.was.openers(deepest), m.now.openers(deepest+shift), func(a, b int) bool { return m.from[a+1] == m.to[b+1] })
+	return deepest < 0 || slices.EqualFunc(m.was.openers(deepest), m.now.openers(deepest+shift), m.isSameOpener)
+}
+
+// isSameOpener says whether a line of each version opens the same block: it is unchanged, or a version of a line that
+// only the other text has. A twin's opener stood in the earlier text too.
+func (m *lineMap) isSameOpener(a, b int) bool {
+	was, now := m.was.lineText(a), m.now.lineText(b)
+	return m.from[a+1] == m.to[b+1] || m.now.copiesOf(was).count+m.was.copiesOf(now).count == 0 && defines(was) && declared(m.was.lang, source.Trim(was)) == declared(m.was.lang, source.Trim(now))
 }
 
 // markedInside says whether a landmark with that shift lies among the keys or in the same outermost block. Only then

@@ -63,14 +63,10 @@ func (c *change) endsAlike() bool {
 	return previousToken(c.old, len(c.old)).of(c.old) == previousToken(c.updated, len(c.updated)).of(c.updated)
 }
 
-// onlyRewraps says whether the edit moves line breaks among the same tokens, but for optional ones.
+// onlyRewraps says whether the edit changes nothing but line breaks and the punctuation that goes with them.
 func (c *change) onlyRewraps() bool {
-	bare := strings.NewReplacer(",", "", "(", "", ")", "", `\`, "", "'", `"`)
-	lines := func(text string) []string {
-		return slices.DeleteFunc(mapped(strings.Split(text, "\n"), squeezed), func(line string) bool { return line == "" })
-	}
-	ours, theirs := lines(c.old), lines(c.updated)
-	return len(ours) != len(theirs) && bare.Replace(strings.Join(ours, "")) == bare.Replace(strings.Join(theirs, ""))
+	bare := strings.NewReplacer(",", "", "(", "", ")", "", `\`, "")
+	return bare.Replace(squeezed(c.old)) == bare.Replace(squeezed(c.updated)) && !slices.Equal(mapped(withText(c.oldLines), squeezed), mapped(withText(c.newLines), squeezed))
 }
 
 // context returns the lines that the edit keeps, as pairs of an old and a new line.

@@ -13,29 +13,31 @@ import (
 type sign int
 
 const (
-	uniqueLine  sign = iota // context that agrees, and stands nowhere else in the file
-	lesserLine              // agrees, but is one that a twin would have too: a changed or repeated line, or an import
-	framingLine             // agrees, on the side of the change that has fewer such lines
-	definition              // a unique line names a function, a type or a section
-	laterLine               // is there with a slip, or has only gained tokens, as lines do over time
-	otherCode               // more differs than comments
-	otherLine               // a line of code is missing, or is another
-	otherWord               // a line has the same shape with another word or string, as in a twin
-	skippedCode             // the file has code between the quoted lines
-	openEnd                 // an end of the quote has no counterpart
-	otherCloser             // a line of brackets is not there
-	otherBeside             // the line right beside a change is another, which git calls a conflict
-	repeatsNear             // each tenth of the lines around the site that have copies in the file
-	repeatsFile             // the same for all lines: a file that repeats itself has twins
+	uniqueLine   sign = iota // context that agrees, and stands nowhere else in the file
+	lesserLine               // agrees, but is one that a twin would have too: a changed or repeated line, or an import
+	framingLine              // agrees, on the side of the change that has fewer such lines
+	definition               // a unique line names a function, a type or a section
+	laterLine                // is there with a slip, or has only gained tokens, as lines do over time
+	misspelt                 // all that differs is a slip in a name, and the file has the quoted spelling nowhere
+	otherCode                // more differs than comments
+	otherLine                // a line of code is missing, or is another
+	otherWord                // a line has the same shape with another word or string, as in a twin
+	skippedCode              // the file has code between the quoted lines
+	openEnd                  // an end of the quote has no counterpart
+	otherCloser              // a line of brackets is not there
+	otherBeside              // a line right beside a change, or between two, is another, which git calls a conflict
+	otherSummary             // a docstring starts otherwise, and that line tells a function from its twin
+	repeatsNear              // each tenth of the lines around the site that have copies in the file
+	repeatsFile              // the same for all lines: a file that repeats itself has twins
 	signs
 )
 
 // worth gives each sign its points, and says how often it counts. The points were fitted on hunks of real
 // commits, sent to other versions of their file (to be healed) and to its twins and siblings (to be refused).
 var worth = [signs]struct{ points, most int }{
-	uniqueLine: {4, 8}, lesserLine: {3, 5}, framingLine: {2, 3}, definition: {2, 1}, laterLine: {8, 1},
+	uniqueLine: {4, 8}, lesserLine: {3, 5}, framingLine: {2, 3}, definition: {2, 1}, laterLine: {8, 1}, misspelt: {8, 1},
 	otherCode: {-5, 1}, otherLine: {-2, 3}, otherWord: {-7, 2}, skippedCode: {-3, 1}, openEnd: {-3, 2}, otherCloser: {-8, 1}, otherBeside: {-12, 1},
-	repeatsNear: {-2, 10}, repeatsFile: {-2, 10},
+	otherSummary: {-10, 1}, repeatsNear: {-2, 10}, repeatsFile: {-2, 10},
 }
 
 // enough points name a place. Fewer would heal more stale edits, and write to more twins of code that is gone.
@@ -108,6 +110,8 @@ func (s *search) weigh(c *change, l *laying, others []likeness) context {
 			}
 			if code != "" {
 				w.differ(n, code, theirs)
+			} else if strings.HasPrefix(source.Trim(line), `"""`) {
+				w.seen[otherSummary]++
 			}
 		}
 	}
@@ -161,7 +165,10 @@ func (w *weighing) differ(n int, code, theirs string) {
 	case !alike || shared < len(now) && !words:
 		w.seen[otherLine]++
 	}
-	if w.seen[otherCode]++; variance != slip && (n == w.c.changed().start-1 || n == w.c.changed().end) {
+	if variance == slip && max(len(code)-len(theirs), len(theirs)-len(code)) < sharedName && slices.ContainsFunc(ours, func(name string) bool { return isName(name) && !w.t.hasWord(name, span{0, len(w.t.lineStarts())}) }) {
+		w.seen[misspelt]++
+	}
+	if w.seen[otherCode]++; variance != slip && w.c.changed().start-1 <= n && n <= w.c.changed().end {
 		w.seen[otherBeside], w.differs = 1, otherNeighbor
 	}
 	if name := w.staleName(code); name != "" {
@@ -200,6 +207,9 @@ func (w *weighing) weighShape() {
 	}
 	w.seen[repeatsNear] = w.t.repeatedTenths(append(w.t.linesFrom(here.start-1, -1, reach), w.t.linesFrom(here.end, 1, reach)...))
 	w.seen[repeatsFile] = w.t.repeats().tenths
+	if w.seen[otherCode] > 1 {
+		w.seen[misspelt] = 0
+	}
 	if w.seen[otherCode] == 0 {
 		// Twins seldom differ in their comments alone.
 		w.seen[repeatsNear], w.seen[repeatsFile] = w.seen[repeatsNear]/2, w.seen[repeatsFile]/2
@@ -265,8 +275,9 @@ func (w *weighing) standsElsewhere(n int, others []likeness) (int, bool) {
 
 // staleName returns a name of a quoted line that the file does not have here, if the added lines rely on it.
 func (w *weighing) staleName(code string) string {
+	near := span{max(0, w.l.lines().start-maxSlack), min(len(w.t.lineStarts()), w.l.lines().end+maxSlack)}
 	for _, name := range tokenTexts(code) {
-		if isName(name) && name[0] > '9' && w.t.lang.Wrap != source.WrapProse && w.c.reliesOn(w.t.lang, name) && !w.t.hasWordNear(name, w.l.lines()) {
+		if isName(name) && name[0] > '9' && w.t.lang.Wrap != source.WrapProse && w.c.reliesOn(w.t.lang, name) && !w.t.hasWord(name, near) {
 			return name
 		}
 	}

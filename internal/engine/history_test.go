@@ -82,6 +82,35 @@ func TestLinesThatWereMovedAreNotAddedAgain(t *testing.T) {
 	}
 }
 
+func TestATwinThatTheChangeBroughtInIsNoReasonToMakeItAgain(t *testing.T) {
+	const check, added = "    inspect(gate)\n    sign_off(gate)\n", "\n\ndef east(gate):\n    gate.unlock(spare_key)\n"
+	base := north + west + check
+	now := base + added + "    gate.swing(10)\n" + check
+	e := edit.Edit{Old: check, New: check + added + check}
+	if got := outcome(t, now, e, Known{{Text: base, Name: "the version that was read", Seen: true}}); got != "no_match" {
+		t.Errorf("got %q", got)
+	}
+}
+
+func TestALineThatWasMovedPastItsContextIsNotRemovedThere(t *testing.T) {
+	const moved, rest = "import operator\n", "from decimal import Decimal\nfrom math import sqrt\n"
+	base, now := "import os\n"+moved+rest+north+south, "import os\n"+rest+moved+north+south
+	e := edit.Edit{Old: "import os\n" + moved + "from decimal import Decimal\n", New: "import os\nfrom decimal import Decimal\n"}
+	if got := outcome(t, now, e, Known{{Text: base, Name: "the version that was read", Seen: true}}); got != "already_applied" {
+		t.Errorf("got %q", got)
+	}
+}
+
+func TestAPlaceIsFollowedUnderAChangedSignature(t *testing.T) {
+	const body = "    gate.unlock(key)\n    gate.swing(90)\n"
+	rest := "\n\ndef east(gate):\n" + body + "\n\n" + west + "\n\ndef report(gates):\n    print(len(gates))\n"
+	base, now := "def north(gate):\n"+body+rest, "def north(gate, key):\n"+body+rest
+	e := edit.Edit{Old: "def north(gate):\n" + body, New: "def north(gate):\n" + strings.Replace(body, "90", "45", 1)}
+	if got, want := outcome(t, now, e, Known{{Text: base, Name: "the version that was read", Seen: true}}), strings.Replace(now, "90", "45", 1); got != want {
+		t.Errorf("got %q, want %q", got, want)
+	}
+}
+
 func TestTheLedgerKnowsWhatTheTextCannotShow(t *testing.T) {
 	grow, drop := edit.Edit{Old: "x = 1", New: "x = 10"}, edit.Edit{Old: "step()\nrest()", New: "rest()"}
 	grown := ledger{{Before: "x = 1\n" + west, After: "x = 10\n" + west, Name: "transaction 1"}}

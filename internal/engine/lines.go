@@ -52,11 +52,14 @@ func (t *Text) repeatedTenths(lines []int) int {
 	return (10*repeated + all/2) / all
 }
 
-// hasWordNear says whether the name stands in the given lines or the few around them.
-func (t *Text) hasWordNear(name string, lines span) bool {
-	near := span{max(0, lines.start-maxSlack), min(len(t.lineStarts()), lines.end+maxSlack)}
-	text := t.bytesOf(near).of(t.lf)
-	return strings.Contains(text, name) && slices.Contains(tokenTexts(text), name)
+// hasWord says whether the name stands in the given lines, and not only inside longer ones.
+func (t *Text) hasWord(name string, lines span) bool {
+	for at := range t.plain.all(name, t.bytesOf(lines), commonClue, t.busy()) {
+		if !source.SplitsWord(t.lf, at) && !source.SplitsWord(t.lf, at+len(name)) {
+			return true
+		}
+	}
+	return false
 }
 
 // openerReach is how many lines above a line the blocks around it are looked for.

@@ -119,15 +119,18 @@ func (m *merger) between(from, to link) {
 	m.writeGap(last, closing[0], closing[1])
 }
 
-// strandsBlanks says whether blank lines that only the file has, after lines that
-// are removed, may belong to those lines. Formatters put them after imports and
-// around definitions, and never at the top of a block.
+// strandsBlanks says whether blank lines that only the file has, beside lines that are removed, may belong to those lines: they
+// would join other blank lines, or open a block or the file. Formatters also put them after imports.
 func (m *merger) strandsBlanks(above, below *base) bool {
-	if above.ifBreaks() == nil || above.old.line < 0 || below.old.token == len(m.old.tokens) || !below.hasUnquotedBlanks() {
+	if above.ifBreaks() == nil {
 		return false
 	}
-	kept := source.LineBefore(m.text, above.file.at)
-	return above.hasUnquotedBlanks() || opensBlock(kept) || imports(m.old.token(above.old.token)) && !imports(kept)
+	before, after := m.text[:above.file.at], m.text[below.file.at+len(below.file.text):]
+	if below.old.token == len(m.old.tokens) {
+		return above.old.line >= 0 && above.hasUnquotedBlanks() && (after == "" || after[0] == '\n')
+	}
+	kept := source.LineBefore(m.text, source.SkipBlankBack(m.text, above.file.at))
+	return below.hasUnquotedBlanks() && (above.hasUnquotedBlanks() || before == "" || strings.HasSuffix(before, "\n\n") || opensBlock(kept) || imports(m.old.token(above.old.token)) && !imports(kept))
 }
 
 // movesImportFromBlanks is strandsBlanks for an import that the edit moves into or out of a block.

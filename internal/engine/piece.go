@@ -127,10 +127,10 @@ func (t *Text) hasTextAt(line int) bool {
 	return line >= 0 && line < len(t.lineStarts()) && source.Trim(t.lineText(line)) != ""
 }
 
-// holdsEdge says whether the line at one edge of a run is changed in place. A comment
-// that the quote skips there may be about the run, so that must stay as long as it is.
+// holdsEdge says whether the line at one edge of a run is changed in place, and at its depth: lines that the quote skips there
+// may have to move with it. A comment among them may be about the run, so that must stay as long as it is.
 func (s *search) holdsEdge(c *change, l *laying, h hunk, edge link, step int) bool {
-	if !c.rewrites(edge.a, edge.b, h) {
+	if !c.rewrites(edge.a, edge.b, h) || c.depth(edge.a) != source.Depth(c.newLines[edge.b]) {
 		return false
 	}
 	beside := l.at[edge.a] + step

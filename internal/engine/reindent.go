@@ -49,8 +49,8 @@ func newReindenter(t *Text, f *fit, old, updated *block) reindenter {
 		}
 	}
 	r.settleUnits(updated)
-	// The keys of a YAML list item line up after its dash, whatever the unit.
-	if t.lang.Has(source.BlockScalars) && r.ours != "\t" && strings.Contains(updated.text, "- ") {
+	// The keys of a YAML list item line up after its dash, whatever the unit, and prose has none.
+	if t.lang.Wrap == source.WrapProse && !r.changes() || t.lang.Has(source.BlockScalars) && r.ours != "\t" && strings.Contains(updated.text, "- ") {
 		r.ours, r.theirs = "", ""
 	}
 	return r
@@ -209,6 +209,8 @@ func (r *reindenter) restate(indent string, near int) (string, bool) {
 	case r.ours == r.theirs && shifted && strings.HasPrefix(indent, surplus):
 		// Taking off what every line has too much keeps a mixture of tabs and spaces as it is.
 		return indent[len(surplus):], true
+	case delta == 0 && strings.HasSuffix(known.theirs, known.ours):
+		return strings.TrimSuffix(known.theirs, known.ours) + indent, true // so does putting on what every line lacks
 	case delta == 0:
 		return known.theirs, true
 	case r.ours == "" && strings.HasPrefix(indent, known.ours):

@@ -63,6 +63,7 @@ func (s *search) sites() ([]*site, *edit.Refusal) {
 	if result := cmp.Or(s.onlyResult(places), s.betterResult(places, trail)); result != nil {
 		return []*site{s.withLedger(result)}, nil
 	}
+	twins := len(places) > 1
 	if kept := trail.among(places); len(kept) > 0 {
 		places = kept
 	} else if carried := s.carriedSite(trail); carried != nil {
@@ -85,6 +86,10 @@ func (s *search) sites() ([]*site, *edit.Refusal) {
 		sites[i] = s.siteAt(p)
 		if len(places) == 1 {
 			s.besideTwins(sites[i], trail)
+		}
+		// The twin that history tells from the place may have come in with the change itself.
+		if twins && sites[i].history.isThePlace && !sites[i].showsResult {
+			sites[i].added = trail.echoOf(s.readingAt(p).change())
 		}
 		sites[i] = s.withLedger(sites[i])
 	}
@@ -149,8 +154,10 @@ func (s *search) besideTwins(at *site, trail *trail) {
 	if at.showsResult && at.new.rung() < edit.Indent || at.old.stands == byteForByte || s.named {
 		return
 	}
-	if p := at.old.place; !at.showsResult && p.forgave&forgaveIndent != 0 && !slices.ContainsFunc(tokenTexts(s.old), isName) && isShift(s.fitAt(p).indents) && !at.history.isThePlace {
-		at.rival = &rival{s.t.linesOf(p.span), "at another depth, and it has no name to tell that place by"}
+	// A line that is removed from the margin without context leaves no trace, so a second sending would take its twin in some block.
+	isAnonymous := !slices.ContainsFunc(tokenTexts(s.old), isName) || source.Trim(s.updated) == "" && source.IndentOf(s.old) == "" && !strings.Contains(source.Trim(s.old), "\n")
+	if p := at.old.place; !at.showsResult && p.forgave&forgaveIndent != 0 && isAnonymous && isShift(s.fitAt(p).indents) && !at.history.isThePlace {
+		at.rival = &rival{s.t.linesOf(p.span), "at another depth, and nothing in it tells that place from a twin"}
 	} else {
 		at.rival = s.nearRival(at.old.place)
 	}

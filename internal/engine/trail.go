@@ -173,7 +173,7 @@ func (t *trail) lay(c *change) (l *laying, whole bool) {
 		// In another block, lines without their neighbors, or one at another depth, are more likely a new twin than the old ones moved.
 		lines, short := span{first + framed.start, first + framed.end}, weight(strings.Join(c.oldLines[framed.start:framed.end], "")) < 2*distinctText
 		alone := c.contextLines() > 0 && !hasWords(strings.Join(slices.Concat(c.oldLines[framed.start:core.start], c.oldLines[core.end:framed.end]), ""), 1)
-		if !t.sameBlock(lines, shift) && (alone || short && !t.sameDepth(lines, shift)) {
+		if !t.sameBlock(lines, shift) && (alone || short && !t.sameDepth(lines, shift)) || alone && t.hasPassed(lines, shift) {
 			return l, false
 		}
 		for n := framed.start; n < framed.end; n++ {
@@ -189,6 +189,16 @@ func (t *trail) lay(c *change) (l *laying, whole bool) {
 		}
 	}
 	return l, slices.IsSorted(slices.DeleteFunc(slices.Clone(l.at), func(at int) bool { return at < 0 }))
+}
+
+// hasPassed says whether the lines of a run, which the shift carries, have been moved past a line of their context.
+func (t *trail) hasPassed(run span, shift int) bool {
+	for n := t.lines.start; n < t.lines.end; n++ {
+		if mark, _ := nearestMarks(t.marks, span{n + 1, n + 2}); mark.a == n+1 && (n < run.start) != (mark.b-1 < run.start+shift) {
+			return true
+		}
+	}
+	return false
 }
 
 // echoOf measures the lines that c adds against those that the file has gained since the version.

@@ -30,14 +30,13 @@ func (s *search) nearMiss(p place) (span, bool) {
 	for _, clue := range clues[:2] {
 		for at := range s.t.plain.all(clue.text, s.scope, commonClue, s.t.busy()) {
 			first := s.t.lineAt(at) - clue.line
-			switch text := lines[:size]; {
-			case here.overlaps(span{first + clue.line, first + clue.line + 1}):
-			case s.t.differsInOneLine(text, first) && s.t.isSpacedAs(text, first, p):
-				return span{first, first + size}, true
-			case s.t.hasOneLineMore(text, first):
-				return span{first, first + size + 1}, true
-			case s.t.hasOneLineMore(text, first-1):
-				return span{first - 1, first + size}, true
+			if here.overlaps(span{first + clue.line, first + clue.line + 1}) {
+				continue
+			}
+			for _, first := range []int{first, first - 1} {
+				if miss, ok := s.t.oneLineOff(lines[:size], first); ok && (miss.len() > size || !miss.overlaps(here)) && s.t.isSpacedAs(lines[:size], first, p) {
+					return miss, true
+				}
 			}
 		}
 	}
@@ -47,50 +46,8 @@ func (s *search) nearMiss(p place) (span, bool) {
 // IsNearlyAt says whether whole lines stand from the given line on, which counts from 1, but for one that differs or that they skip.
 func IsNearlyAt(t *Text, lines string, line int) bool {
 	text := strings.Split(strings.TrimSuffix(t.spell(lines), "\n"), "\n")
-	return hasWords(lines, distinctText) && (t.differsInOneLine(text, line-1) || t.hasOneLineMore(text, line-1))
-}
-
-// differsInOneLine says whether the text stands from the given line on, indents
-// and blank lines included, but for one line, which is a version of the quoted one, or but for lines without words.
-func (t *Text) differsInOneLine(text []string, first int) bool {
-	differing, wordless := 0, 0
-	for n, ours := range text {
-		if first+n < 0 || first+n >= len(t.lineStarts()) {
-			return false
-		}
-		theirs := t.lineText(first + n)
-		if !hasWords(ours, 1) && strings.TrimRight(ours, " \t") != strings.TrimRight(theirs, " \t") {
-			wordless++
-			continue
-		}
-		bare := n == 0 && len(text) > 1 && source.IndentOf(ours) == ""
-		if source.Trim(ours) != "" && !bare && source.IndentOf(ours) != source.IndentOf(theirs) {
-			return false
-		}
-		if squeezed(ours) != squeezed(theirs) {
-			if differing++; differing > 1 || !similar(ours, theirs, akin) {
-				return false
-			}
-		}
-	}
-	return (differing == 1) != (wordless > 0)
-}
-
-// hasOneLineMore says whether the text stands from the given line on as it is, but for one line of the file that it skips.
-func (t *Text) hasOneLineMore(text []string, first int) bool {
-	if first < 0 || first+len(text) >= len(t.lineStarts()) {
-		return false
-	}
-	skipped := 0
-	for n, ours := range text {
-		if n > 0 && skipped == 0 && ours != t.lineText(first+n) {
-			skipped = 1
-		}
-		if ours != t.lineText(first+n+skipped) {
-			return false
-		}
-	}
-	return skipped == 1
+	_, ok := t.oneLineOff(text, line-1)
+	return ok && len(text) > 2 && hasWords(lines, distinctText)
 }
 
 // isSpacedAs says whether a rival has the spacing that the place lacks, if that is all that tells against the place.
@@ -105,4 +62,32 @@ func (t *Text) isSpacedAs(text []string, first int, p place) bool {
 		}
 	}
 	return false
+}
+
+// oneLineOff returns the lines from the given one on, if they are the text as it is quoted, indents and blank lines
+// included, but for one line that it skips or one that is another. That must be a version of the quoted one, unless the rest is distinctive.
+func (t *Text) oneLineOff(text []string, first int) (span, bool) {
+	same := func(n, at int) bool {
+		if at < 0 || at >= len(t.lineStarts()) {
+			return false
+		}
+		bare := n == 0 && source.IndentOf(text[0]) == ""
+		return squeezed(text[n]) == squeezed(t.lineText(at)) && (bare || !t.hasTextAt(at) || source.IndentOf(text[n]) == source.IndentOf(t.lineText(at)))
+	}
+	standsFrom := func(n, shift int) int {
+		for n < len(text) && same(n, first+n+shift) {
+			n++
+		}
+		return n
+	}
+	off := standsFrom(0, 0)
+	switch {
+	case off == len(text) || first < 0 || first+off >= len(t.lineStarts()):
+		return span{}, false
+	case off > 0 && standsFrom(off, 1) == len(text):
+		return span{first, first + len(text) + 1}, true
+	}
+	ours, theirs := text[off], t.lineText(first+off)
+	isVersion := !hasWords(ours, 1) || similar(ours, theirs, akin) && (source.IndentOf(ours) == source.IndentOf(theirs) || off == 0 && len(text) > 1 && source.IndentOf(ours) == "")
+	return span{first, first + len(text)}, standsFrom(off+1, 0) == len(text) && (isVersion || len(text) > 2 && weight(strings.Join(text, ""))-weight(ours) >= distinctText)
 }

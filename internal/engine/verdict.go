@@ -83,9 +83,6 @@ func (s *search) judge(site *site) (ruling, objection) {
 	if site.showsResult {
 		return s.judgeResult(site)
 	}
-	if site.old.stands == byteForByte {
-		return s.merged(site, write, "")
-	}
 	switch {
 	case site.old.stands == nowhere:
 		// The law: what a change removes or rewrites must be there token for token.
@@ -95,7 +92,7 @@ func (s *search) judge(site *site) (ruling, objection) {
 		return refuse, site.added.objection("adds")
 	case site.rival != nil:
 		return refuse, site.rival.objection
-	case site.old.stands == inLayout, site.history.isThePlace:
+	case site.old.stands >= inLayout, site.history.isThePlace:
 		return s.merged(site, write, "")
 	case site.context.otherPlace != "":
 		// Agents resend a suggestion unread, so a site that may well be a twin gets none.

@@ -3,7 +3,6 @@ package hunks
 import (
 	"slices"
 	"sort"
-	"strings"
 
 	"github.com/darn/darn/edit"
 	"github.com/darn/darn/internal/engine"
@@ -148,9 +147,8 @@ func (p *placer) checkTwin(h *hunk) {
 	if len(h.spots) == 0 || h.spots[0].applied || p.Force {
 		return
 	}
-	// A line that the hunk removes may have become anything. Any other must still be like the quoted one.
 	here := span{h.hint, h.hint + h.oldSize}
-	if !h.spots[0].overlaps(here) && (p.isContestedAt(h, here) || h.oldSize > 3 && engine.IsNearlyAt(p.engine, h.old, h.hint)) {
+	if !h.spots[0].overlaps(here) && engine.IsNearlyAt(p.engine, h.old, h.hint) {
 		h.refuse(withNext(p.refusalAt([]spot{{span: here}, h.spots[0]}, edit.NoMatch, "at its line number, one line differs; it fits only a twin"),
 			"Make the diff again from the file as it is."))
 		return
@@ -164,29 +162,6 @@ func (p *placer) checkTwin(h *hunk) {
 		h.refuse(p.refusalAt([]spot{done, h.spots[0]}, edit.Ambiguous,
 			"its result stands near its line number, at line %d, and its old text only at line %d", done.start, h.spots[0].start))
 	}
-}
-
-// isContestedAt reports whether the lines are the old side of h, but for one that it removes, and the rest is distinctive.
-func (p *placer) isContestedAt(h *hunk, lines span) bool {
-	if lines.start < 1 || lines.end > p.end() {
-		return false
-	}
-	var same strings.Builder
-	at, differing := lines.start, 0
-	for _, line := range h.Lines {
-		switch {
-		case line.Op == patchfmt.Added:
-			continue
-		case p.holds(at, line.Text):
-			same.WriteString(line.Text)
-		case line.Op == patchfmt.Context:
-			return false
-		default:
-			differing++
-		}
-		at++
-	}
-	return differing == 1 && h.oldSize > 3 && distinctive(same.String())
 }
 
 // nearest returns the spot that starts closest to the line, and whether it is a clear winner.
