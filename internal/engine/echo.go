@@ -238,3 +238,13 @@ func (t *Text) spareLines(l *laying, run span, reach int) []int {
 	first := max(0, around.start-reach)
 	return slices.DeleteFunc(t.linesFrom(first, 1, around.end+reach-first), func(n int) bool { return taken[n] })
 }
+
+
+// wrapperEcho is the echo of a block that c opens around its first lines, which the file has at the given line, at another depth than quoted.
+func (t *Text) wrapperEcho(c *change, line int) echo {
+	if len(c.hunks) == 0 || c.hunks[0].a != (span{}) || line == 0 {
+		return echo{}
+	}
+	opener := c.newLines[c.hunks[0].b.end-1]
+	return echo{line: line - 1, decisive: opensBlock(opener) && opener == t.lineText(line-1)}
+}

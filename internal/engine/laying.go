@@ -109,7 +109,7 @@ func (s *search) isSame(text []string, pair link) bool {
 	ours, line := squeezed(text[pair.a]), s.t.line(pair.b)
 	switch theirs := squeezed(line.of(s.t.lf)); {
 	case ours == theirs:
-		return true
+		return len(tokenize(text[pair.a])) == len(tokenize(line.of(s.t.lf))) || !source.IsASCII(ours) // a blank may part two words
 	case !s.wholeLines && pair.a == 0 && source.IndentOf(text[0]) == "" && strings.HasSuffix(theirs, ours):
 		return true
 	}

@@ -108,7 +108,10 @@ func (s *search) siteAt(p place) *site {
 	case site.showsResult:
 		site.removed = s.t.blankEcho(r.change(), site.new.place)
 	default:
-		site.added = s.echoOf(r.change(), s.t.linesOf(s.t.inner(p.span)), nil, addedLines)
+		lines := s.t.linesOf(s.t.inner(p.span))
+		if site.added = s.t.wrapperEcho(r.change(), lines.start); !site.added.echoed() {
+			site.added = s.echoOf(r.change(), lines, nil, addedLines)
+		}
 	}
 	return site
 }
@@ -247,7 +250,9 @@ func (s *search) bestLooseSite() *site {
 		site.new, site.showsResult = result, true
 		site.removed = s.echoOf(back, result.laying.lines(), result.laying, removedLines)
 		_, hazard := s.mergePieces(back, result.laying)
-		site.resultNamesPlace = hazard != twoSeams && hazard != otherNeighbor && c.gained() >= distinctAddition && s.weigh(back, result.laying, nil).points() >= enough && !s.removedStandsElsewhere(c)
+		line, _ := c.tellingLine()
+		isNews := c.gained() >= distinctAddition && !slices.Contains(mapped(c.oldLines, source.Trim), line)
+		site.resultNamesPlace = hazard != twoSeams && hazard != otherNeighbor && isNews && s.weigh(back, result.laying, nil).points() >= enough && !s.removedStandsElsewhere(c)
 	}
 	return site
 }

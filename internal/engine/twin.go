@@ -46,8 +46,8 @@ func (s *search) nearMiss(p place) (span, bool) {
 // IsNearlyAt says whether whole lines stand from the given line on, which counts from 1, but for one that differs or that they skip.
 func IsNearlyAt(t *Text, lines string, line int) bool {
 	text := strings.Split(strings.TrimSuffix(t.spell(lines), "\n"), "\n")
-	_, ok := t.oneLineOff(text, line-1)
-	return ok && len(text) > 2 && hasWords(lines, distinctText)
+	miss, ok := t.oneLineOff(text, line-1)
+	return ok && (miss.len() > len(text) || len(text) > 2 && hasWords(lines, distinctText))
 }
 
 // isSpacedAs says whether a rival has the spacing that the place lacks, if that is all that tells against the place.
