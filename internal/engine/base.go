@@ -67,7 +67,7 @@ type base struct {
 
 // withoutTrail returns the base without the file's optional punctuation.
 func (b *base) withoutTrail() *base {
-	if source.Trim(b.file.text) == "" {
+	if source.IsEmpty(b.file.text) {
 		return b
 	}
 	if !b.file.breaks {

@@ -19,7 +19,7 @@ type block struct {
 }
 
 func newBlock(text string) *block {
-	b := &block{text: text, tokens: tokenize(text), bones: newSkeleton(text).text}
+	b := &block{text: text, tokens: tokenize(text), bones: newSkeleton(text).Text}
 	b.lines = make([]int, len(b.tokens))
 	line, at := 0, 0
 	for i, tok := range b.tokens {
@@ -69,9 +69,4 @@ func weight(s string) int {
 		}
 	}
 	return n
-}
-
-// squeezed returns s after canon and without blanks: the key by which lines are compared.
-func squeezed(s string) string {
-	return strings.Join(strings.Fields(source.Canon(s)), "")
 }

@@ -42,7 +42,7 @@ func (t *Text) keys() []string {
 	if t.lineKeys == nil {
 		t.lineKeys = append(make([]string, 0, len(t.lineStarts())+2), "start of file")
 		for line := range strings.Lines(t.lf) {
-			t.lineKeys = append(t.lineKeys, squeezed(line))
+			t.lineKeys = append(t.lineKeys, source.Squeezed(line))
 		}
 		t.lineKeys = append(t.lineKeys, "end of file")
 	}
@@ -124,7 +124,7 @@ func (m *lineMap) aloneInGap(keys span) []int {
 func (m *lineMap) sameBlock(lines span, shift int) bool {
 	deepest, depth := -1, -1
 	for n := max(0, lines.start); n < min(lines.end, len(m.from)-2); n++ {
-		if line := m.was.lineText(n); source.Trim(line) != "" && source.Depth(line) > depth {
+		if line := m.was.lineText(n); !source.IsEmpty(line) && source.Depth(line) > depth {
 			deepest, depth = n, source.Depth(line)
 		}
 	}
@@ -135,7 +135,7 @@ func (m *lineMap) sameBlock(lines span, shift int) bool {
 // only the other text has. A twin's opener stood in the earlier text too.
 func (m *lineMap) isSameOpener(a, b int) bool {
 	was, now := m.was.lineText(a), m.now.lineText(b)
-	return m.from[a+1] == m.to[b+1] || m.now.copiesOf(was).count+m.was.copiesOf(now).count == 0 && defines(was) && declared(m.was.lang, source.Trim(was)) == declared(m.was.lang, source.Trim(now))
+	return m.from[a+1] == m.to[b+1] || m.now.copiesOf(was).count+m.was.copiesOf(now).count == 0 && source.Defines(was) && m.was.lang.Declared(source.Trim(was)) == m.was.lang.Declared(source.Trim(now))
 }
 
 // markedInside says whether a landmark with that shift lies among the keys or in the same outermost block. Only then

@@ -44,7 +44,7 @@ func newChange(old, updated string) *change {
 // with the same. A diff may pair those with the last of the added lines, which close another block.
 func (c *change) slidePastClosers(h *hunk) {
 	n := 0
-	for h.a.len() == 0 && h.a.end+n < len(c.oldLines) && isCloser(c.oldLines[h.a.end+n]) && c.newLines[h.b.start+n] == c.oldLines[h.a.end+n] {
+	for h.a.len() == 0 && h.a.end+n < len(c.oldLines) && source.IsCloser(c.oldLines[h.a.end+n]) && c.newLines[h.b.start+n] == c.oldLines[h.a.end+n] {
 		n++
 	}
 	if nextText(c.oldLines, h.a.end+n, 1) < 0 {
@@ -56,7 +56,7 @@ func (c *change) removed(h hunk) []string { return c.oldLines[h.a.start:h.a.end]
 func (c *change) added(h hunk) []string   { return c.newLines[h.b.start:h.b.end] }
 
 func (c *change) startsAlike() bool {
-	return nextToken(c.old, 0).of(c.old) == nextToken(c.updated, 0).of(c.updated)
+	return source.FirstToken(c.old) == source.FirstToken(c.updated)
 }
 
 func (c *change) endsAlike() bool {
@@ -66,7 +66,7 @@ func (c *change) endsAlike() bool {
 // onlyRewraps says whether the edit changes nothing but line breaks and the punctuation that goes with them.
 func (c *change) onlyRewraps() bool {
 	bare := strings.NewReplacer(",", "", "(", "", ")", "", `\`, "")
-	return bare.Replace(squeezed(c.old)) == bare.Replace(squeezed(c.updated)) && !slices.Equal(mapped(withText(c.oldLines), squeezed), mapped(withText(c.newLines), squeezed))
+	return bare.Replace(source.Squeezed(c.old)) == bare.Replace(source.Squeezed(c.updated)) && !slices.Equal(mapped(withText(c.oldLines), source.Squeezed), mapped(withText(c.newLines), source.Squeezed))
 }
 
 // context returns the lines that the edit keeps, as pairs of an old and a new line.
@@ -164,10 +164,10 @@ func (c *change) growth() int { return weight(c.updated) - weight(c.old) }
 // gained returns the weight of the tokens that the change brings in.
 func (c *change) gained() int {
 	surplus, total := map[string]int{}, 0
-	for _, token := range tokenTexts(c.old) {
+	for _, token := range source.Tokens(c.old) {
 		surplus[token]--
 	}
-	for _, token := range tokenTexts(c.updated) {
+	for _, token := range source.Tokens(c.updated) {
 		if surplus[token]++; surplus[token] > 0 {
 			total += len(token)
 		}
@@ -179,10 +179,10 @@ func (c *change) gained() int {
 func (c *change) reliesOn(l *source.Language, name string) (uses bool) {
 	for _, h := range c.hunks {
 		for _, line := range c.added(h) {
-			if !strings.Contains(line, name) || !slices.Contains(tokenTexts(line), name) {
+			if !strings.Contains(line, name) || !slices.Contains(source.Tokens(line), name) {
 				continue
 			}
-			if declared(l, source.Trim(line)) == name && strings.Contains(line, "=") && !uses {
+			if l.Declared(source.Trim(line)) == name && strings.Contains(line, "=") && !uses {
 				return false
 			}
 			uses = true
@@ -212,7 +212,7 @@ func (c *change) tellingLine() (line string, added bool) {
 func (c *change) tellingWord() (word string) {
 	surplus := map[string]int{}
 	for i, text := range []string{c.old, c.updated} {
-		for _, token := range tokenTexts(text) {
+		for _, token := range source.Tokens(text) {
 			surplus[token] += 2*i - 1
 		}
 	}
@@ -258,13 +258,13 @@ func (c *change) closesWith(h hunk) bool { return nextText(c.oldLines, h.a.end, 
 func (c *change) frames(lines []string, h hunk) bool {
 	changed := mapped(slices.Concat(c.removed(h), c.added(h)), source.Trim)
 	return slices.ContainsFunc(lines, func(line string) bool {
-		return hasWords(line, distinctLine) && slices.ContainsFunc(tokenTexts(line), isName) && !slices.Contains(changed, source.Trim(line))
+		return hasWords(line, distinctLine) && slices.ContainsFunc(source.Tokens(line), isName) && !slices.Contains(changed, source.Trim(line))
 	})
 }
 
 // rewrites says whether the hunk changes old line a in place, into new line b.
 func (c *change) rewrites(a, b int, h hunk) bool {
-	if h.a.len() == 0 || h.b.len() == 0 || source.Trim(c.oldLines[a]) == "" {
+	if h.a.len() == 0 || h.b.len() == 0 || source.IsEmpty(c.oldLines[a]) {
 		return false
 	}
 	return similar(c.oldLines[a], c.newLines[b], akin)
@@ -274,11 +274,11 @@ func (c *change) depth(n int) int { return source.Depth(c.oldLines[n]) }
 
 // encloses says whether old line n opens a block that holds a change.
 func (c *change) encloses(n int) bool {
-	if source.Trim(c.oldLines[n]) == "" || !c.untouched()[n] || n == 0 && c.depth(0) == 0 && !opensBlock(c.oldLines[0]) {
+	if source.IsEmpty(c.oldLines[n]) || !c.untouched()[n] || n == 0 && c.depth(0) == 0 && !source.OpensBlock(c.oldLines[0]) {
 		return false
 	}
 	outer, end := c.depth(n), n+1
-	for end < len(c.oldLines) && (source.Trim(c.oldLines[end]) == "" || c.depth(end) > outer) {
+	for end < len(c.oldLines) && (source.IsEmpty(c.oldLines[end]) || c.depth(end) > outer) {
 		end++
 	}
 	return slices.ContainsFunc(c.hunks, func(h hunk) bool {

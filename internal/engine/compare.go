@@ -4,6 +4,8 @@ import (
 	"math/bits"
 	"slices"
 	"strings"
+
+	"github.com/darn/darn/internal/text/source"
 )
 
 const (
@@ -30,7 +32,7 @@ type linePrint struct {
 }
 
 func newPrint(line string) *linePrint {
-	p := &linePrint{text: line, key: squeezed(line)}
+	p := &linePrint{text: line, key: source.Squeezed(line)}
 	var run uint32
 	for i := range min(len(p.key), maxPrinted) {
 		run = run<<8&0xffffff | uint32(p.key[i])

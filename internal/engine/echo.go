@@ -76,7 +76,7 @@ func (s *search) echoOf(c *change, lines span, l *laying, kind echoKind) echo {
 func (t *Text) redefinition(c *change) echo {
 	for _, h := range c.hunks {
 		for _, line := range c.added(h) {
-			if source.IndentOf(line) != "" || t.lang.Wrap == source.WrapProse || !defines(withoutRemark(t.lang, line)) {
+			if source.IndentOf(line) != "" || t.lang.Wrap == source.WrapProse || !source.Defines(t.lang.WithoutRemark(line)) {
 				continue
 			}
 			if found := t.copiesOf(line); found.count > 0 && !strings.Contains(c.old, line) {
@@ -106,7 +106,7 @@ func (t *Text) blankEcho(c *change, at place) echo {
 	}
 	// The new text may start inside the very indent that it changes.
 	if was, now := c.oldLines[0], c.newLines[0]; source.IndentOf(was) != source.IndentOf(now) && source.Trim(was) == source.Trim(now) &&
-		source.Trim(now) != "" && at.forgave&forgaveIndent == 0 && source.IndentOf(t.lineText(lines.start)) != source.IndentOf(now) {
+		!source.IsEmpty(now) && at.forgave&forgaveIndent == 0 && source.IndentOf(t.lineText(lines.start)) != source.IndentOf(now) {
 		return echo{line: lines.start, decisive: true}
 	}
 	for n := lines.start; n < lines.end; n++ {
@@ -136,7 +136,7 @@ func (t *Text) blankLinesEcho(c *change, lines span) echo {
 func (c *change) fresh(h hunk) []*linePrint {
 	was := map[string]bool{}
 	for _, line := range c.removed(h) {
-		was[squeezed(line)] = true
+		was[source.Squeezed(line)] = true
 	}
 	return slices.DeleteFunc(printsOf(h.b, func(n int) string { return c.newLines[n] }), func(p *linePrint) bool { return !hasWords(p.key, 3) && len(p.key) < distinctLine || was[p.key] })
 }
@@ -184,7 +184,7 @@ func (s *search) tellsAlone(p, q *linePrint, first bool, inside span, kind echoK
 	if kind == removedLines {
 		return similar(p.key, q.key, 1-lead)
 	}
-	return p.key == q.key && inside.contains(span{q.line, q.line + 1}) || first && opensBlock(p.text) && declared(s.t.lang, source.Trim(p.text)) != ""
+	return p.key == q.key && inside.contains(span{q.line, q.line + 1}) || first && source.OpensBlock(p.text) && s.t.lang.Declared(source.Trim(p.text)) != ""
 }
 
 // freshWeight returns the weight of all the lines that the change brings in.
@@ -207,12 +207,12 @@ func (s *search) isVersion(c *change, p, q *linePrint, kind echoKind) bool {
 		prefix, _ := commonEnds(p.key, q.key)
 		return len(p.key) < distinctText || similar(p.key, q.key, 1-lead) || 4*prefix >= 3*min(len(p.key), len(q.key))
 	}
-	if name := declared(s.t.lang, source.Trim(p.text)); name != "" && name == declared(s.t.lang, source.Trim(q.text)) {
+	if name := s.t.lang.Declared(source.Trim(p.text)); name != "" && name == s.t.lang.Declared(source.Trim(q.text)) {
 		// A key that the quote has too is one that every sibling has.
-		return !slices.ContainsFunc(c.oldLines, func(line string) bool { return declared(s.t.lang, source.Trim(line)) == name })
+		return !slices.ContainsFunc(c.oldLines, func(line string) bool { return s.t.lang.Declared(source.Trim(line)) == name })
 	}
-	theirs := tokenTexts(q.text)
-	return !slices.ContainsFunc(tokenTexts(p.text), func(token string) bool { return hasWords(token, 1) && !slices.Contains(theirs, token) })
+	theirs := source.Tokens(q.text)
+	return !slices.ContainsFunc(source.Tokens(p.text), func(token string) bool { return hasWords(token, 1) && !slices.Contains(theirs, token) })
 }
 
 // linesFrom returns so many lines of the file from line n on, in the given direction.
@@ -239,12 +239,11 @@ func (t *Text) spareLines(l *laying, run span, reach int) []int {
 	return slices.DeleteFunc(t.linesFrom(first, 1, around.end+reach-first), func(n int) bool { return taken[n] })
 }
 
-
 // wrapperEcho is the echo of a block that c opens around its first lines, which the file has at the given line, at another depth than quoted.
 func (t *Text) wrapperEcho(c *change, line int) echo {
 	if len(c.hunks) == 0 || c.hunks[0].a != (span{}) || line == 0 {
 		return echo{}
 	}
 	opener := c.newLines[c.hunks[0].b.end-1]
-	return echo{line: line - 1, decisive: opensBlock(opener) && opener == t.lineText(line-1)}
+	return echo{line: line - 1, decisive: source.OpensBlock(opener) && opener == t.lineText(line-1)}
 }

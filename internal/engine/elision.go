@@ -19,7 +19,7 @@ const (
 
 // isSureElision says whether a line that may be an elision can be nothing else. "// Other fields" may be a heading.
 func isSureElision(line string) bool {
-	words := strings.FieldsFunc(strings.ToLower(line), func(r rune) bool { return !source.IsWord(r) })
+	words := source.Words(strings.ToLower(line))
 	return !isBareDots(line) && (strings.Contains(source.Canon(line), "...") ||
 		slices.ContainsFunc(words, func(w string) bool { return source.OneOf(w, sameWords+" rest existing before") }))
 }
@@ -29,7 +29,7 @@ func isElision(text string) bool {
 	text = strings.NewReplacer("as before", "unchanged", "as above", "unchanged", "as it is", "unchanged", "as is ", "unchanged ", "as-is", "unchanged",
 		"no changes", "unchanged", "no change", "unchanged", "and so on", "etc").Replace(text + " ")
 	text = source.Trim(text)
-	words := strings.FieldsFunc(text, func(r rune) bool { return !source.IsWord(r) })
+	words := source.Words(text)
 	has := func(list string) bool {
 		return slices.ContainsFunc(words, func(w string) bool { return source.OneOf(w, list) })
 	}

@@ -85,15 +85,15 @@ func (s *search) weigh(c *change, l *laying, others []likeness) context {
 	for n, line := range c.oldLines {
 		var code, theirs string
 		if !l.same[n] {
-			code = withoutRemark(s.t.lang, line)
+			code = s.t.lang.WithoutRemark(line)
 		}
 		if code != "" && l.at[n] >= 0 {
-			theirs = withoutRemark(s.t.lang, s.t.lineText(l.at[n]))
+			theirs = s.t.lang.WithoutRemark(s.t.lineText(l.at[n]))
 		}
 		switch {
-		case source.Trim(line) == "" || isEllipsis(s.t.lang, line) && !l.same[n]:
+		case source.IsEmpty(line) || isEllipsis(s.t.lang, line) && !l.same[n]:
 		case l.same[n] || theirs != "" && sameCode(code, theirs):
-			if squeezed(code) != squeezed(theirs) {
+			if source.Squeezed(code) != source.Squeezed(theirs) {
 				w.seen[otherCode]++ // the separator may matter
 			}
 			if w.agree(n); n < changed.start {
@@ -101,7 +101,7 @@ func (s *search) weigh(c *change, l *laying, others []likeness) context {
 			} else if n >= changed.end {
 				below++
 			}
-		case isCloser(line) || opensBlock(line) && !hasWords(line, 1):
+		case source.IsCloser(line) || source.OpensBlock(line) && !hasWords(line, 1):
 			w.seen[otherCloser]++
 		case hasWords(line, 1):
 			// Between hunks that fit, the other place is not meant.
@@ -124,7 +124,7 @@ func (s *search) weigh(c *change, l *laying, others []likeness) context {
 
 // sameCode says whether two lines differ at most in blanks, and in the separator that ends them.
 func sameCode(a, b string) bool {
-	return strings.TrimRight(squeezed(a), ",;") == strings.TrimRight(squeezed(b), ",;")
+	return strings.TrimRight(source.Squeezed(a), ",;") == strings.TrimRight(source.Squeezed(b), ",;")
 }
 
 // agree counts quoted line n, which the file has.
@@ -139,7 +139,7 @@ func (w *weighing) agree(n int) {
 		} else {
 			w.seen[lesserLine]++
 		}
-		if declared(w.t.lang, line) != "" && (opensBlock(line) || isHeading(w.t.lang, line)) {
+		if w.t.lang.Declared(line) != "" && (source.OpensBlock(line) || w.t.lang.SectionLevel(line) > 0) {
 			w.seen[definition]++
 		}
 	}
@@ -155,7 +155,7 @@ func (w *weighing) differ(n int, code, theirs string) {
 			w.contradiction = differs
 		}
 	}
-	ours, now := tokenTexts(code), tokenTexts(theirs)
+	ours, now := source.Tokens(code), source.Tokens(theirs)
 	shape, words := sameShape(ours, now)
 	switch shared := len(common(ours, now)); {
 	case alike && (shared == len(ours) || variance == slip && shared < len(now)) && w.seen[laterLine] == 0:
@@ -180,8 +180,8 @@ func (w *weighing) differ(n int, code, theirs string) {
 // weighPlace weighs a line that differs, if it says where the change is: it names the place, or opens a block around it.
 func (w *weighing) weighPlace(n int, code, theirs string, alike bool) {
 	at := w.l.at[n]
-	renamed := at >= 0 && (declared(w.t.lang, code) != declared(w.t.lang, theirs) || w.t.isUnderlined(at))
-	namesPlace := n < w.c.changed().start && (namesEntry(theirs) || defines(theirs)) || isHeading(w.t.lang, theirs) || at >= 0 && w.t.isUnderlined(at)
+	renamed := at >= 0 && (w.t.lang.Declared(code) != w.t.lang.Declared(theirs) || w.t.isUnderlined(at))
+	namesPlace := n < w.c.changed().start && (source.NamesEntry(theirs) || source.Defines(theirs)) || w.t.lang.SectionLevel(theirs) > 0 || at >= 0 && w.t.isUnderlined(at)
 	switch encloses := w.c.encloses(n); {
 	case renamed && (encloses || alike && (namesPlace || w.c.adjoins(n))):
 		w.otherPlace = objection(fmt.Sprintf("line %d has another name than the quote", at+1))
@@ -190,7 +190,7 @@ func (w *weighing) weighPlace(n int, code, theirs string, alike bool) {
 			!slices.ContainsFunc(w.t.openers(w.l.at[n+inside]), func(at int) bool { return sameCode(code, w.t.lineText(at)) }) {
 			w.otherPlace = objection(fmt.Sprintf("that is not inside %q", clip(code, 0, lineBudget/2)))
 		}
-	case encloses && (isCondition(code) || declared(w.t.lang, code) != "" && !opensArguments(code) || !similar(code, theirs, 1-lead)):
+	case encloses && (source.IsCondition(code) || w.t.lang.Declared(code) != "" && !source.OpensArguments(code) || !similar(code, theirs, 1-lead)):
 		// The change would run at other times, or with other parameters.
 		w.contradiction = objection(fmt.Sprintf("line %d, which opens the block of the change, differs from the quote", at+1))
 	}
@@ -228,7 +228,7 @@ func (w *weighing) weighSkipped() {
 		around = w.t.openers(w.l.at[changed.start])
 	}
 	for n := here.start; n < here.end; n++ {
-		line := withoutRemark(w.t.lang, w.t.lineText(n))
+		line := w.t.lang.WithoutRemark(w.t.lineText(n))
 		switch {
 		case paired[n] || line == "":
 		case w.t.lang.Has(source.Preprocessor) && line[0] == '#':
@@ -251,7 +251,7 @@ func (w *weighing) weighNesting() {
 		}
 		next := w.c.hunks[slices.IndexFunc(w.c.hunks, func(h hunk) bool { return h.a.start > n })].a
 		inside := slices.Max(w.l.at[:min(next.start+1, max(next.start, next.end))])
-		if inside > at && w.c.depth(n) < w.c.depth(slices.Index(w.l.at, inside)) && !slices.Contains(w.t.openers(inside), at) && !closes(w.t.lineText(at)) {
+		if inside > at && w.c.depth(n) < w.c.depth(slices.Index(w.l.at, inside)) && !slices.Contains(w.t.openers(inside), at) && !source.Closes(w.t.lineText(at)) {
 			w.otherPlace = objection(fmt.Sprintf("the block that line %d opens ends before the change", at+1))
 		}
 	}
@@ -276,7 +276,7 @@ func (w *weighing) standsElsewhere(n int, others []likeness) (int, bool) {
 // staleName returns a name of a quoted line that the file does not have here, if the added lines rely on it.
 func (w *weighing) staleName(code string) string {
 	near := span{max(0, w.l.lines().start-maxSlack), min(len(w.t.lineStarts()), w.l.lines().end+maxSlack)}
-	for _, name := range tokenTexts(code) {
+	for _, name := range source.Tokens(code) {
 		if isName(name) && name[0] > '9' && w.t.lang.Wrap != source.WrapProse && w.c.reliesOn(w.t.lang, name) && !w.t.hasWord(name, near) {
 			return name
 		}

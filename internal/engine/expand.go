@@ -28,12 +28,12 @@ func headOf(lang *source.Language, text string) (head, name string) {
 	end := 0
 	for line := range strings.Lines(text) {
 		end += len(line)
-		code := withoutRemark(lang, line)
+		code := lang.WithoutRemark(line)
 		if code == "" || code[0] == '@' || source.IndentOf(line) != source.IndentOf(text) {
 			continue
 		}
 		if code[0] != ')' {
-			name = declared(lang, code)
+			name = lang.Declared(code)
 		}
 		if strings.HasSuffix(code, ":") || strings.HasSuffix(code, "{") {
 			return text[:end], name[strings.LastIndexByte(name, ' ')+1:]
@@ -66,7 +66,7 @@ func (s *search) expanded(old, updated string) string {
 		}
 		h = c.wholeWrapper(h, i)
 		first := nextText(c.removed(h), 0, 1)
-		if len(codeLines(s.t.lang, c.removed(h))) == 0 || !isRemark(s.t.lang, c.added(h)[i]) || !isSureElision(c.added(h)[i]) || slices.ContainsFunc(c.added(h)[i+1:], isFresh) || !s.standsForAll(c, h, i) {
+		if len(codeLines(s.t.lang, c.removed(h))) == 0 || !s.t.lang.IsRemark(c.added(h)[i]) || !isSureElision(c.added(h)[i]) || slices.ContainsFunc(c.added(h)[i+1:], isFresh) || !s.standsForAll(c, h, i) {
 			return updated
 		}
 		body, ok := s.t.shifted(c.removed(h), source.IndentOf(c.removed(h)[first]), source.IndentOf(c.added(h)[i]))
@@ -82,17 +82,17 @@ func (s *search) expanded(old, updated string) string {
 // A diff takes the statement's closing bracket, or a line of another clause, for one that the old text has too.
 func (c *change) wholeWrapper(h hunk, i int) hunk {
 	added := c.added(h)
-	opener := slices.IndexFunc(added[:i], func(line string) bool { return opensBlock(line) && source.Depth(line) < source.Depth(added[i]) })
+	opener := slices.IndexFunc(added[:i], func(line string) bool { return source.OpensBlock(line) && source.Depth(line) < source.Depth(added[i]) })
 	if opener < 0 {
 		return h
 	}
 	end := h.b.start + i + 1
 	for n := end; n < len(c.newLines); n++ {
 		line, level := c.newLines[n], source.Depth(added[opener])
-		if source.Trim(line) == "" {
+		if source.IsEmpty(line) {
 			continue
 		}
-		if source.Depth(line) < level || source.Depth(line) == level && !source.OneOf(nextToken(line, 0).of(line), "} ) ] else elif except finally catch rescue ensure end fi done") {
+		if source.Depth(line) < level || source.Depth(line) == level && !source.OneOf(source.FirstToken(line), "} ) ] else elif except finally catch rescue ensure end fi done") {
 			break
 		}
 		end = n + 1
@@ -117,9 +117,9 @@ func (s *search) standsForAll(c *change, h hunk, i int) bool {
 	if len(others) == 0 {
 		return true
 	}
-	opener := slices.IndexFunc(added[:i], func(line string) bool { return opensBlock(line) && source.Depth(line) < source.Depth(added[i]) })
+	opener := slices.IndexFunc(added[:i], func(line string) bool { return source.OpensBlock(line) && source.Depth(line) < source.Depth(added[i]) })
 	code := codeLines(s.t.lang, removed)
-	if opener < 0 || len(code) == 0 || !isWholeBody(s.t.lang, added, i) || source.Depth(added[i]) <= source.Depth(code[0]) || opensBlock(code[len(code)-1]) {
+	if opener < 0 || len(code) == 0 || !isWholeBody(s.t.lang, added, i) || source.Depth(added[i]) <= source.Depth(code[0]) || source.OpensBlock(code[len(code)-1]) {
 		return false
 	}
 	// A new line that is like an old one may replace it. In the wrapper's other clauses, only the very line does.
@@ -131,8 +131,8 @@ func (s *search) standsForAll(c *change, h hunk, i int) bool {
 		}
 	}
 	worded := slices.DeleteFunc(slices.Clone(code), func(line string) bool { return !hasWords(line, 1) })
-	redeclares := opensBlock(code[0]) && slices.ContainsFunc(others, func(line string) bool {
-		return nextToken(line, 0).of(line) == nextToken(code[0], 0).of(code[0]) && declared(s.t.lang, source.Trim(line)) != ""
+	redeclares := source.OpensBlock(code[0]) && slices.ContainsFunc(others, func(line string) bool {
+		return source.FirstToken(line) == source.FirstToken(code[0]) && s.t.lang.Declared(source.Trim(line)) != ""
 	})
 	return unmatched(worded, codeLines(s.t.lang, rivals)) == len(worded) && !redeclares
 }
@@ -153,7 +153,7 @@ func (t *Text) shifted(lines []string, from, to string) ([]string, bool) {
 	out := slices.Clone(lines)
 	for n, line := range lines {
 		inString := lexed.Between(at) == source.Literal
-		if at += len(line) + 1; inString || source.Trim(line) == "" {
+		if at += len(line) + 1; inString || source.IsEmpty(line) {
 			continue
 		}
 		rest, ok := strings.CutPrefix(line, from)

@@ -14,7 +14,7 @@ func (a *aligner) gapFits(i int, tok span) bool {
 	}
 	ours, theirs := a.block.between(a.last, i).of(a.block.text), a.t.lf[a.at:tok.start]
 	oursBreaks, theirsBreaks := strings.Contains(ours, "\n"), strings.Contains(theirs, "\n")
-	bare := source.Trim(ours) == "" && source.Trim(theirs) == ""
+	bare := source.IsEmpty(ours) && source.IsEmpty(theirs)
 	switch {
 	case a.t.lang.Wrap == source.WrapInBrackets && (oursBreaks || theirsBreaks) && !a.statementsAgree(ours, theirs, tok):
 		return false

@@ -59,13 +59,13 @@ func withoutGutter(old, updated string) *reading {
 func tightened(mark string, lines []string, updated string) string {
 	indents := map[string]int{}
 	for line := range strings.Lines(updated) {
-		if _, _, _, numbered := cutGutter(line); !numbered && source.Trim(line) != "" {
+		if _, _, _, numbered := cutGutter(line); !numbered && !source.IsEmpty(line) {
 			indents[source.IndentOf(line)] = 1
 		}
 	}
 	lead := 0
 	for _, line := range lines {
-		if _, _, text, ok := cutGutter(line); ok && source.Trim(text) != "" {
+		if _, _, text, ok := cutGutter(line); ok && !source.IsEmpty(text) {
 			lead += indents[" "+source.IndentOf(text)] - indents[source.IndentOf(text)]
 		}
 	}

@@ -122,7 +122,7 @@ func (a *aligner) closerIsOff(pairs []indentPair, cutsFirst bool) bool {
 	if cutsFirst || pairs[0].line == 0 && pairs[0].ours == "" {
 		pairs = pairs[1:]
 	}
-	others := slices.DeleteFunc(slices.Clone(pairs), func(p indentPair) bool { return isCloser(a.t.lineText(a.t.lineAt(p.at))) })
+	others := slices.DeleteFunc(slices.Clone(pairs), func(p indentPair) bool { return source.IsCloser(a.t.lineText(a.t.lineAt(p.at))) })
 	return len(others) > 0 && !ordered(pairs) && !slices.ContainsFunc(others, func(p indentPair) bool { return p.ours != p.theirs })
 }
 

@@ -38,7 +38,7 @@ func (t *Text) dropStrayEnds(c *change, l *laying) {
 	var level, off []int
 	for n, line := range l.text {
 		switch {
-		case !l.same[n] || isCloser(line):
+		case !l.same[n] || source.IsCloser(line):
 		case source.IndentOf(line) == source.IndentOf(t.lineText(l.at[n])):
 			level = append(level, n)
 		default:
@@ -58,12 +58,12 @@ func (t *Text) dropStrayEnds(c *change, l *laying) {
 func (t *Text) layClosers(l *laying) {
 	level := func(n int) bool { return source.IndentOf(l.text[n]) == source.IndentOf(t.lineText(l.at[n])) }
 	for n, line := range l.text {
-		if l.same[n] && !isCloser(line) && !level(n) && (n > 0 || source.IndentOf(line) != "") {
+		if l.same[n] && !source.IsCloser(line) && !level(n) && (n > 0 || source.IndentOf(line) != "") {
 			return
 		}
 	}
 	for n, line := range l.text {
-		if !isCloser(line) || l.same[n] && level(n) {
+		if !source.IsCloser(line) || l.same[n] && level(n) {
 			continue
 		}
 		l.at[n], l.same[n] = -1, false
@@ -73,7 +73,7 @@ func (t *Text) layClosers(l *laying) {
 		}
 		// It closes the block that the line above is in, so it is the next line that is no deeper.
 		for _, at := range t.linesFrom(l.at[above]+1, 1, elidedLines) {
-			if theirs := t.lineText(at); source.Trim(theirs) != "" && source.Depth(theirs) <= source.Depth(line) {
+			if theirs := t.lineText(at); !source.IsEmpty(theirs) && source.Depth(theirs) <= source.Depth(line) {
 				if strings.TrimRight(theirs, " \t") == strings.TrimRight(line, " \t") && !slices.ContainsFunc(l.at[n:], func(later int) bool { return later >= 0 && later < at }) {
 					l.at[n], l.same[n] = at, true
 				}
@@ -86,7 +86,7 @@ func (t *Text) layClosers(l *laying) {
 // layLeadingClosers pairs the closing brackets right above the first line that agrees with those that the file has there.
 func (t *Text) layLeadingClosers(l *laying) {
 	below := 0
-	for below < len(l.text) && (!l.same[below] || isCloser(l.text[below])) {
+	for below < len(l.text) && (!l.same[below] || source.IsCloser(l.text[below])) {
 		below++
 	}
 	for n := below - 1; n >= 0 && below < len(l.text); n-- {
@@ -94,20 +94,16 @@ func (t *Text) layLeadingClosers(l *laying) {
 		if at < 0 || strings.TrimRight(t.lineText(at), " \t") != strings.TrimRight(l.text[n], " \t") || slices.ContainsFunc(l.at[:n], func(earlier int) bool { return earlier >= at }) {
 			return
 		}
-		if isCloser(l.text[n]) {
+		if source.IsCloser(l.text[n]) {
 			l.at[n], l.same[n] = at, true
 		}
 	}
 }
 
-func isCloser(line string) bool {
-	return source.Trim(line) != "" && strings.Trim(line, " \t})];,") == ""
-}
-
 // isSame says whether a line of a text is the file's line. An edit may start and end in mid-line.
 func (s *search) isSame(text []string, pair link) bool {
-	ours, line := squeezed(text[pair.a]), s.t.line(pair.b)
-	switch theirs := squeezed(line.of(s.t.lf)); {
+	ours, line := source.Squeezed(text[pair.a]), s.t.line(pair.b)
+	switch theirs := source.Squeezed(line.of(s.t.lf)); {
 	case ours == theirs:
 		return len(tokenize(text[pair.a])) == len(tokenize(line.of(s.t.lf))) || !source.IsASCII(ours) // a blank may part two words
 	case !s.wholeLines && pair.a == 0 && source.IndentOf(text[0]) == "" && strings.HasSuffix(theirs, ours):
@@ -151,10 +147,10 @@ func (l *laying) covers(old *laying, c *change) bool {
 func (l *laying) forgave(t *Text) forgiven {
 	var ours, theirs strings.Builder
 	for _, line := range l.text {
-		ours.WriteString(squeezed(withoutRemark(t.lang, line)))
+		ours.WriteString(source.Squeezed(t.lang.WithoutRemark(line)))
 	}
 	for n := l.lines().start; n < l.lines().end; n++ {
-		theirs.WriteString(squeezed(withoutRemark(t.lang, t.lineText(n))))
+		theirs.WriteString(source.Squeezed(t.lang.WithoutRemark(t.lineText(n))))
 	}
 	var indent forgiven
 	for n, line := range l.text {
@@ -171,7 +167,7 @@ func (l *laying) forgave(t *Text) forgiven {
 // nextText returns the first line of the text from n, in the given direction, that is not blank, or -1.
 func nextText(text []string, n, step int) int {
 	for ; n >= 0 && n < len(text); n += step {
-		if source.Trim(text[n]) != "" {
+		if !source.IsEmpty(text[n]) {
 			return n
 		}
 	}

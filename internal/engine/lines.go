@@ -54,7 +54,7 @@ func (t *Text) repeatedTenths(lines []int) int {
 
 // hasWord says whether the name stands in the given lines, and not only inside longer ones.
 func (t *Text) hasWord(name string, lines span) bool {
-	for at := range t.plain.all(name, t.bytesOf(lines), commonClue, t.busy()) {
+	for at := range t.occurrences(name, t.bytesOf(lines), commonClue) {
 		if !source.SplitsWord(t.lf, at) && !source.SplitsWord(t.lf, at+len(name)) {
 			return true
 		}
@@ -72,7 +72,7 @@ func (t *Text) openers(n int) []int {
 	for above := n - 1; above >= max(0, n-openerReach) && least > 0; above-- {
 		text := t.lineText(above)
 		indent := source.IndentOf(text)
-		if source.Width(indent) >= least || source.Trim(text) == "" {
+		if source.Width(indent) >= least || source.IsEmpty(text) {
 			continue
 		}
 		// The end of a long signature is level with its start, which is the opener.
@@ -100,6 +100,6 @@ func (t *Text) isUnderlined(n int) bool {
 // isImport says whether line n is an import or a part of one.
 func (t *Text) isImport(n int) bool {
 	line := t.lineText(n)
-	return imports(line) || source.OneOf(nextToken(line, 0).of(line), "use using") || strings.HasPrefix(line, "#include") || strings.HasPrefix(line, "} from ") ||
-		slices.ContainsFunc(t.openers(n), func(at int) bool { return imports(t.lineText(at)) })
+	return source.Imports(line) || source.OneOf(source.FirstToken(line), "use using") || strings.HasPrefix(line, "#include") || strings.HasPrefix(line, "} from ") ||
+		slices.ContainsFunc(t.openers(n), func(at int) bool { return source.Imports(t.lineText(at)) })
 }

@@ -130,15 +130,13 @@ func (m *merger) strandsBlanks(above, below *base) bool {
 		return above.old.line >= 0 && above.hasUnquotedBlanks() && (after == "" || after[0] == '\n')
 	}
 	kept := source.LineBefore(m.text, source.SkipBlankBack(m.text, above.file.at))
-	return below.hasUnquotedBlanks() && (above.hasUnquotedBlanks() || before == "" || strings.HasSuffix(before, "\n\n") || opensBlock(kept) || imports(m.old.token(above.old.token)) && !imports(kept))
+	return below.hasUnquotedBlanks() && (above.hasUnquotedBlanks() || before == "" || strings.HasSuffix(before, "\n\n") || source.OpensBlock(kept) || source.Imports(m.old.token(above.old.token)) && !source.Imports(kept))
 }
 
 // movesImportFromBlanks is strandsBlanks for an import that the edit moves into or out of a block.
 func (m *merger) movesImportFromBlanks(below *base) bool {
-	return m.shift[0] != m.shift[1] && below.hasUnquotedBlanks() && imports(source.LineBefore(m.text, below.file.at))
+	return m.shift[0] != m.shift[1] && below.hasUnquotedBlanks() && source.Imports(source.LineBefore(m.text, below.file.at))
 }
-
-func imports(line string) bool { return source.OneOf(nextToken(line, 0).of(line), "import from") }
 
 // endsValue says whether a statement or an item may end with new token n.
 func (m *merger) endsValue(n int) bool {
@@ -161,7 +159,7 @@ func (m *merger) share(b *base, first, last gap, from, to link) (opening, closin
 			above.hasBlanks, below.hasBlanks = true, true // the insertion is among them
 		}
 		return [2]*base{&above, &above}, [2]*base{nil, &below}
-	case firstAlike && lastAlike && repeats && source.Trim(b.file.text) == "":
+	case firstAlike && lastAlike && repeats && source.IsEmpty(b.file.text):
 		return [2]*base{b, b}, [2]*base{b, b}
 	case firstAlike && (!lastAlike || source.OneOf(before, "( [ {")):
 		return [2]*base{b, b}, closing
@@ -199,7 +197,7 @@ func (m *merger) holds(preceding string) bool {
 	}
 	result := span{whole.start - from, len(merged) - len(following)}
 	if len(updated.tokens) == 0 {
-		return source.Trim(result.of(merged)) == ""
+		return source.IsEmpty(result.of(merged))
 	}
 	// The ends of the new text are the caller's to choose: only its tokens and inner gaps must fit.
 	start := updated.tokens[0].start

@@ -48,7 +48,7 @@ func (t *Text) objectTo(f *fit, old *block, c *change) objection {
 		return disabled
 	}
 	// The old text starts with a blank line that the file lacks, and removing it would join two lines.
-	if f.opensLine && !f.takesLine && source.IndentOf(c.newLines[0]) != "" && source.Trim(c.newLines[0]) != "" {
+	if f.opensLine && !f.takesLine && source.IndentOf(c.newLines[0]) != "" && !source.IsEmpty(c.newLines[0]) {
 		return midLine
 	}
 	if len(c.hunks) > 0 && (disturbsHead(f, c) || t.disturbsTail(f, c)) {
@@ -94,7 +94,7 @@ func disturbsHead(f *fit, c *change) bool {
 func (t *Text) disturbsTail(f *fit, c *change) bool {
 	h := c.hunks[len(c.hunks)-1]
 	switch {
-	case f.closesLine || source.Trim(strings.Join(c.oldLines[h.a.end:], "")) != "":
+	case f.closesLine || !source.IsEmpty(strings.Join(c.oldLines[h.a.end:], "")):
 		return false
 	case f.joinsBelow:
 		return h.a.len() != h.b.len() || !c.endsAlike()
@@ -121,7 +121,7 @@ func followsCutLine(c *change, indent string) bool {
 		return false
 	}
 	next := c.newLines[1]
-	return source.Trim(next) != "" && !closes(next) && source.IndentOf(next) == source.IndentOf(c.newLines[0]) && source.Depth(next) < source.Width(indent)
+	return !source.IsEmpty(next) && !source.Closes(next) && source.IndentOf(next) == source.IndentOf(c.newLines[0]) && source.Depth(next) < source.Width(indent)
 }
 
 // closesTwoWays says whether the quote ends in closing brackets that the file has, just below, at
@@ -129,15 +129,15 @@ func followsCutLine(c *change, indent string) bool {
 // may skip a bracket, so lines that are added among them have two places.
 func (t *Text) closesTwoWays(f *fit, c *change) bool {
 	last := nextText(c.oldLines, len(c.oldLines)-1, -1)
-	if len(c.hunks) == 0 || f.forgave&forgaveIndent == 0 || !isCloser(c.oldLines[last]) {
+	if len(c.hunks) == 0 || f.forgave&forgaveIndent == 0 || !source.IsCloser(c.oldLines[last]) {
 		return false
 	}
 	h := c.hunks[len(c.hunks)-1]
 	shifted := slices.ContainsFunc(f.indents, func(p indentPair) bool { return p.ours != p.theirs && p.line < h.a.start })
-	if h.a.len() > 0 || h.a.start == 0 || shifted && !isCloser(c.oldLines[max(0, nextText(c.oldLines, h.a.start-1, -1))]) || slices.ContainsFunc(c.oldLines[h.a.start:], func(line string) bool { return hasWords(line, 1) }) {
+	if h.a.len() > 0 || h.a.start == 0 || shifted && !source.IsCloser(c.oldLines[max(0, nextText(c.oldLines, h.a.start-1, -1))]) || slices.ContainsFunc(c.oldLines[h.a.start:], func(line string) bool { return hasWords(line, 1) }) {
 		return false
 	}
-	for n := t.lineAt(f.core().end) + 1; n < len(t.lineStarts()) && isCloser(t.lineText(n)); n++ {
+	for n := t.lineAt(f.core().end) + 1; n < len(t.lineStarts()) && source.IsCloser(t.lineText(n)); n++ {
 		if t.lineText(n) == c.oldLines[last] {
 			return true
 		}

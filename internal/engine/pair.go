@@ -56,7 +56,7 @@ func (p pairer) unique(s span) bool {
 	if s.len() == len(p.before) {
 		return true
 	}
-	return source.Trim(old) != "" && (p.replacement(s) != "" || strings.HasSuffix(old, "\n")) &&
+	return !source.IsEmpty(old) && (p.replacement(s) != "" || strings.HasSuffix(old, "\n")) &&
 		!strings.Contains(p.before[:s.end-1], old) && !strings.Contains(p.before[s.start+1:], old)
 }
 

@@ -59,7 +59,7 @@ func (s *search) nestsAlike(l *laying) bool {
 	var pairs []indentPair
 	for n, line := range l.text {
 		// The first line may have lost its indent, and a comment's means nothing.
-		if ours := source.IndentOf(line); l.same[n] && (n > 0 || ours != "") && !isRemark(s.t.lang, line) {
+		if ours := source.IndentOf(line); l.same[n] && (n > 0 || ours != "") && !s.t.lang.IsRemark(line) {
 			pairs = append(pairs, indentPair{ours: ours, theirs: source.IndentOf(s.t.lineText(l.at[n]))})
 		}
 	}
@@ -74,7 +74,7 @@ func (t *Text) piecesOf(l *laying) []span {
 			continue
 		}
 		last := len(pieces) - 1
-		if above := nextText(l.text, n-1, -1); last >= 0 && above == pieces[last].end-1 && l.at[above] < at && source.Trim(t.lf[t.line(l.at[above]).end:t.line(at).start]) == "" {
+		if above := nextText(l.text, n-1, -1); last >= 0 && above == pieces[last].end-1 && l.at[above] < at && source.IsEmpty(t.lf[t.line(l.at[above]).end:t.line(at).start]) {
 			pieces[last].end = n + 1
 		} else {
 			pieces = append(pieces, span{n, n + 1})
@@ -124,7 +124,7 @@ func (s *search) pieceFor(c *change, l *laying, pieces []span, h hunk) (int, obj
 }
 
 func (t *Text) hasTextAt(line int) bool {
-	return line >= 0 && line < len(t.lineStarts()) && source.Trim(t.lineText(line)) != ""
+	return line >= 0 && line < len(t.lineStarts()) && !source.IsEmpty(t.lineText(line))
 }
 
 // holdsEdge says whether the line at one edge of a run is changed in place, and at its depth: lines that the quote skips there
@@ -134,8 +134,8 @@ func (s *search) holdsEdge(c *change, l *laying, h hunk, edge link, step int) bo
 		return false
 	}
 	beside := l.at[edge.a] + step
-	commented := beside >= 0 && beside < len(s.t.lineStarts()) && isRemark(s.t.lang, s.t.lineText(beside))
-	return !commented || h.a.len() == h.b.len() && !isRemark(s.t.lang, c.oldLines[edge.a])
+	commented := beside >= 0 && beside < len(s.t.lineStarts()) && s.t.lang.IsRemark(s.t.lineText(beside))
+	return !commented || h.a.len() == h.b.len() && !s.t.lang.IsRemark(c.oldLines[edge.a])
 }
 
 // mergePiece merges the runs of one piece. Its context is taken as the file has it.
@@ -144,13 +144,13 @@ func (s *search) mergePiece(c *change, l *laying, piece span, runs []hunk) ([]ed
 	// A blank line beside a run is its neighbor, which the merge will look for.
 	if first := runs[0].a.start; first <= piece.start {
 		piece.start = max(0, first-1)
-		if first > 0 && source.Trim(c.oldLines[first-1]) != "" {
+		if first > 0 && !source.IsEmpty(c.oldLines[first-1]) {
 			piece.start = first
 		}
 	}
 	if last := runs[len(runs)-1].a.end; last >= piece.end {
 		piece.end = min(len(c.oldLines), last+1)
-		if last < len(c.oldLines) && source.Trim(c.oldLines[last]) != "" {
+		if last < len(c.oldLines) && !source.IsEmpty(c.oldLines[last]) {
 			piece.end = last
 		}
 	}

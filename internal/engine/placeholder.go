@@ -34,10 +34,10 @@ func (s *search) placeholder(p place) *edit.Refusal {
 		}
 		// A comment that only follows code may be about that code, unless the edit comes out shorter.
 		line, replaced := c.added(h)[i], 0
-		if isRemark(lang, line) {
+		if lang.IsRemark(line) {
 			replaced = unmatched(codeLines(lang, c.removed(h)), codeLines(lang, c.added(h)))
 		}
-		if isRemark(lang, line) && !isBareDots(line) && isWholeBody(lang, c.added(h), i) {
+		if lang.IsRemark(line) && !isBareDots(line) && isWholeBody(lang, c.added(h), i) {
 			replaced = lostLines * len(codeLines(lang, c.removed(h))) // a new block is not meant to be empty
 		}
 		isHabit := lang.Wrap == source.WrapProse && isBareDots(line) && strings.Contains(s.t.lf, "\n"+line+"\n")
@@ -57,7 +57,7 @@ func newElisions(l *source.Language, old, updated string) map[string]bool {
 	for line := range strings.Lines(updated) {
 		// Three dots alone are the body of a stub in Python.
 		stub := source.Trim(line) == "..." && (above == "" || strings.HasSuffix(source.Trim(above), ":")) && l.Has(source.Docstrings)
-		if text, ok := remark(l, line); ok && !stub && isElision(text) {
+		if text, ok := l.Remark(line); ok && !stub && isElision(text) {
 			surplus[text]++
 			fresh[source.Trim(line)] = true
 		}
@@ -67,12 +67,12 @@ func newElisions(l *source.Language, old, updated string) map[string]bool {
 		return nil
 	}
 	for line := range strings.Lines(old) {
-		if text, ok := remark(l, line); ok {
+		if text, ok := l.Remark(line); ok {
 			surplus[text]--
 		}
 	}
 	for line := range fresh {
-		text, _ := remark(l, line)
+		text, _ := l.Remark(line)
 		fresh[line] = surplus[text] > 0
 	}
 	return fresh
@@ -94,41 +94,7 @@ func unmatched(removed, added []string) int {
 
 // codeLines returns the lines that are neither blank nor a remark.
 func codeLines(l *source.Language, lines []string) []string {
-	return slices.DeleteFunc(slices.Clone(lines), func(line string) bool { return source.Trim(line) == "" || isRemark(l, line) })
-}
-
-// isRemark says whether the line is a comment, or an aside in brackets or after an ellipsis.
-func isRemark(l *source.Language, line string) bool {
-	line = source.Trim(source.Canon(line))
-	starts := func(leaders ...string) bool {
-		return slices.ContainsFunc(leaders, func(leader string) bool { return strings.HasPrefix(line, leader) })
-	}
-	switch {
-	case starts("...", "[...", "(..."):
-		// A spread has an expression straight after its dots, and is code.
-		after := strings.TrimLeft(strings.TrimLeft(line, "[("), ".")
-		words := strings.Trim(after, "().]")
-		return words == "" || after[0] == ' ' || strings.Contains(words, " ") && !strings.ContainsAny(words, ".,([{&|?=")
-	case l.Wrap == source.WrapProse && starts("##", "* "):
-		return strings.Contains(line, "...")
-	case starts("#", "--", "%"):
-		// So is a directive, an attribute or a flag.
-		after := strings.TrimLeft(line, "#-%")
-		return after == "" || after[0] == ' ' || after[0] == '.' || line[0] == '#' && slices.Contains(l.Comments, "#")
-	}
-	return starts("//", "/*", "{/*", "{#", "(* ", "<!--", ";", "* ", "[rest ", "(rest ", "[Rest ", "(Rest ", `"""`)
-}
-
-// remark returns the words of the remark that is the line, or that ends it.
-func remark(l *source.Language, line string) (string, bool) {
-	if !isRemark(l, line) {
-		at := max(strings.LastIndex(line, " // "), strings.LastIndex(line, " /* "), strings.LastIndex(line, " # "), strings.LastIndex(line, "<!--"))
-		if at < 0 {
-			return "", false
-		}
-		line = line[at:]
-	}
-	return strings.ToLower(strings.Trim(source.Trim(source.Canon(line)), "/*{}#<!->;%[]()\" \t")), true
+	return slices.DeleteFunc(slices.Clone(lines), func(line string) bool { return source.IsEmpty(line) || l.IsRemark(line) })
 }
 
 // isEllipsis says whether a line of a quote stands for lines that it leaves out.
@@ -136,21 +102,6 @@ func isEllipsis(l *source.Language, line string) bool {
 	if !strings.Contains(line, "...") && !strings.Contains(line, "…") {
 		return false
 	}
-	text, _ := remark(l, line)
-	return isRemark(l, line) && isElision(text)
-}
-
-// withoutRemark returns the code of a line: what is left without its indent and a comment that ends it.
-func withoutRemark(l *source.Language, line string) string {
-	line = source.Trim(line)
-	if l.Wrap == source.WrapProse {
-		return line
-	}
-	if line == "" || strings.HasPrefix(line, "* ") || line == "*" || line == "*/" {
-		return ""
-	}
-	if r := source.Lex(l, line).At(len(line) - 1); r.Class.IsComment() {
-		return source.Trim(line[:r.Start])
-	}
-	return line
+	text, _ := l.Remark(line)
+	return l.IsRemark(line) && isElision(text)
 }

@@ -180,10 +180,10 @@ func (s *search) withLandmark(places []span) []span {
 	c := s.asChange()
 	untouched, within := c.untouched(), s.t.linesOf(s.scope)
 	for n, line := range c.oldLines[:min(len(c.oldLines), maxClues)] {
-		if line = source.Trim(line); !hasWords(line, 2*distinctLine) || untouched[n] && (n > 0 || declared(s.t.lang, line) == "") {
+		if line = source.Trim(line); !hasWords(line, 2*distinctLine) || untouched[n] && (n > 0 || s.t.lang.Declared(line) == "") {
 			continue
 		}
-		found := slices.Collect(s.t.plain.all(line, s.scope, 2, s.t.busy()))
+		found := slices.Collect(s.t.occurrences(line, s.scope, 2))
 		if len(found) != 1 {
 			continue
 		}

@@ -95,7 +95,7 @@ func (r *reindenter) settleUnits(updated *block) {
 		oursSeen, theirsSeen = cmp.Or(oursSeen, p.ours), cmp.Or(theirsSeen, p.theirs)
 	}
 	for line := range strings.Lines(updated.text) {
-		if source.Trim(line) != "" {
+		if !source.IsEmpty(line) {
 			oursSeen = cmp.Or(oursSeen, source.IndentOf(line))
 		}
 	}
@@ -142,7 +142,7 @@ func (r *reindenter) scalesAlike() bool {
 // isMadeOf says whether each line that opens a block is indented by whole units.
 func isMadeOf(text, unit string) bool {
 	for line := range strings.Lines(text) {
-		if unit != "" && opensBlock(line) && len(source.IndentOf(line))%len(unit) != 0 {
+		if unit != "" && source.OpensBlock(line) && len(source.IndentOf(line))%len(unit) != 0 {
 			return false
 		}
 	}
@@ -164,17 +164,11 @@ func unitLike(unit, seen string) string {
 // new text's later lines stand at the file's depth, as a builtin editor expects.
 func onlyFirstIsBare(first indentPair, updated *block) bool {
 	head, rest, _ := strings.Cut(updated.text, "\n")
-	if first.ours != "" || first.theirs == "" || source.Trim(rest) == "" {
+	if first.ours != "" || first.theirs == "" || source.IsEmpty(rest) {
 		return false
 	}
 	next := source.LastLine(rest[:source.SkipBlank(rest, 0)])
-	return strings.HasPrefix(next, first.theirs) && (!opensBlock(head) || next != first.theirs)
-}
-
-// opensBlock says whether the line after this one is expected to be a level deeper.
-func opensBlock(line string) bool {
-	return source.OneOf(previousToken(line, len(line)).of(line), "{ ( [ : > do then else begin |") ||
-		source.OneOf(nextToken(line, 0).of(line), "def class module if unless while for function")
+	return strings.HasPrefix(next, first.theirs) && (!source.OpensBlock(head) || next != first.theirs)
 }
 
 // unitOf returns the commonest step of indent after a line that opens a block, or "".
@@ -182,11 +176,11 @@ func unitOf(text string) string {
 	votes := map[string]int{}
 	best, above := "", ""
 	for line := range strings.Lines(text) {
-		if source.Trim(line) == "" {
+		if source.IsEmpty(line) {
 			continue
 		}
 		step, deeper := strings.CutPrefix(source.IndentOf(line), source.IndentOf(above))
-		if deeper && above != "" && (step == "\t" || len(step) >= 2 && len(step) <= 8 && step[0] == ' ') && opensBlock(above) {
+		if deeper && above != "" && (step == "\t" || len(step) >= 2 && len(step) <= 8 && step[0] == ' ') && source.OpensBlock(above) {
 			if votes[step]++; votes[step] > votes[best] {
 				best = step
 			}

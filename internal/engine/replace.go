@@ -91,7 +91,7 @@ func (t *Text) atDepthOf(p place, old, updated string) (string, objection) {
 	}
 	cut, quoted := source.LastLine(t.lf[:p.start]), source.IndentOf(old)
 	indent, next := source.IndentOf(lines[second]), source.Trim(lines[second])
-	if t.layout().Between(p.start) == source.Literal || source.Trim(lines[0]) == "" {
+	if t.layout().Between(p.start) == source.Literal || source.IsEmpty(lines[0]) {
 		return updated, ""
 	}
 	if strings.Contains(source.Trim(old), "\n") {
@@ -105,13 +105,13 @@ func (t *Text) atDepthOf(p place, old, updated string) (string, objection) {
 	switch {
 	case t.lang.Has(source.Recipes) && cut+quoted == "\t" && strings.HasPrefix(indent, " "):
 		return strings.ReplaceAll(updated, "\n"+indent, "\n\t"), ""
-	case opensBlock(lines[0]) && step > 0 && shallow >= 0 && !closes(next):
+	case source.OpensBlock(lines[0]) && step > 0 && shallow >= 0 && !source.Closes(next):
 		// A body is deeper than its opener.
-	case shallow <= 0 || step != 0 || closes(next):
+	case shallow <= 0 || step != 0 || source.Closes(next):
 		return updated, ""
 	case second > 1 || t.lang.Has(source.Recipes|source.LazyParagraphs):
 		// After a blank line, a definition starts anew. For anything else there are two readings.
-		if opensBlock(next) || isRemark(t.lang, next) || next[0] == '@' || t.lang.Wrap != source.WrapInBrackets {
+		if source.OpensBlock(next) || t.lang.IsRemark(next) || next[0] == '@' || t.lang.Wrap != source.WrapInBrackets {
 			return updated, ""
 		}
 		return updated, unknownDepth
@@ -119,14 +119,9 @@ func (t *Text) atDepthOf(p place, old, updated string) (string, objection) {
 	lexed, at := source.Lex(t.lang, updated), len(lines[0])+1
 	for n := 1; n < len(lines); n++ {
 		inString := lexed.Between(at) == source.Literal
-		if at += len(lines[n]) + 1; source.Trim(lines[n]) != "" && !inString {
+		if at += len(lines[n]) + 1; !source.IsEmpty(lines[n]) && !inString {
 			lines[n] = cut + lines[n]
 		}
 	}
 	return strings.Join(lines, "\n"), ""
-}
-
-// closes says whether a line ends the block above it.
-func closes(line string) bool {
-	return source.OneOf(nextToken(line, 0).of(line), "} ) ] end fi done esac else elif elsif except finally catch case default when") || strings.HasPrefix(line, "</")
 }

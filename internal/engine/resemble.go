@@ -123,7 +123,7 @@ func (s *search) followClues(clues []string) ([]hit, []float64) {
 	var rare, frequent []hit
 	worth := make([]float64, len(clues))
 	for i, clue := range clues {
-		offsets := slices.Collect(s.t.plain.all(clue, s.scope, commonClue, s.t.busy()))
+		offsets := slices.Collect(s.t.occurrences(clue, s.scope, commonClue))
 		worth[i] = math.Sqrt(float64(len(clue))) * math.Log(1+commonClue/float64(max(1, len(offsets))))
 		into := &rare
 		if len(offsets) == commonClue {

@@ -33,7 +33,7 @@ func (s *search) resultAround(p place) (place, bool) {
 		return place{}, false
 	}
 	holds := func(n span) bool { return n.contains(core) && !s.t.cutsAddedLine(n, core) }
-	for at := range s.t.plain.scan(r.updated, s.t.around(p.span, len(r.updated)), len(r.updated)) {
+	for at := range s.t.occurrences(r.updated, s.t.around(p.span, len(r.updated)), len(r.updated)) {
 		if n := (span{at, at + len(r.updated)}); holds(n) && (p.reading != nil || n.contains(p.span)) {
 			return place{span: n}, true
 		}
@@ -54,7 +54,7 @@ func (s *search) outweighs(result, old place, r *reading) bool {
 		// The same tokens in two layouts: the one that fits better is the file's.
 		return result.rung() < old.rung()
 	}
-	head, tail, _ := strings.Cut(newSkeleton(r.updated).text, newSkeleton(r.old).text)
+	head, tail, _ := strings.Cut(newSkeleton(r.updated).Text, newSkeleton(r.old).Text)
 	withinLine := strings.Count(source.Trim(r.old), "\n") == strings.Count(source.Trim(r.updated), "\n")
 	// Nobody means "pub pub" or x = 100 for x = 10, however short the word.
 	return hasWords(head+tail, 1) && (withinLine || c.growth() >= distinctAddition) || result.rung() < old.rung()
@@ -74,7 +74,7 @@ func (s *search) onlyResult(places []place) *site {
 	if s.edit.Near == 0 || s.distance(places[s.byDistance(places)[0]]) <= nearMargin || !hasWords(s.updated, distinctText) || !related(s.old, s.updated) {
 		return nil
 	}
-	for at := range s.t.plain.scan(s.updated, s.scope, maxResults) {
+	for at := range s.t.occurrences(s.updated, s.scope, maxResults) {
 		if n := (place{span: span{at, at + len(s.updated)}}); s.distance(n) <= 0 {
 			return &site{new: sideAt(n), showsResult: true, resultNamesPlace: true}
 		}
@@ -137,12 +137,12 @@ func (s *search) resultSite(r *reading, results []place) *site {
 // setsOnlyName says whether a change of one line gives a name another value, and only the
 // place starts a line with that name. Then it is the place, however short the line.
 func (s *search) setsOnlyName(c *change, n place) bool {
-	name := nextToken(c.updated, 0).of(c.updated)
-	sets := func(line string) bool { return declared(s.t.lang, source.Trim(line)) == name }
+	name := source.FirstToken(c.updated)
+	sets := func(line string) bool { return s.t.lang.Declared(source.Trim(line)) == name }
 	if len(c.hunks) != 1 || c.hunks[0].a.len() != 1 || c.hunks[0].b.len() != 1 || !sets(c.old) || !sets(c.updated) || !s.fitAt(n).opensLine {
 		return false
 	}
-	found := slices.Collect(s.t.plain.all(name, s.scope, commonClue, s.t.busy()))
+	found := slices.Collect(s.t.occurrences(name, s.scope, commonClue))
 	return len(found) < commonClue && !slices.ContainsFunc(found, func(at int) bool {
 		return !n.contains(span{at, at + 1}) && source.StartsLine(s.t.lf, at) && nextToken(s.t.lf, at).len() == len(name)
 	})
@@ -157,7 +157,7 @@ func (s *search) isWhole(c *change, n place) bool {
 	if len(c.hunks) == 0 {
 		return n.rung() <= n.reading.forgave.rung()
 	}
-	core, old, updated := s.t.inner(n.span), squeezed(c.old), squeezed(c.updated)
+	core, old, updated := s.t.inner(n.span), source.Squeezed(c.old), source.Squeezed(c.updated)
 	// The first or last line of the quote may be only an end of a line that is to go.
 	isToGo := func(at int) bool {
 		return c.gained() == 0 && slices.ContainsFunc(c.hunks, func(h hunk) bool {
@@ -221,11 +221,11 @@ func (t *Text) cutsAddedLine(standing, match span) bool {
 // related says whether the new text keeps enough of the old one to describe the same place.
 func related(old, updated string) bool {
 	names := map[string]bool{}
-	for _, token := range tokenTexts(old) {
+	for _, token := range source.Tokens(old) {
 		names[token] = isName(token)
 	}
 	shared := 0
-	for _, token := range tokenTexts(updated) {
+	for _, token := range source.Tokens(updated) {
 		if names[token] {
 			shared, names[token] = shared+len(token), false
 		}

@@ -87,7 +87,7 @@ func (s *search) places() []place {
 func (s *search) exact() []place {
 	var found []place
 	text, seen := s.t.lf, 0
-	for at := range s.t.plain.all(s.old, s.scope, maxPlaces, s.t.busy()) {
+	for at := range s.t.occurrences(s.old, s.scope, maxPlaces) {
 		seen++
 		end := at + len(s.old)
 		if !s.wholeLines || (at == 0 || text[at-1] == '\n') && (end == len(text) || text[end-1] == '\n' || text[end] == '\n') {
@@ -137,7 +137,7 @@ func (s *search) fits(r *reading, scope span) []place {
 	rung, budget := s.maxRung, alignBudget*len(s.t.lf)+len(r.old)*maxWrapped/100
 	var found []place
 	seen := 0
-	for at := range bones.all(r.block.bones, within, maxPlaces, s.t.busy() && bones == s.t.bones) {
+	for at := range bones.All(r.block.bones, within.start, within.end, maxPlaces, s.t.busy() && bones == s.t.bones) {
 		if budget, seen = budget-len(r.block.bones), seen+1; budget < 0 || seen == maxPlaces {
 			s.crowded = true
 			return found

@@ -158,7 +158,7 @@ func (s *search) besideTwins(at *site, trail *trail) {
 		return
 	}
 	// A line that is removed from the margin without context leaves no trace, so a second sending would take its twin in some block.
-	isAnonymous := !slices.ContainsFunc(tokenTexts(s.old), isName) || source.Trim(s.updated) == "" && source.IndentOf(s.old) == "" && !strings.Contains(source.Trim(s.old), "\n")
+	isAnonymous := !slices.ContainsFunc(source.Tokens(s.old), isName) || source.IsEmpty(s.updated) && source.IndentOf(s.old) == "" && !strings.Contains(source.Trim(s.old), "\n")
 	if p := at.old.place; !at.showsResult && p.forgave&forgaveIndent != 0 && isAnonymous && isShift(s.fitAt(p).indents) && !at.history.isThePlace {
 		at.rival = &rival{s.t.linesOf(p.span), "at another depth, and nothing in it tells that place from a twin"}
 	} else {

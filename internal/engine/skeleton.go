@@ -9,12 +9,16 @@ import (
 
 	"golang.org/x/text/unicode/norm"
 
+	"github.com/darn/darn/internal/text/find"
 	"github.com/darn/darn/internal/text/source"
 )
 
 // markEvery is the distance in bytes between a skeleton's marks: the most that
 // is read again to find a bone in the text.
 const markEvery = 128
+
+// smallScope is the size of scope below which it gets a skeleton of its own.
+const smallScope = 8 << 10
 
 // lexAlongside is the size of text whose lexing takes much longer than starting a goroutine.
 const lexAlongside = 128 << 10
@@ -24,7 +28,7 @@ const lexAlongside = 128 << 10
 // Every place where the old text fits in layout is an occurrence of its skeleton
 // in the file's, so one search serves four rungs, and [aligner] grades what it finds.
 type skeleton struct {
-	haystack
+	find.Haystack
 	src   string
 	marks []mark
 }
@@ -93,7 +97,7 @@ func newSkeleton(src string) *skeleton {
 		}
 		bones.Write(kept)
 	}
-	s.text = bones.String()
+	s.Text = bones.String()
 	return s
 }
 
@@ -138,14 +142,14 @@ func (s *skeleton) bonesOffset(src int) int {
 	if i == 0 {
 		return 0
 	}
-	_, n := s.walk(s.marks[i-1], src, len(s.text))
+	_, n := s.walk(s.marks[i-1], src, len(s.Text))
 	return n
 }
 
 // skeletonOf returns a skeleton that covers the scope, and the offset in the
 // text at which it starts. A small scope does not pay for the whole text.
 func (t *Text) skeletonOf(scope span) (*skeleton, int) {
-	if t.bones == nil && scope.len() < min(indexedScope, len(t.lf)) {
+	if t.bones == nil && scope.len() < min(smallScope, len(t.lf)) {
 		return newSkeleton(scope.of(t.lf)), scope.start
 	}
 	if t.bones == nil {

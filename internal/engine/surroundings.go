@@ -70,7 +70,7 @@ func (t *Text) outerDepths(offset int) []int {
 	for n := line; n >= max(0, line-reach) && least > 0; n-- {
 		text := t.lineText(n)
 		start := t.line(n).start + len(source.IndentOf(text))
-		if depth := source.Depth(text); depth < least && source.Trim(text) != "" && !t.layout().At(start).Class.IsComment() && !continuesStatement(t.lang, t.lf, t.layout(), start) {
+		if depth := source.Depth(text); depth < least && !source.IsEmpty(text) && !t.layout().At(start).Class.IsComment() && !continuesStatement(t.lang, t.lf, t.layout(), start) {
 			// The keys of a YAML list item line up after its dash.
 			depths, least = append(depths, depth, source.Width(text[:len(text)-len(strings.TrimLeft(text, " \t-"))])), depth
 		}

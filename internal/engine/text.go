@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/darn/darn/edit"
+	"github.com/darn/darn/internal/text/find"
 	"github.com/darn/darn/internal/text/source"
 )
 
@@ -31,7 +32,7 @@ type Text struct {
 	requests int // FindBlock and Resolve calls so far
 	counted  int // line numbers found so far without the table of starts
 	starts   []int32
-	plain    haystack
+	plain    find.Haystack
 	bones    *skeleton
 	lexed    *source.Layout
 	lineKeys []string
@@ -54,7 +55,7 @@ func newText(lang *source.Language, content string) *Text {
 	if strings.IndexByte(content, '\r') >= 0 {
 		t.foldLineEndings()
 	}
-	t.plain.text = t.lf
+	t.plain.Text = t.lf
 	return t
 }
 

@@ -40,7 +40,7 @@ func (s *search) mayMisalign(p place) bool {
 	ours, lines := strings.Split(s.old, "\n"), s.t.linesOf(p.span)
 	for n := 1; n < min(len(ours), lines.len()); n++ {
 		above, here := s.t.lineText(lines.start+n-1), s.t.lineText(lines.start+n)
-		same := squeezed(above) == squeezed(ours[n-1]) && squeezed(here) == squeezed(ours[n])
+		same := source.Squeezed(above) == source.Squeezed(ours[n-1]) && source.Squeezed(here) == source.Squeezed(ours[n])
 		if same && column(above) == column(here) && column(ours[n-1]) != column(ours[n]) {
 			return false
 		}
@@ -99,22 +99,19 @@ func (t *Text) tidyWithin(around span, splices []edit.Splice) []edit.Splice {
 
 // declarationsAround widens the bytes to whole top-level declarations, which start at the margin after a blank line.
 func (t *Text) declarationsAround(bytes span) span {
-	startsOne := func(at int) bool {
-		return at+2 < len(t.lf) && (source.StartsWord(t.lf[at+2:]) || t.lf[at+2] == '/') && t.layout().Between(at+2) == source.Code && !strings.HasSuffix(t.lineText(t.lineAt(at+2)), ":")
+	startsOne := func(n int) bool {
+		line := t.lineText(n)
+		return t.lineText(n-1) == "" && (source.StartsWord(line) || strings.HasPrefix(line, "/")) && t.layout().Between(t.line(n).start) == source.Code && !strings.HasSuffix(line, ":")
 	}
-	start := bytes.start
-	for start = strings.LastIndex(t.lf[:max(0, start-1)], "\n\n"); start >= 0 && !startsOne(start); {
-		start = strings.LastIndex(t.lf[:start], "\n\n")
+	first, next := t.lineAt(max(0, bytes.start-1)), t.lineAt(bytes.end)+2
+	for first > 0 && !startsOne(first) {
+		first--
 	}
-	if start += 2; start == 1 {
-		start = 0
+	for next < len(t.lineStarts()) && !startsOne(next) {
+		next++
 	}
-	end := indexFrom(t.lf, "\n\n", bytes.end)
-	for end >= 0 && !startsOne(end) {
-		end = indexFrom(t.lf, "\n\n", end+1)
+	if next >= len(t.lineStarts()) {
+		return span{t.line(first).start, len(t.lf)}
 	}
-	if end < 0 {
-		return span{start, len(t.lf)}
-	}
-	return span{start, end + 1}
+	return t.bytesOf(span{first, next - 1})
 }

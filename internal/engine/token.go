@@ -20,12 +20,6 @@ func tokenize(s string) []span {
 	return tokens
 }
 
-// tokenTexts returns the tokens of s after canon.
-func tokenTexts(s string) []string {
-	s = source.Canon(s)
-	return textsOf(s, tokenize(s))
-}
-
 func textsOf(s string, spans []span) []string {
 	texts := make([]string, len(spans))
 	for i, sp := range spans {

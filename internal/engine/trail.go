@@ -147,7 +147,7 @@ func (t *trail) lay(c *change) (l *laying, whole bool) {
 	for _, h := range c.runs() {
 		core := span{min(h.a.start, size), min(h.a.end, size)}
 		framed := span{max(0, core.start-1), min(size, core.end+1)}
-		if source.Trim(strings.Join(slices.Concat(c.removed(h), c.added(h)), "")) == "" {
+		if source.IsEmpty(strings.Join(slices.Concat(c.removed(h), c.added(h)), "")) {
 			// Blank lines are counted between two lines of text, or they would be added twice.
 			framed = span{max(0, nextText(c.oldLines, core.start-1, -1)), min(size, max(framed.end, nextText(c.oldLines, core.end, 1)+1))}
 			core = framed
@@ -177,14 +177,14 @@ func (t *trail) lay(c *change) (l *laying, whole bool) {
 			return l, false
 		}
 		for n := framed.start; n < framed.end; n++ {
-			if source.Trim(c.oldLines[n]) != "" {
+			if !source.IsEmpty(c.oldLines[n]) {
 				l.at[n], l.same[n] = first+n+shift, true
 			}
 		}
 	}
 	// A line that is wedged between changed ones is a part of the change, whichever way a diff pairs it.
 	for n := c.changed().start; n < min(c.changed().end, size); n++ {
-		if l.at[n] < 0 && source.Trim(c.oldLines[n]) != "" && c.touches(n) {
+		if l.at[n] < 0 && !source.IsEmpty(c.oldLines[n]) && c.touches(n) {
 			return l, false
 		}
 	}

@@ -28,7 +28,7 @@ func (s *search) nearMiss(p place) (span, bool) {
 	}
 	size := len(strings.Split(strings.TrimSuffix(p.reading.old, "\n"), "\n"))
 	for _, clue := range clues[:2] {
-		for at := range s.t.plain.all(clue.text, s.scope, commonClue, s.t.busy()) {
+		for at := range s.t.occurrences(clue.text, s.scope, commonClue) {
 			first := s.t.lineAt(at) - clue.line
 			if here.overlaps(span{first + clue.line, first + clue.line + 1}) {
 				continue
@@ -43,11 +43,12 @@ func (s *search) nearMiss(p place) (span, bool) {
 	return span{}, false
 }
 
-// IsNearlyAt says whether whole lines stand from the given line on, which counts from 1, but for one that differs or that they skip.
-func IsNearlyAt(t *Text, lines string, line int) bool {
+// NearlyAt says whether whole lines stand from the given line on, which counts from 1, but for one that
+// differs or that they skip, and how many lines of the file they take.
+func NearlyAt(t *Text, lines string, line int) (size int, ok bool) {
 	text := strings.Split(strings.TrimSuffix(t.spell(lines), "\n"), "\n")
 	miss, ok := t.oneLineOff(text, line-1)
-	return ok && (miss.len() > len(text) || len(text) > 2 && hasWords(lines, distinctText))
+	return miss.len(), ok && (miss.len() > len(text) || len(text) > 2 && hasWords(lines, distinctText))
 }
 
 // isSpacedAs says whether a rival has the spacing that the place lacks, if that is all that tells against the place.
@@ -72,7 +73,7 @@ func (t *Text) oneLineOff(text []string, first int) (span, bool) {
 			return false
 		}
 		bare := n == 0 && source.IndentOf(text[0]) == ""
-		return squeezed(text[n]) == squeezed(t.lineText(at)) && (bare || !t.hasTextAt(at) || source.IndentOf(text[n]) == source.IndentOf(t.lineText(at)))
+		return source.Squeezed(text[n]) == source.Squeezed(t.lineText(at)) && (bare || !t.hasTextAt(at) || source.IndentOf(text[n]) == source.IndentOf(t.lineText(at)))
 	}
 	standsFrom := func(n, shift int) int {
 		for n < len(text) && same(n, first+n+shift) {

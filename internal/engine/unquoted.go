@@ -22,7 +22,7 @@ func WriteOut(lang *source.Language, old, updated string) (string, error) {
 	}
 	// The author has not typed the old lines, so even one that is like a new line would go unseen.
 	fresh, lines := newElisions(lang, old, marked), strings.Split(marked, "\n")
-	i := slices.IndexFunc(lines, func(line string) bool { return fresh[source.Trim(line)] && isRemark(lang, line) && !isBareDots(line) })
+	i := slices.IndexFunc(lines, func(line string) bool { return fresh[source.Trim(line)] && lang.IsRemark(line) && !isBareDots(line) })
 	if i < 0 {
 		return updated, nil
 	}
@@ -59,7 +59,7 @@ func markDots(lang *source.Language, old, updated string) string {
 	lines := strings.Split(updated, "\n")
 	for i := 1; i < len(lines); i++ {
 		above := source.Trim(lines[i-1])
-		if source.Trim(lines[i]) == "..." && source.OneOf(nextToken(above, 0).of(above), "try if else elif for while with finally") {
+		if source.Trim(lines[i]) == "..." && source.OneOf(source.FirstToken(above), "try if else elif for while with finally") {
 			lines[i] = source.IndentOf(lines[i]) + "# ..."
 		}
 	}

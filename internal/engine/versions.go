@@ -17,7 +17,7 @@ const (
 
 // similar says whether two lines are within the bound.
 func similar(a, b string, bound float64) bool {
-	a, b = strings.Join(strings.Fields(source.Canon(a)), " "), strings.Join(strings.Fields(source.Canon(b)), " ")
+	a, b = source.Spaced(a), source.Spaced(b)
 	allowed := int((1 - bound) * float64(max(len(a), len(b))))
 	prefix, suffix := commonEnds(a, b)
 	a, b = a[prefix:len(a)-suffix], b[prefix:len(b)-suffix]
@@ -26,45 +26,6 @@ func similar(a, b string, bound float64) bool {
 	}
 	// The library's own bounds give wrong answers, so it gets none.
 	return levenshtein.Distance(a, b, nil) <= allowed
-}
-
-// maxKeyTokens is the length up to which a line of prose may be a key with its value.
-const maxKeyTokens = 6
-
-const declarers = "def func function fn class struct interface enum type trait impl module namespace package var let const val " +
-	"case describe it test resource CREATE create"
-
-// declared returns the name, key or heading that the line declares, or "".
-func declared(l *source.Language, line string) string {
-	if strings.HasPrefix(line, "#") || strings.HasPrefix(line, "[") && strings.HasSuffix(line, "]") || strings.HasPrefix(line, "<") {
-		return squeezed(line)
-	}
-	tokens := tokenTexts(line)
-	if l.Wrap == source.WrapProse && len(tokens) > maxKeyTokens {
-		return "" // a sentence, whatever colons it has
-	}
-	if len(tokens) > 1 && tokens[0] == "func" && tokens[1] == "(" {
-		// A receiver is part of a method's name.
-		if end := slices.Index(tokens, ")"); end > 0 && end+1 < len(tokens) {
-			return strings.Join(tokens[:end+2], " ")
-		}
-	}
-	end := slices.IndexFunc(tokens, func(token string) bool { return source.OneOf(token, "( = : { ;") })
-	if end < 0 {
-		end = len(tokens)
-	}
-	head := tokens[:end]
-	switch {
-	case len(head) == 0 || len(head) > maxKeyTokens+2 && !slices.ContainsFunc(head, func(token string) bool { return source.OneOf(token, declarers) }) || source.OneOf(head[0], "if elif else while for switch return raise throw yield await defer go del assert with except catch }"):
-		return ""
-	case source.OneOf(head[0], "describe it test"), namesEntry(line):
-		return squeezed(line)
-	case end < len(tokens) && source.OneOf(tokens[end], "= :"),
-		l.Wrap != source.WrapProse && (opensBlock(line) || slices.ContainsFunc(head, func(token string) bool { return source.OneOf(token, declarers) })),
-		l.Wrap != source.WrapProse && len(head) > 1 && source.StartsWord(head[0]) && source.StartsWord(head[1]):
-		return strings.Join(slices.DeleteFunc(head, func(token string) bool { return source.OneOf(token, "var let const val") }), " ")
-	}
-	return ""
 }
 
 // A variance says how a line differs from another version of it.
@@ -121,7 +82,7 @@ func quoted(line string) []string {
 // parts returns the tokens of a line in lower case, with names cut at capitals, digits and underscores.
 func parts(line string) []string {
 	var found []string
-	for _, token := range tokenTexts(line) {
+	for _, token := range source.Tokens(line) {
 		start, previous := 0, rune(0)
 		for i, r := range token {
 			if i > 0 && (unicode.IsUpper(r) && !unicode.IsUpper(previous) || unicode.IsDigit(r) != unicode.IsDigit(previous) || r == '_' || previous == '_') {
@@ -134,43 +95,11 @@ func parts(line string) []string {
 	return found
 }
 
-// isHeading says whether the line opens a section of prose or of settings.
-func isHeading(l *source.Language, line string) bool {
-	return l.Wrap == source.WrapProse && strings.HasPrefix(line, "#") || l.Has(source.Sections) && strings.HasPrefix(line, "[")
-}
-
-// namesEntry says whether the line gives a record its name, so that its value tells the record from its siblings.
-func namesEntry(line string) bool {
-	end := strings.IndexAny(line, ":=")
-	return end > 0 && source.OneOf(strings.ToLower(strings.Trim(line[:end], `-"' `)), "name id title") && !strings.Contains(line, "(")
-}
-
-// defines says whether the line starts a function, a class or a type.
-func defines(line string) bool {
-	head, _, _ := strings.Cut(line, "(")
-	return slices.ContainsFunc(strings.Fields(head), func(word string) bool {
-		return source.OneOf(word, "def func function fn class struct interface enum type trait impl")
-	})
-}
-
 // shareStem says whether two runs of words have one word in two forms, as "decoding" and "decode".
 func shareStem(ours, theirs []string) bool {
 	return slices.ContainsFunc(ours, func(a string) bool {
 		return len(a) >= sharedName && slices.ContainsFunc(theirs, func(b string) bool { return strings.HasPrefix(b, a[:sharedName]) })
 	})
-}
-
-// isCondition says whether the line decides when, or how often, the block that it opens is run.
-func isCondition(line string) bool {
-	return slices.ContainsFunc(tokenTexts(line), func(token string) bool {
-		return source.OneOf(token, "if elif else unless while for switch case when match catch except with")
-	})
-}
-
-// opensArguments says whether the line starts a call whose arguments go on below, and declares nothing.
-func opensArguments(line string) bool {
-	declares := slices.ContainsFunc(tokenTexts(line), func(token string) bool { return source.OneOf(token, declarers) })
-	return !declares && strings.Contains(line, ".") && strings.Count(line, "(") > strings.Count(line, ")")
 }
 
 // sameShape says whether two lines have the same punctuation, and whether they differ only in numbers.

@@ -15,7 +15,7 @@ func (a *aligner) mayWrap(i int, tok span, gaps string) bool {
 	switch before := layout.At(a.at - 1); {
 	case before.Class == source.LineComment:
 		// The comment must go on, on both sides of the break and in both texts.
-		return source.Trim(gaps) != "" && layout.At(tok.start).Class == source.LineComment && !a.isDirective(tok)
+		return !source.IsEmpty(gaps) && layout.At(tok.start).Class == source.LineComment && !a.isDirective(tok)
 	case layout.Between(tok.start) == source.BlockComment:
 		return true
 	case layout.Between(tok.start) == source.Docstring:
@@ -28,7 +28,7 @@ func (a *aligner) mayWrap(i int, tok span, gaps string) bool {
 	case a.t.lang.Spacing == source.SpacingStyle:
 		return a.apart(i, tok) || partsStyle(left, right)
 	}
-	if source.Trim(gaps) == "" && (right == "," || !source.StartsWord(left) && a.fuses(left, right) && !a.apart(i, tok)) {
+	if source.IsEmpty(gaps) && (right == "," || !source.StartsWord(left) && a.fuses(left, right) && !a.apart(i, tok)) {
 		return false
 	}
 	switch a.t.lang.Wrap {

@@ -87,7 +87,7 @@ func (h *hunk) appends() bool {
 // searchAtEnd finds a hunk that must end with the file, but for blank lines.
 func (p *placer) searchAtEnd(h *hunk) finding {
 	last := p.end() - 1
-	for last > 1 && isBlank(p.line(last)) {
+	for last > 1 && source.IsEmpty(p.line(last)) {
 		last--
 	}
 	found := p.searchIn(h, region{spans: []span{{max(last, 1), p.end()}}, loose: true, name: "at the end of the file"})
@@ -103,8 +103,8 @@ func (p *placer) searchAtEnd(h *hunk) finding {
 // isSiblingOf reports whether the added lines start at the level of line n, which opens a block, or above it.
 func (p *placer) isSiblingOf(n int, added string) bool {
 	first, _, _ := strings.Cut(strings.TrimLeft(added, "\r\n"), "\n")
-	if level := p.sectionLevel(p.line(n)); level > 0 {
-		return p.sectionLevel(first) > 0 && p.sectionLevel(first) <= level
+	if level := p.lang.SectionLevel(p.line(n)); level > 0 {
+		return p.lang.SectionLevel(first) > 0 && p.lang.SectionLevel(first) <= level
 	}
-	return !isBlank(first) && source.Depth(first) <= source.Depth(p.line(n)) && !continuesBlock(strings.TrimSpace(p.line(n)), strings.TrimSpace(first), strings.HasSuffix(p.line(n), "{"))
+	return !source.IsEmpty(first) && source.Depth(first) <= source.Depth(p.line(n)) && !continuesBlock(strings.TrimSpace(p.line(n)), strings.TrimSpace(first), strings.HasSuffix(p.line(n), "{"))
 }

@@ -1,7 +1,6 @@
 package hunks
 
 import (
-	"slices"
 	"strings"
 
 	"github.com/darn/darn/internal/text/source"
@@ -11,7 +10,7 @@ import (
 // opens one. It goes by layout, so that it works for any language and for a
 // file that does not parse.
 func (p *placer) blockEnd(n int) (end int, opens bool) {
-	if level := p.sectionLevel(p.line(n)); level > 0 {
+	if level := p.lang.SectionLevel(p.line(n)); level > 0 {
 		return p.sectionEnd(n, level), true
 	}
 	opener, depth := strings.TrimSpace(p.line(n)), source.Depth(p.line(n))
@@ -27,7 +26,7 @@ func (p *placer) blockEnd(n int) (end int, opens bool) {
 		case continuesBlock(opener, line, braced) && source.Depth(p.line(at)) == depth:
 			end, braced = at+1, braced || strings.HasSuffix(line, "{")
 			opens = opens || strings.HasPrefix(line, "- ")
-		case isCloser(line) && source.Depth(p.line(at)) == depth && (opens || braced):
+		case source.Ends(line) && source.Depth(p.line(at)) == depth && (opens || braced):
 			return at + 1, true
 		default:
 			return end, opens
@@ -49,11 +48,7 @@ func continuesBlock(opener, line string, braced bool) bool {
 	return braced && (strings.HasSuffix(line, ":") || strings.HasPrefix(line, "case ")) // a label
 }
 
-func isCloser(line string) bool {
-	word := strings.TrimRight(line, ";)")
-	return strings.IndexByte("})]", line[0]) >= 0 || strings.HasPrefix(line, "</") || slices.Contains([]string{"end", "fi", "done", "esac"}, word)
-}
-
+// isComment reports whether a line is a comment or a directive.
 func isComment(line string) bool {
 	return strings.HasPrefix(line, "#") || strings.HasPrefix(line, "//") || strings.HasPrefix(line, "/*") || strings.HasPrefix(line, "-- ")
 }
@@ -66,20 +61,9 @@ func (t *text) isQuoted(n int) bool {
 	return t.lexed.Between(t.starts[n]) != source.Code
 }
 
-// sectionLevel returns the level of a Markdown heading, 1 for a line such as "[server]" in a settings file, and otherwise zero.
-func (p *placer) sectionLevel(line string) int {
-	if marks, _, _ := strings.Cut(line, " "); p.lang.Has(source.LazyParagraphs) && strings.Trim(marks, "#") == "" {
-		return len(marks)
-	}
-	if line = strings.TrimSpace(line); p.lang.Has(source.Sections) && strings.HasPrefix(line, "[") && strings.HasSuffix(line, "]") {
-		return 1
-	}
-	return 0
-}
-
 func (p *placer) sectionEnd(n, level int) int {
 	for n++; n < p.end(); n++ {
-		if next := p.sectionLevel(p.line(n)); !p.isQuoted(n) && next > 0 && next <= level {
+		if next := p.lang.SectionLevel(p.line(n)); !p.isQuoted(n) && next > 0 && next <= level {
 			break
 		}
 	}
@@ -89,7 +73,7 @@ func (p *placer) sectionEnd(n, level int) int {
 // nextOpener returns how far a hunk may start past the end of its header's
 // block. Git's headers name the block before a hunk that starts between two.
 func (p *placer) nextOpener(end int) int {
-	for end < p.end() && isBlank(p.line(end)) {
+	for end < p.end() && source.IsEmpty(p.line(end)) {
 		end++
 	}
 	if end+1 < p.end() && source.Depth(p.line(end+1)) > source.Depth(p.line(end)) {

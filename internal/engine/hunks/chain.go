@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/darn/darn/edit"
+	"github.com/darn/darn/internal/text/source"
 	"github.com/darn/darn/patchfmt"
 )
 
@@ -71,7 +72,7 @@ func noteWritten(h *hunk, written map[string]bool) {
 
 func rewrites(h *hunk, written map[string]bool) bool {
 	for line := range strings.Lines(h.old) {
-		if line = strings.TrimSpace(line); written[line] && len(words(line)) > 0 {
+		if line = strings.TrimSpace(line); written[line] && len(source.Words(line)) > 0 {
 			return true
 		}
 	}

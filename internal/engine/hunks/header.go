@@ -48,12 +48,12 @@ func (p *placer) searchByHeaders(h *hunk) finding {
 // a block of the header's own kind, the hunk is a twin in the wrong function.
 func (p *placer) beyondHeader(h *hunk, under *section) (spot, bool) {
 	found, header := p.lookup(h.old, edit.Exact, p.all()), p.line(under.lines[0])
-	if len(found) != 1 || found[0].start <= under.lines[0] || p.sectionLevel(header) > 0 {
+	if len(found) != 1 || found[0].start <= under.lines[0] || p.lang.SectionLevel(header) > 0 {
 		return spot{}, false
 	}
 	depth := len(p.raw)
 	for n := min(found[0].start+h.lead, found[0].end-1); n > under.lines[0]; n-- {
-		if line := p.line(n); !isBlank(line) && !p.isQuoted(n) && source.Depth(line) < depth && !isCloser(strings.TrimSpace(line)) {
+		if line := p.line(n); !source.IsEmpty(line) && !p.isQuoted(n) && source.Depth(line) < depth && !source.Ends(strings.TrimSpace(line)) {
 			if _, opens := p.blockEnd(n); opens && kindOf(line) == kindOf(header) {
 				return spot{}, false
 			}
@@ -66,7 +66,7 @@ func (p *placer) beyondHeader(h *hunk, under *section) (spot, bool) {
 // kindOf returns what a line that opens a block declares: a function, a type, an import, or anything else.
 func kindOf(line string) string {
 	head, _, called := strings.Cut(line, "(")
-	for _, word := range words(head) {
+	for _, word := range source.Words(head) {
 		switch word {
 		case "class", "struct", "interface", "enum", "type", "impl", "trait":
 			return "type"
@@ -74,7 +74,7 @@ func kindOf(line string) string {
 			return "import"
 		}
 	}
-	if called || slices.ContainsFunc(words(head), isDeclaring) && !strings.Contains(head, "=") {
+	if called || slices.ContainsFunc(source.Words(head), isDeclaring) && !strings.Contains(head, "=") {
 		return "function"
 	}
 	return ""
@@ -87,7 +87,7 @@ func (p *placer) startsAtHeader(h *hunk, under *section) bool {
 
 // withoutHeader refuses a hunk whose header is not in the file, unless it is the hunk that changed that line.
 func (p *placer) withoutHeader(h *hunk, header string) finding {
-	if h.oldSize > 0 && strings.Contains(squeeze(h.old), squeeze(header)) {
+	if h.oldSize > 0 && strings.Contains(source.Spaced(h.old), source.Spaced(header)) {
 		return p.searchIn(h, p.wholeFile())
 	}
 	fits := p.lookup(h.old, edit.Indent, p.all())
@@ -178,18 +178,13 @@ func fitHeader(line, header string) headerFit {
 	return noFit
 }
 
-// squeeze spells each run of white space as one space, and punctuation as plain ASCII.
-func squeeze(line string) string {
-	return strings.Join(strings.Fields(source.Canon(line)), " ")
-}
-
 // declaredName returns a header such as "def area(w, h):" up to its parameters, which may have changed.
 func declaredName(header string) string {
 	for i := 1; i < len(header); i++ {
-		if header[i] != '(' || !isWordChar(rune(header[i-1])) {
+		if header[i] != '(' || !source.IsWordByte(header[i-1]) && source.IsASCII(header[i-1:i]) {
 			continue
 		}
-		if name := words(header[:i]); len(name) > 1 && slices.ContainsFunc(name[:len(name)-1], isDeclaring) {
+		if name := source.Words(header[:i]); len(name) > 1 && slices.ContainsFunc(name[:len(name)-1], isDeclaring) {
 			return header[:i]
 		}
 		break
@@ -203,12 +198,12 @@ func isDeclaring(word string) bool {
 
 // matchHeader returns the lines of r that fit the header best.
 func (p *placer) matchHeader(header string, r region) []int {
-	header = squeeze(header)
+	header = source.Spaced(header)
 	var lines []int
-	best, word := cutInWord, engine.RarestWord(p.engine, words(header))
+	best, word := cutInWord, engine.RarestWord(p.engine, source.Words(header))
 	for _, s := range r.spans {
 		for n := range engine.LinesWith(p.engine, word, s.start, s.end-1) {
-			if fit := fitHeader(squeeze(p.line(n)), header); fit > best {
+			if fit := fitHeader(source.Spaced(p.line(n)), header); fit > best {
 				best, lines = fit, []int{n}
 			} else if fit == best {
 				lines = append(lines, n)

@@ -147,8 +147,8 @@ func (p *placer) checkTwin(h *hunk) {
 	if len(h.spots) == 0 || h.spots[0].applied || p.Force {
 		return
 	}
-	here := span{h.hint, h.hint + h.oldSize}
-	if !h.spots[0].overlaps(here) && engine.IsNearlyAt(p.engine, h.old, h.hint) {
+	size, nearly := engine.NearlyAt(p.engine, h.old, h.hint)
+	if here := (span{h.hint, h.hint + size}); nearly && !h.spots[0].overlaps(here) {
 		h.refuse(withNext(p.refusalAt([]spot{{span: here}, h.spots[0]}, edit.NoMatch, "at its line number, one line differs; it fits only a twin"),
 			"Make the diff again from the file as it is."))
 		return

@@ -8,6 +8,7 @@ import (
 
 	"github.com/darn/darn/edit"
 	"github.com/darn/darn/internal/engine"
+	"github.com/darn/darn/internal/text/source"
 )
 
 // settle leaves each hunk with one spot, or with a refusal.
@@ -140,7 +141,7 @@ func narrow(spots [][]spot) bool {
 // settleByHints picks the spot that the line number or the heading points to, unless they disagree.
 func (p *placer) settleByHints(h *hunk) {
 	var picks []spot
-	if near, wins := nearest(h.spots, h.hint); wins && h.hint > 0 && len(words(h.old)) > 0 {
+	if near, wins := nearest(h.spots, h.hint); wins && h.hint > 0 && len(source.Words(h.old)) > 0 {
 		picks = append(picks, near)
 	}
 	if under := p.underHeading(h, h.spots); len(under) == 1 {

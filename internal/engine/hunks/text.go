@@ -2,7 +2,6 @@ package hunks
 
 import (
 	"strings"
-	"unicode"
 
 	"github.com/darn/darn/internal/engine"
 	"github.com/darn/darn/internal/text/source"
@@ -89,24 +88,8 @@ func (t *text) holdsBytes(at int, lines string) bool {
 	return strings.HasPrefix(t.raw[t.starts[at]:], lines)
 }
 
-func isBlank(line string) bool { return strings.TrimSpace(line) == "" }
-
-func isWordChar(r rune) bool { return r == '_' || unicode.IsLetter(r) || unicode.IsDigit(r) }
-
-func words(s string) []string {
-	return strings.FieldsFunc(s, func(r rune) bool { return !isWordChar(r) })
-}
-
 // distinctive reports whether lines say enough not to stand somewhere by chance.
 func distinctive(lines string) bool {
 	const leastWordChars = 8 // more than "return" or "break" and a closing word
-	n := 0
-	for _, r := range lines {
-		if isWordChar(r) {
-			if n++; n >= leastWordChars {
-				return true
-			}
-		}
-	}
-	return false
+	return len(strings.Join(source.Words(lines), "")) >= leastWordChars
 }

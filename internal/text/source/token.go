@@ -165,6 +165,33 @@ func PreviousToken(s string, at int) Token {
 	return Token{start, end}
 }
 
+// FirstToken returns the first token of s, or "".
+func FirstToken(s string) string { return NextToken(s, 0).Of(s) }
+
+// Tokens returns the tokens of s after [Canon].
+func Tokens(s string) []string {
+	s = Canon(s)
+	tokens := make([]string, 0, len(s)/4)
+	for tok := NextToken(s, 0); tok.End > tok.Start; tok = NextToken(s, tok.End) {
+		tokens = append(tokens, tok.Of(s))
+	}
+	return tokens
+}
+
+// Words returns the runs of letters, digits and underscores in s.
+func Words(s string) []string {
+	return strings.FieldsFunc(s, func(r rune) bool { return r != '_' && !unicode.IsLetter(r) && !unicode.IsDigit(r) })
+}
+
+// Squeezed returns s after [Canon] and without blanks: the key by which lines are compared.
+func Squeezed(s string) string { return strings.Join(strings.Fields(Canon(s)), "") }
+
+// Spaced returns s after [Canon], with one space for each run of blanks inside it.
+func Spaced(s string) string { return strings.Join(strings.Fields(Canon(s)), " ") }
+
+// IsEmpty says whether s has nothing but blanks.
+func IsEmpty(s string) bool { return SkipBlank(s, 0) == len(s) }
+
 // StartsWord says whether s starts with a letter, digit or underscore.
 func StartsWord(s string) bool {
 	r, size := Decode(s)

@@ -1,17 +1,14 @@
-package engine
+// Package find finds every occurrence of a string in a text, in time that is linear however the text repeats itself.
+package find
 
 import (
 	"index/suffixarray"
 	"iter"
-	"math"
 	"slices"
 	"strings"
 )
 
 const (
-	// requestsBeforeIndex is the number of searches of one Text after which a
-	// suffix array is built, so that a patch's cost is not hunks times size.
-	requestsBeforeIndex = 48
 	// indexedScope is the size of scope below which scanning beats the index.
 	indexedScope = 8 << 10
 	// maxLookedUp is the number of occurrences from which a scan, which can stop early, beats the index.
@@ -20,34 +17,34 @@ const (
 	maxIndexed = 16 << 20
 )
 
-// A haystack finds every occurrence of a string, overlapping ones included, in linear time.
-type haystack struct {
-	text  string
+// A Haystack is a text to search. It is not safe for concurrent use.
+type Haystack struct {
+	Text  string
 	index *suffixarray.Index
 }
 
-// all yields, in order, the offset of each occurrence inside the scope, up to
-// the limit. Busy says that the haystack is searched often enough to index.
-func (h *haystack) all(needle string, scope span, limit int, busy bool) iter.Seq[int] {
-	if !busy || scope.len() < indexedScope || len(h.text) > maxIndexed {
-		return h.scan(needle, scope, limit)
+// All yields, in order, the offset of each occurrence between from and to, overlapping ones
+// included, up to the limit. Busy says that the haystack is searched often enough to index.
+func (h *Haystack) All(needle string, from, to, limit int, busy bool) iter.Seq[int] {
+	if !busy || to-from < indexedScope || len(h.Text) > maxIndexed {
+		return h.scan(needle, from, to, limit)
 	}
 	if h.index == nil {
-		h.index = suffixarray.New([]byte(h.text))
+		h.index = suffixarray.New([]byte(h.Text))
 	}
 	found := h.index.Lookup([]byte(needle), min(limit, maxLookedUp))
-	if len(found) == maxLookedUp || len(found) == limit && scope.len() < len(h.text) {
-		return h.scan(needle, scope, limit)
+	if len(found) == maxLookedUp || len(found) == limit && to-from < len(h.Text) {
+		return h.scan(needle, from, to, limit)
 	}
-	found = slices.DeleteFunc(found, func(at int) bool { return !scope.contains(span{at, at + len(needle)}) })
+	found = slices.DeleteFunc(found, func(at int) bool { return at < from || at+len(needle) > to })
 	slices.Sort(found)
 	return slices.Values(found)
 }
 
-func (h *haystack) scan(needle string, scope span, limit int) iter.Seq[int] {
+func (h *Haystack) scan(needle string, from, to, limit int) iter.Seq[int] {
 	return func(yield func(int) bool) {
-		text, size := h.text[:scope.end], len(needle)
-		at, step := scope.start-1, size
+		text, size := h.Text[:to], len(needle)
+		at, step := from-1, size
 		for range limit {
 			// Occurrences that overlap by half are a period apart: only the new bytes need comparing.
 			if step > size/2 || !strings.HasPrefix(text[at+size:], needle[size-step:]) {
@@ -55,7 +52,7 @@ func (h *haystack) scan(needle string, scope span, limit int) iter.Seq[int] {
 				if i < 0 {
 					return
 				}
-				first := at < scope.start
+				first := at < from
 				if at, step = at+1+i, i+1; first {
 					step = size
 				}
@@ -122,40 +119,4 @@ func indexFrom(text, needle string, from int) int {
 		return from + i
 	}
 	return -1
-}
-
-func (t *Text) busy() bool { return t.requests > requestsBeforeIndex }
-
-// RarestWord returns the one of the words that the text has least often. If it has none, that is "\n", which every line has.
-func RarestWord(t *Text, words []string) string {
-	t.requests++
-	rarest, least := "\n", math.MaxInt
-	for _, word := range words {
-		if n := len(slices.Collect(t.plain.all(word, span{0, len(t.lf)}, commonClue, t.busy()))); 0 < n && n < least {
-			rarest, least = word, n
-		}
-	}
-	return rarest
-}
-
-// LinesWith yields the lines from first to last, which count from 1, that hold the word.
-func LinesWith(t *Text, word string, first, last int) iter.Seq[int] {
-	return func(yield func(int) bool) {
-		if first > last {
-			return
-		}
-		above := -1
-		for at := range t.plain.all(word, t.bytesOf(span{first - 1, last}), maxPlaces, t.busy()) {
-			n := t.lineAt(at)
-			if n != above && !yield(n+1) {
-				return
-			}
-			above = n
-		}
-	}
-}
-
-// holds says whether the text has the string.
-func (t *Text) holds(s string) bool {
-	return s == "" || len(slices.Collect(t.plain.all(s, span{0, len(t.lf)}, 1, t.busy()))) > 0
 }

@@ -1,4 +1,4 @@
-package engine
+package find
 
 import (
 	"math/rand/v2"

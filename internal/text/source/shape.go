@@ -1,0 +1,109 @@
+package source
+
+import (
+	"slices"
+	"strings"
+)
+
+// This file tells what a line does from its own tokens. That is a guess, for weighing evidence in a text that may not parse.
+
+// OpensBlock says whether the line after this one is expected to be a level deeper.
+func OpensBlock(line string) bool {
+	return OneOf(PreviousToken(line, len(line)).Of(line), "{ ( [ : > do then else begin |") ||
+		OneOf(FirstToken(line), "def class module if unless while for function")
+}
+
+// Closes says whether a line ends the block above it, if only to open the next clause.
+func Closes(line string) bool {
+	return Ends(line) || OneOf(FirstToken(line), "else elif elsif except finally catch case default when")
+}
+
+// Ends says whether a line starts with the bracket, tag or word that ends a block.
+func Ends(line string) bool {
+	return OneOf(FirstToken(line), "} ) ]") || OneOf(strings.TrimRight(Trim(line), ";)"), "end fi done esac") || strings.HasPrefix(Trim(line), "</")
+}
+
+// IsCloser says whether a line is nothing but closing brackets.
+func IsCloser(line string) bool {
+	return Trim(line) != "" && strings.Trim(line, " \t})];,") == ""
+}
+
+// Imports says whether a line starts an import of Python, Go or JavaScript.
+func Imports(line string) bool { return OneOf(FirstToken(line), "import from") }
+
+// maxKeyTokens is the length up to which a line of prose may be a key with its value.
+const maxKeyTokens = 6
+
+const declarers = "def func function fn class struct interface enum type trait impl module namespace package var let const val " +
+	"case describe it test resource CREATE create"
+
+// Declared returns the name, key or heading that the line declares, or "".
+func (l *Language) Declared(line string) string {
+	if strings.HasPrefix(line, "#") || strings.HasPrefix(line, "[") && strings.HasSuffix(line, "]") || strings.HasPrefix(line, "<") {
+		return Squeezed(line)
+	}
+	tokens := Tokens(line)
+	if l.Wrap == WrapProse && len(tokens) > maxKeyTokens {
+		return "" // a sentence, whatever colons it has
+	}
+	if len(tokens) > 1 && tokens[0] == "func" && tokens[1] == "(" {
+		// A receiver is part of a method's name.
+		if end := slices.Index(tokens, ")"); end > 0 && end+1 < len(tokens) {
+			return strings.Join(tokens[:end+2], " ")
+		}
+	}
+	end := slices.IndexFunc(tokens, func(token string) bool { return OneOf(token, "( = : { ;") })
+	if end < 0 {
+		end = len(tokens)
+	}
+	head := tokens[:end]
+	switch {
+	case len(head) == 0 || len(head) > maxKeyTokens+2 && !slices.ContainsFunc(head, func(token string) bool { return OneOf(token, declarers) }) || OneOf(head[0], "if elif else while for switch return raise throw yield await defer go del assert with except catch }"):
+		return ""
+	case OneOf(head[0], "describe it test"), NamesEntry(line):
+		return Squeezed(line)
+	case end < len(tokens) && OneOf(tokens[end], "= :"),
+		l.Wrap != WrapProse && (OpensBlock(line) || slices.ContainsFunc(head, func(token string) bool { return OneOf(token, declarers) })),
+		l.Wrap != WrapProse && len(head) > 1 && StartsWord(head[0]) && StartsWord(head[1]):
+		return strings.Join(slices.DeleteFunc(head, func(token string) bool { return OneOf(token, "var let const val") }), " ")
+	}
+	return ""
+}
+
+// SectionLevel returns the level of a Markdown heading, 1 for a line such as "[server]" in a settings file, and otherwise zero.
+func (l *Language) SectionLevel(line string) int {
+	if marks, _, _ := strings.Cut(line, " "); l.Has(LazyParagraphs) && strings.Trim(marks, "#") == "" {
+		return len(marks)
+	}
+	if line = Trim(line); l.Has(Sections) && strings.HasPrefix(line, "[") && strings.HasSuffix(line, "]") {
+		return 1
+	}
+	return 0
+}
+
+// NamesEntry says whether the line gives a record its name, so that its value tells the record from its siblings.
+func NamesEntry(line string) bool {
+	end := strings.IndexAny(line, ":=")
+	return end > 0 && OneOf(strings.ToLower(strings.Trim(line[:end], `-"' `)), "name id title") && !strings.Contains(line, "(")
+}
+
+// Defines says whether the line starts a function, a class or a type.
+func Defines(line string) bool {
+	head, _, _ := strings.Cut(line, "(")
+	return slices.ContainsFunc(strings.Fields(head), func(word string) bool {
+		return OneOf(word, "def func function fn class struct interface enum type trait impl")
+	})
+}
+
+// IsCondition says whether the line decides when, or how often, the block that it opens is run.
+func IsCondition(line string) bool {
+	return slices.ContainsFunc(Tokens(line), func(token string) bool {
+		return OneOf(token, "if elif else unless while for switch case when match catch except with")
+	})
+}
+
+// OpensArguments says whether the line starts a call whose arguments go on below, and declares nothing.
+func OpensArguments(line string) bool {
+	declares := slices.ContainsFunc(Tokens(line), func(token string) bool { return OneOf(token, declarers) })
+	return !declares && strings.Contains(line, ".") && strings.Count(line, "(") > strings.Count(line, ")")
+}
