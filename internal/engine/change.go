@@ -25,7 +25,12 @@ func newChange(old, updated string) *change {
 	c := &change{old: old, updated: updated, oldLines: strings.Split(old, "\n"), newLines: strings.Split(updated, "\n")}
 	// Lines at either end that are the same byte for byte are context, whatever looks like them in between.
 	ours, theirs, top := c.oldLines, c.newLines, 0
-	for ; len(ours) > 0 && len(theirs) > 0 && ours[0] == theirs[0]; top++ {
+	// What follows the last newline of both is no blank line, and pairs only with its like.
+	last := 0
+	if strings.HasSuffix(old, "\n") && strings.HasSuffix(updated, "\n") {
+		last = 1
+	}
+	for ; len(ours) > last && len(theirs) > last && ours[0] == theirs[0]; top++ {
 		ours, theirs = ours[1:], theirs[1:]
 	}
 	for len(ours) > 0 && len(theirs) > 0 && ours[len(ours)-1] == theirs[len(theirs)-1] {

@@ -44,7 +44,7 @@ const pushReach = 8
 // text, which takes all of the given lines or, with a laying, those that it names.
 func (s *search) echoOf(c *change, lines span, l *laying, kind echoKind) echo {
 	var e echo
-	if l != nil && kind == addedLines {
+	if (l != nil || s.resent) && kind == addedLines {
 		e = s.t.redefinition(c)
 	}
 	for i, h := range c.hunks {
@@ -60,7 +60,7 @@ func (s *search) echoOf(c *change, lines span, l *laying, kind echoKind) echo {
 		} else {
 			// Between distinctive context there is no room either. Only an end of the quote is open.
 			openAbove, openBelow := i == 0 && !c.frames(c.oldLines[:h.a.start], h), i == len(c.hunks)-1 && !c.frames(c.oldLines[h.a.end:], h)
-			if openAbove && (!openBelow || h.a.start < len(c.oldLines)-h.a.end-1 || kind == removedLines) {
+			if openAbove && (!openBelow || h.a.start < len(c.oldLines)-h.a.end-1 || kind == removedLines || s.resent) {
 				spare = s.t.linesFrom(lines.start-1, -1, reach)
 			}
 			if openBelow {

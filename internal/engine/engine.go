@@ -27,6 +27,8 @@ type Change struct {
 	Hunk bool
 	// Named says that something besides the text, such as a line number that fits, names Scope as the place.
 	Named bool
+	// Resent says that other hunks of its patch are applied already, so that even an exact match may have a version of the change beside it.
+	Resent bool
 	// Support is what the rest of its patch says for it.
 	Support Support
 }
@@ -38,7 +40,7 @@ const (
 	// OtherFiles fit, so the author knew the present state of the project.
 	OtherFiles Support = 12
 	// OtherHunks fit this file, above and below as they should.
-	OtherHunks Support = 18
+	OtherHunks Support = 13
 )
 
 // A Match is a place where the old text fits.

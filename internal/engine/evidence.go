@@ -17,6 +17,7 @@ const (
 	lesserLine               // agrees, but is one that a twin would have too: a changed or repeated line, or an import
 	framingLine              // agrees, on the side of the change that has fewer such lines
 	definition               // a unique line names a function, a type or a section
+	outermost                // and that is a function or type at the margin, of which a file can have no twin
 	laterLine                // is there with a slip, or has only gained tokens, as lines do over time
 	misspelt                 // all that differs is a slip in a name, and the file has the quoted spelling nowhere
 	otherCode                // more differs than comments
@@ -35,7 +36,7 @@ const (
 // worth gives each sign its points, and says how often it counts. The points were fitted on hunks of real
 // commits, sent to other versions of their file (to be healed) and to its twins and siblings (to be refused).
 var worth = [signs]struct{ points, most int }{
-	uniqueLine: {4, 8}, lesserLine: {3, 5}, framingLine: {2, 3}, definition: {2, 1}, laterLine: {8, 1}, misspelt: {8, 1},
+	uniqueLine: {4, 8}, lesserLine: {3, 5}, framingLine: {2, 3}, definition: {2, 1}, outermost: {5, 1}, laterLine: {8, 1}, misspelt: {8, 1},
 	otherCode: {-5, 1}, otherLine: {-2, 3}, otherWord: {-7, 2}, skippedCode: {-3, 1}, openEnd: {-3, 2}, otherCloser: {-8, 1}, otherBeside: {-12, 1},
 	otherSummary: {-10, 1}, repeatsNear: {-2, 10}, repeatsFile: {-2, 10},
 }
@@ -141,6 +142,9 @@ func (w *weighing) agree(n int) {
 		}
 		if w.t.lang.Declared(line) != "" && (source.OpensBlock(line) || w.t.lang.SectionLevel(line) > 0) {
 			w.seen[definition]++
+			if source.Depth(w.t.lineText(w.l.at[n])) == 0 && source.Defines(line) && w.t.lang.Wrap != source.WrapProse {
+				w.seen[outermost]++
+			}
 		}
 	}
 }

@@ -29,7 +29,7 @@ const (
 
 func newReindenter(t *Text, f *fit, old, updated *block) reindenter {
 	r := reindenter{pairs: f.indents}
-	if firstIsOff(r.pairs) || len(r.pairs) == 1 && r.pairs[0].line == 0 && onlyFirstIsBare(r.pairs[0], updated) {
+	if firstIsOff(r.pairs) || len(r.pairs) == 1 && r.pairs[0].line == 0 && onlyFirstIsBare(r.pairs[0], updated) && !addsAbove(old.text, updated.text) {
 		r.pairs = r.pairs[1:]
 	}
 	if f.forgave&forgaveUneven == 0 {

@@ -26,8 +26,8 @@ type search struct {
 	wholeLines   bool
 	maxRung      edit.Rung
 	// limited says that the caller gave a scope. The others are as in [Change].
-	limited, named, hunk bool
-	support              Support
+	limited, named, hunk, resent bool
+	support                      Support
 
 	past        History
 	askedLedger bool
@@ -65,7 +65,7 @@ func newSearch(t *Text, c Change, past History) (*search, *edit.Refusal) {
 	t.requests++
 	s := &search{
 		t: t, edit: c.Edit, old: t.spell(c.Old), updated: t.spell(c.New), wholeLines: c.Scope.WholeLines, maxRung: cmp.Or(c.MaxRung, edit.Fuzzy),
-		limited: c.Scope.FirstLine > 0 || c.Scope.LastLine > 0, named: c.Named, support: c.Support, hunk: c.Hunk, past: past,
+		limited: c.Scope.FirstLine > 0 || c.Scope.LastLine > 0, named: c.Named, support: c.Support, hunk: c.Hunk, resent: c.Resent, past: past,
 	}
 	return s, s.narrow(c.Scope)
 }

@@ -104,7 +104,7 @@ func (s *search) siteAt(p place) *site {
 		site.new, site.showsResult = sideAt(around), s.outweighs(around, p, r)
 	}
 	switch {
-	case p.reading == nil:
+	case p.reading == nil && (site.showsResult || !s.resent):
 	case site.showsResult:
 		site.removed = s.t.blankEcho(r.change(), site.new.place)
 	default:
@@ -250,9 +250,7 @@ func (s *search) bestLooseSite() *site {
 		site.new, site.showsResult = result, true
 		site.removed = s.echoOf(back, result.laying.lines(), result.laying, removedLines)
 		_, hazard := s.mergePieces(back, result.laying)
-		line, _ := c.tellingLine()
-		isNews := c.gained() >= distinctAddition && !slices.Contains(mapped(c.oldLines, source.Trim), line)
-		site.resultNamesPlace = hazard != twoSeams && hazard != otherNeighbor && isNews && s.weigh(back, result.laying, nil).points() >= enough && !s.removedStandsElsewhere(c)
+		site.resultNamesPlace = hazard != twoSeams && hazard != otherNeighbor && c.gained() >= distinctAddition && s.weigh(back, result.laying, nil).points() >= enough && !s.removedStandsElsewhere(c)
 	}
 	return site
 }

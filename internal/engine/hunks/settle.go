@@ -102,20 +102,10 @@ func (p *placer) orderOfResend(ordered []*hunk) [][]spot {
 			spots[i] = asResults(h.results)
 		}
 	}
-	if p.Force || !narrow(spots) {
+	if p.Force || !narrow(spots) || !slices.ContainsFunc(ordered, func(h *hunk) bool { return h.surelyApplied() || h.hasOnlyResults() || !h.Changes() }) {
 		return nil
 	}
-	if slices.ContainsFunc(ordered, func(h *hunk) bool { return h.surelyApplied() || h.hasOnlyResults() || !h.Changes() }) {
-		return spots
-	}
-	for i, h := range ordered {
-		if len(h.results) == 0 {
-			return nil
-		}
-		spots[i] = slices.Concat(spots[i][:1], h.spots[:1])
-	}
-	ordered[0].refuse(p.refusalAt(spots[0], edit.Ambiguous, "the results of all hunks stand in order, and their old texts only out of order"))
-	return nil
+	return spots
 }
 
 // narrow cuts each list of spots down to those that some placement in order

@@ -9,7 +9,9 @@ import (
 
 // OpensBlock says whether the line after this one is expected to be a level deeper.
 func OpensBlock(line string) bool {
-	return OneOf(PreviousToken(line, len(line)).Of(line), "{ ( [ : > do then else begin |") ||
+	last := PreviousToken(line, len(line)).Of(line)
+	closesTag := last == ">" && (strings.HasSuffix(Trim(line), "/>") || strings.HasPrefix(line[max(0, strings.LastIndexByte(line, '<')):], "</"))
+	return OneOf(last, "{ ( [ : > do then else begin |") && !closesTag ||
 		OneOf(FirstToken(line), "def class module if unless while for function")
 }
 
@@ -91,7 +93,7 @@ func NamesEntry(line string) bool {
 func Defines(line string) bool {
 	head, _, _ := strings.Cut(line, "(")
 	return slices.ContainsFunc(strings.Fields(head), func(word string) bool {
-		return OneOf(word, "def func function fn class struct interface enum type trait impl")
+		return OneOf(word, "def func function function* fn class struct interface enum type trait impl")
 	})
 }
 

@@ -1,0 +1,79 @@
+package engine
+
+import (
+	"strings"
+
+	"github.com/darn/darn/internal/text/source"
+)
+
+// This file reads an exact match that starts inside a line's indent, or just after it. The later lines of
+// its new text may be at the file's depth, as builtin editors expect, or at the depth of the quote.
+
+// atDepthOf returns the new text with its later lines at the file's depth.
+func (t *Text) atDepthOf(p place, old, updated string) (string, objection) {
+	lines := strings.Split(updated, "\n")
+	if nextText(lines, 1, 1) < 0 || old[0] == '\n' || p.start == 0 || t.lf[p.start-1] == '\n' || !source.StartsLine(t.lf, p.start) ||
+		t.layout().Between(p.start) == source.Literal || source.IsEmpty(lines[0]) {
+		return updated, ""
+	}
+	cut := source.LastLine(t.lf[:p.start])
+	depth, indent := cut+source.IndentOf(old), source.IndentOf(lines[nextText(lines, 1, 1)])
+	switch {
+	case strings.Contains(source.Trim(old), "\n"):
+		if followsCutLine(newChange(old, updated), depth) && !t.lang.Has(source.LazyParagraphs) {
+			return updated, unknownDepth
+		}
+		return updated, ""
+	case t.lang.Has(source.Recipes) && depth == "\t" && strings.HasPrefix(indent, " "):
+		return strings.ReplaceAll(updated, "\n"+indent, "\n\t"), ""
+	}
+	if lacks, why := t.lacksCut(p, old, lines, source.Width(depth)); !lacks {
+		return updated, why
+	}
+	lexed, at := source.Lex(t.lang, updated), len(lines[0])+1
+	for n := 1; n < len(lines); n++ {
+		inString := lexed.Between(at) == source.Literal
+		if at += len(lines[n]) + 1; !source.IsEmpty(lines[n]) && !inString {
+			lines[n] = cut + lines[n]
+		}
+	}
+	return strings.Join(lines, "\n"), ""
+}
+
+// lacksCut says whether the later of the new lines lack the indent that the one old line, which the file has at the given depth, lacks.
+func (t *Text) lacksCut(p place, old string, lines []string, depth int) (bool, objection) {
+	second := nextText(lines, 1, 1)
+	next := source.Trim(lines[second])
+	step, shallow := source.Depth(lines[second])-source.Depth(lines[0]), depth-source.Depth(lines[second])
+	switch {
+	case addsAbove(old, strings.Join(lines, "\n")):
+		return true, ""
+	case source.OpensBlock(lines[0]) && step > 0 && shallow >= 0 && !source.Closes(next):
+		// A body is deeper than its opener. In YAML, a list or the next key may be level with it.
+		return shallow > 0 || !t.lang.Has(source.BlockScalars), ""
+	case shallow <= 0 || step != 0 || source.Closes(next):
+		return false, ""
+	case t.lang.Has(source.BlockScalars):
+		// The file may have such a key at the very depth at which it was sent.
+		if key, _, _ := strings.Cut(lines[second], ":"); t.holds("\n"+key+":") || strings.HasPrefix(t.lf, key+":") {
+			return false, unknownDepth
+		}
+	case t.lang.Has(source.FreeIndent) && t.lang.Spacing == source.SpacingFree && second > 1:
+		// Where the block goes on below, only a bracket could have ended it.
+		below := source.SkipBlank(t.lf, p.end)
+		return below < len(t.lf) && (source.Depth(source.LastLine(t.lf[:below])) >= depth || source.Ends(t.lineText(t.lineAt(below)))), ""
+	}
+	if second == 1 && (!t.lang.Has(source.Recipes|source.LazyParagraphs) || t.layout().Between(p.start) == source.Fenced) {
+		return true, ""
+	}
+	// After a blank line, a definition starts anew. For anything else there are two readings.
+	if source.OpensBlock(next) || t.lang.IsRemark(next) || next[0] == '@' || t.lang.Wrap != source.WrapInBrackets {
+		return false, ""
+	}
+	return false, unknownDepth
+}
+
+// addsAbove says whether the new text ends with the one old line, as it is quoted. That stays at its depth, and shows how the others are meant.
+func addsAbove(old, updated string) bool {
+	return strings.HasSuffix(updated, "\n"+old) && !strings.HasPrefix(updated, old)
+}
