@@ -62,18 +62,12 @@ func (t *Text) following(offset int) string {
 	return t.lf[offset:max(end, min(int(t.layout().At(end).End), end+maxWrapped))]
 }
 
-// outerDepths returns the depths of the offset's line and of the blocks around it, as far as they start within reach.
-func (t *Text) outerDepths(offset int) []int {
-	const reach = 5000
-	var depths []int
-	line, least := t.lineAt(offset), len(t.lf)*source.TabWidth
-	for n := line; n >= max(0, line-reach) && least > 0; n-- {
+// outerDepths returns the depths of the offset's line and of the blocks around it.
+func (t *Text) outerDepths(offset int) (depths []int) {
+	for _, n := range append(t.openers(t.lineAt(offset)), t.lineAt(offset)) {
+		// The keys of a YAML list item line up after its dash.
 		text := t.lineText(n)
-		start := t.line(n).start + len(source.IndentOf(text))
-		if depth := source.Depth(text); depth < least && !source.IsEmpty(text) && !t.layout().At(start).Class.IsComment() && !continuesStatement(t.lang, t.lf, t.layout(), start) {
-			// The keys of a YAML list item line up after its dash.
-			depths, least = append(depths, depth, source.Width(text[:len(text)-len(strings.TrimLeft(text, " \t-"))])), depth
-		}
+		depths = append(depths, source.Depth(text), source.Width(text[:len(text)-len(strings.TrimLeft(text, " \t-"))]))
 	}
 	return depths
 }
