@@ -60,7 +60,7 @@ func (s *search) difference(old string, lines span) string {
 }
 
 func withText(lines []string) []string {
-	return slices.DeleteFunc(slices.Clone(lines), func(line string) bool { return source.IsEmpty(line) })
+	return slices.DeleteFunc(slices.Clone(lines), source.IsEmpty)
 }
 
 // showPair shows two versions of a line, whole unless they are very long. Blanks are spelled out where they differ.

@@ -27,7 +27,7 @@ type Change struct {
 	Hunk bool
 	// Named says that something besides the text, such as a line number that fits, names Scope as the place.
 	Named bool
-	// Resent says that other hunks of its patch are applied already, so that even an exact match may have a version of the change beside it.
+	// Resent says that other changes of its request are applied already, so that even an exact match may have a version of the change beside it.
 	Resent bool
 	// Support is what the rest of its patch says for it.
 	Support Support

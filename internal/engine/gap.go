@@ -6,96 +6,117 @@ import (
 	"github.com/darn/darn/internal/text/source"
 )
 
-// gapFits grades the whitespace in front of token i, which the file has at tok,
-// and says whether it may differ as it does.
-func (a *aligner) gapFits(i int, tok span) bool {
-	if a.last < 0 {
-		return a.lead(tok)
-	}
-	ours, theirs := a.block.between(a.last, i).of(a.block.text), a.t.lf[a.at:tok.start]
-	oursBreaks, theirsBreaks := strings.Contains(ours, "\n"), strings.Contains(theirs, "\n")
-	bare := source.IsEmpty(ours) && source.IsEmpty(theirs)
-	switch {
-	case a.t.lang.Wrap == source.WrapInBrackets && (oursBreaks || theirsBreaks) && !a.statementsAgree(ours, theirs, tok):
-		return false
-	case !bare && strings.Contains(ours+theirs, ",") && strings.Contains(ours+theirs, ";"):
-		return false // each may be optional, but neither stands for the other
-	case oursBreaks && theirsBreaks && bare:
-		a.gradeLineEnds(ours[:len(ours)-len(source.LastLine(ours))], theirs[:len(theirs)-len(source.LastLine(theirs))], i, a.at)
-		a.noteIndent(i, tok)
-	case oursBreaks && theirsBreaks:
-		if a.block.breaksBefore(i) && source.StartsLine(a.t.lf, tok.start) {
-			a.noteIndent(i, tok)
-		}
-		if a.joinsOnlyOne(ours, theirs) {
-			return false
-		}
-		// A leader that only one side has makes a comment or quotation of what is not one in the other.
-		commented := a.t.layout().At(a.at-1).Class == source.LineComment || a.t.layout().At(tok.start).Class == source.LineComment
-		return !commented && a.t.lang.Wrap != source.WrapProse || source.Trim(source.LastLine(ours)) == source.Trim(source.LastLine(theirs))
-	case ours == theirs:
-	case oursBreaks || theirsBreaks:
-		a.forgave |= forgaveWrapping
-		return a.mayWrap(i, tok, ours+theirs)
-	case strings.ContainsFunc(ours, source.IsPrivate) && strings.ContainsFunc(theirs, source.IsPrivate):
-		return false // a glyph may be left out, but another one is another text
-	case source.Canon(ours) == source.Canon(theirs), bare && a.besideIdeograph(tok, ours+theirs):
-		a.forgave |= forgaveUnicode
-	default:
-		a.forgave |= forgaveSpacing
-		if bare {
-			return a.maySpace(tok, ours, theirs)
-		}
-		// Without a line break, a leader that only one side has makes another kind of comment.
-		return a.t.layout().Between(tok.start) != source.LineComment
-	}
-	return true
+// A gap is what stands between two tokens: blanks, and perhaps optional punctuation.
+//
+// One that breaks is punctuation, trailing whitespace, a newline, blank lines,
+// and the next line's indent. At the start of a block whose first token starts
+// a line, it breaks without a newline of its own.
+type gap struct {
+	text   string
+	at     int // where text starts in what it is cut from
+	breaks bool
+	// The offsets in text of the trailing whitespace, the newline, the blank lines and the indent.
+	trailAt, newlineAt, blanksAt, indentAt int
+	// token is the token after the gap, and line the line before it. Both are only set for an edit's gaps.
+	token, line int
 }
 
-// statementsAgree says whether a statement of Python ends in both gaps in front of tok or in
-// neither, given the parentheses and backslashes that only one text has.
-func (a *aligner) statementsAgree(ours, theirs string, tok span) bool {
-	layout := a.t.layout()
-	if layout.Between(tok.start) != source.Code {
-		return true
+func cutGap(src string, bytes span, opensLine bool) gap {
+	g := gap{text: bytes.of(src), at: bytes.start}
+	g.trailAt = source.SkipBlankBack(g.text, len(g.text))
+	if i := strings.IndexByte(g.text[g.trailAt:], '\n'); i >= 0 {
+		g.breaks, g.newlineAt = true, g.trailAt+i
+		g.blanksAt, g.indentAt = g.newlineAt+1, len(g.text)-len(source.LastLine(g.text))
 	}
-	ends := func(gap string, inBrackets bool) bool {
-		above := strings.TrimSuffix(gap, source.LastLine(gap))
-		return above != "" && !strings.HasSuffix(above, "\\\n") && !inBrackets
+	if opensLine {
+		g.breaks, g.trailAt, g.newlineAt, g.blanksAt = true, 0, 0, 0
 	}
-	newline := a.at + strings.LastIndexByte(theirs, '\n')
-	around := layout.Brackets(a.at)
-	shared := a.opened > 0 || around.OpenAt(a.at) && int(around.Start) < a.tokens[0].start
-	own := strings.Contains(source.LastLine(ours), ")") || len(a.blockClosers) > 0 && !strings.Contains(source.LastLine(ours), "(")
-	return ends(ours, shared || own) == ends(theirs, layout.InBrackets(newline))
+	return g
 }
 
-// joinsOnlyOne says whether a backslash continues a line of code in one gap, and the other ends it.
-func (a *aligner) joinsOnlyOne(ours, theirs string) bool {
-	layout := a.t.layout()
-	return strings.Contains(ours, `\`) != strings.Contains(theirs, `\`) && layout.Between(a.at) == source.Code &&
-		!layout.InBrackets(a.at) && !strings.ContainsAny(ours+theirs, "()") && len(a.blockClosers) == 0
+func (g gap) punctuation() string { return g.text[:g.trailAt] }
+func (g gap) trail() string       { return g.text[g.trailAt:g.newlineAt] }
+func (g gap) blanks() string      { return g.text[g.blanksAt:g.indentAt] }
+func (g gap) blankLines() int     { return strings.Count(g.blanks(), "\n") }
+func (g gap) indent() string      { return g.text[g.indentAt:] }
+
+// part returns where a part of the gap's text stands in its source.
+func (g gap) part(start, end int) span { return span{g.at + start, g.at + end} }
+
+// endLine makes a gap that stops at the end of a line break there, without a newline of its own.
+func (g *gap) endLine() {
+	g.breaks, g.newlineAt, g.blanksAt, g.indentAt = true, len(g.text), len(g.text), len(g.text)
 }
 
-// gradeLineEnds compares the trailing whitespace and blank lines in front of
-// token i. The file has them at the offset.
-func (a *aligner) gradeLineEnds(ours, theirs string, i, offset int) {
-	if ours == theirs {
-		return
+// blankPart returns where some of the gap's blank lines stand in its source.
+func (g gap) blankPart(from, to int) span {
+	lines := strings.SplitAfter(g.blanks(), "\n")
+	start := g.blanksAt + len(strings.Join(lines[:from], ""))
+	return g.part(start, start+len(strings.Join(lines[from:to], "")))
+}
+
+// alike says whether two gaps of an edit play the same part.
+func (g gap) alike(o gap) bool { return g.text == o.text || g.breaks && o.breaks }
+
+// A base is a gap of the old text with the file's gap at the same place.
+type base struct {
+	old, file gap
+	// hasBlanks and hasIndent say which parts of a gap that breaks are still to be given out.
+	hasBlanks, hasIndent bool
+}
+
+// withoutTrail returns the base without the file's optional punctuation.
+func (b *base) withoutTrail() *base {
+	if source.IsEmpty(b.file.text) {
+		return b
 	}
-	switch {
-	case source.Canon(ours) == source.Canon(theirs):
-		a.forgave |= forgaveUnicode
-		return
-	case strings.Count(ours, "\n") == strings.Count(theirs, "\n"):
-		a.forgave |= forgaveTrailing
-	default:
-		a.forgave |= forgaveBlankLines
+	if !b.file.breaks {
+		return nil
 	}
-	if c := a.t.layout().Between(offset); c == source.Literal || c == source.Scalar {
-		first := a.block.lines[max(0, i-1)]
-		for line := first; line < first+max(1, strings.Count(ours, "\n")); line++ {
-			a.frozen = append(a.frozen, line)
-		}
+	bare := *b
+	bare.file = cutGap(b.file.text, span{b.file.trailAt, len(b.file.text)}, false)
+	bare.file.at += b.file.at
+	return &bare
+}
+
+func (b *base) ifBreaks() *base {
+	if b == nil || !b.old.breaks || !b.file.breaks {
+		return nil
 	}
+	return b
+}
+
+func (b *base) hasUnquotedBlanks() bool {
+	return b.ifBreaks() != nil && b.old.blankLines() == 0 && b.file.blankLines() > 0
+}
+
+func (b *base) hasAll(blanks string) bool { return b != nil && b.hasBlanks && b.old.blanks() == blanks }
+
+// leadingBlanks returns the file's lines for the blank lines with which both the base and the given ones start, and the rest of those.
+func (b *base) leadingBlanks(blanks string) (span, string) {
+	if b == nil || !b.hasBlanks {
+		return span{}, blanks
+	}
+	if rest, all := strings.CutPrefix(blanks, b.old.blanks()); all && b.old.blanks() != "" {
+		return b.file.blankPart(0, b.file.blankLines()), rest
+	}
+	if b.file.blankLines() == b.old.blankLines() && strings.HasPrefix(b.old.blanks(), blanks) {
+		return b.file.blankPart(0, strings.Count(blanks, "\n")), ""
+	}
+	return span{}, blanks
+}
+
+// trailingBlanks is leadingBlanks from the other end.
+func (b *base) trailingBlanks(blanks string) (span, string) {
+	if b == nil || !b.hasBlanks {
+		return span{}, blanks
+	}
+	all := b.file.blankLines()
+	if ours := b.old.blanks(); ours != "" && strings.HasSuffix("\n"+blanks, "\n"+ours) {
+		return b.file.blankPart(0, all), strings.TrimSuffix(blanks, ours)
+	}
+	if all == b.old.blankLines() && strings.HasSuffix("\n"+b.old.blanks(), "\n"+blanks) {
+		return b.file.blankPart(all-strings.Count(blanks, "\n"), all), ""
+	}
+	return span{}, blanks
 }

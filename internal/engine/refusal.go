@@ -125,6 +125,9 @@ func (s *search) refusal(at *site, ruled ruling, why objection) *edit.Refusal {
 			refusal.Next = s.say(confirm)
 		}
 	}
+	if s.resent && at.old.stands == byteForByte {
+		refusal.Next = SendAlone
+	}
 	refusal.Candidates = s.t.candidates(places[:min(len(places), maxCandidates)], old)
 	return refusal
 }
@@ -165,6 +168,9 @@ func (s *search) suggest(at *site) *edit.Pair {
 	}
 	return &pair
 }
+
+// SendAlone is the way on for a change that is in doubt only because others of its request are applied.
+const SendAlone = "Other changes of this request are applied already, and this one may be too. If it is not, send the request again without those."
 
 const (
 	resend      = "Send the edit again with old_string quoted from the candidate, keeping in new_string what the file has gained."

@@ -56,8 +56,12 @@ func (s *search) outweighs(result, old place, r *reading) bool {
 	}
 	head, tail, _ := strings.Cut(newSkeleton(r.updated).Text, newSkeleton(r.old).Text)
 	withinLine := strings.Count(source.Trim(r.old), "\n") == strings.Count(source.Trim(r.updated), "\n")
-	// Nobody means "pub pub" or x = 100 for x = 10, however short the word.
-	return hasWords(head+tail, 1) && (withinLine || c.growth() >= distinctAddition) || result.rung() < old.rung()
+	// Nobody means "pub pub", x = 100 for x = 10, a name twice in a list or a second comma, however short those are.
+	added := source.Trim(strings.Replace(r.updated, source.Trim(r.old), "", 1))
+	item := strings.Trim(added, `"',`)
+	isItem := item != "" && source.FirstToken(item) == item && isName(item) && item[0] > '9' && !source.Ends(added)
+	isMark := source.OneOf(added, ", ; # //") && result.forgave&forgaveOptional == 0
+	return hasWords(head+tail, 1) && (withinLine || isItem || c.growth() >= distinctAddition) || isMark || result.rung() < old.rung()
 }
 
 // onlyResult returns the site of the new text if the places of the old one are only what an

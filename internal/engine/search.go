@@ -65,7 +65,7 @@ func newSearch(t *Text, c Change, past History) (*search, *edit.Refusal) {
 	t.requests++
 	s := &search{
 		t: t, edit: c.Edit, old: t.spell(c.Old), updated: t.spell(c.New), wholeLines: c.Scope.WholeLines, maxRung: cmp.Or(c.MaxRung, edit.Fuzzy),
-		limited: c.Scope.FirstLine > 0 || c.Scope.LastLine > 0, named: c.Named, support: c.Support, hunk: c.Hunk, resent: c.Resent, past: past,
+		limited: c.Scope.FirstLine > 0 || c.Scope.LastLine > 0, named: c.Named, support: c.Support, hunk: c.Hunk, resent: c.Resent && !c.Force && !c.ReplaceAll, past: past,
 	}
 	return s, s.narrow(c.Scope)
 }

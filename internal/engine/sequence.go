@@ -45,6 +45,21 @@ type ownedSplice struct {
 // The cost is linear in the changes that do not depend on each other, as those
 // are decided in one text. Each change that needs an earlier one costs a pass over the text.
 func ResolveAll(t *Text, changes []Change, past History) ([]edit.Splice, []Outcome) {
+	splices, outcomes := resolveInOrder(t, changes, past)
+	for i, c := range changes {
+		// If one of them stood in the file before, the others may have been sent before too.
+		if len(splices) > 0 && outcomes[i].AlreadyApplied && c.Old != c.New {
+			changes = slices.Clone(changes)
+			for n := range changes {
+				changes[n].Resent = true
+			}
+			return resolveInOrder(t, changes, past)
+		}
+	}
+	return splices, outcomes
+}
+
+func resolveInOrder(t *Text, changes []Change, past History) ([]edit.Splice, []Outcome) {
 	q := &sequence{first: t, now: t, changes: changes, past: past}
 	outcomes, size := make([]Outcome, 0, len(changes)), len(changes)
 	for len(outcomes) < len(changes) {

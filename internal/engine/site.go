@@ -123,24 +123,24 @@ func sideAt(p place) side {
 	return side{stands: inLayout, place: p}
 }
 
-// betterResult returns a site if the new text stands on a better rung than the old one does anywhere.
-// An earlier sending has made it, or one of the two is a twin.
+// betterResult returns a site if the new text stands on a better rung than the old one does anywhere, or on as good
+// a one in a request that is partly applied. An earlier sending has made it, or one of the two is a twin.
 func (s *search) betterResult(places []place, trail *trail) *site {
 	old := places[0]
-	if old.reading == nil || s.edit.Force || s.edit.ReplaceAll || s.edit.Occurrence > 0 || s.named || trail != nil && trail.leadsTo(old) {
+	if old.reading == nil && !s.resent || s.edit.Force || s.edit.ReplaceAll || s.edit.Occurrence > 0 || s.named || trail != nil && trail.leadsTo(old) {
 		return nil
 	}
 	// What is left of a removal at the end of a quote is only its context, and stands inside the old text anyway.
-	r, c := old.reading, old.reading.change()
+	r, c := s.readingAt(old), s.readingAt(old).change()
 	isContext := strings.Contains(r.old, r.updated)
 	results := slices.DeleteFunc(s.results(r), func(n place) bool {
-		return n.rung() >= old.rung() || slices.ContainsFunc(places, func(p place) bool { return n.contains(s.t.inner(p.span)) || isContext && n.overlaps(p.span) })
+		return n.rung() > old.rung() || n.rung() == old.rung() && (!s.resent || isContext) || slices.ContainsFunc(places, func(p place) bool { return n.contains(s.t.inner(p.span)) || isContext && n.overlaps(p.span) })
 	})
 	if len(results) == 0 {
 		return nil
 	}
 	result := s.resultSite(r, results)
-	if result.resultNamesPlace && c.contextWeight() >= distinctText && c.gained() > 0 && result.rival == nil {
+	if result.resultNamesPlace && c.contextWeight() >= distinctText && c.gained() > 0 && result.rival == nil && result.new.rung() < old.rung() {
 		return result
 	}
 	if !result.resultNamesPlace && result.rival == nil {

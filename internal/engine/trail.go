@@ -170,10 +170,7 @@ func (t *trail) lay(c *change) (l *laying, whole bool) {
 		for along(framed.end) {
 			framed.end++
 		}
-		// In another block, lines without their neighbors, or one at another depth, are more likely a new twin than the old ones moved.
-		lines, short := span{first + framed.start, first + framed.end}, weight(strings.Join(c.oldLines[framed.start:framed.end], "")) < 2*distinctText
-		alone := c.contextLines() > 0 && !hasWords(strings.Join(slices.Concat(c.oldLines[framed.start:core.start], c.oldLines[core.end:framed.end]), ""), 1)
-		if !t.sameBlock(lines, shift) && (alone || short && !t.sameDepth(lines, shift)) || alone && t.hasPassed(lines, shift) {
+		if t.mayBeNewTwin(c, framed, core, shift) {
 			return l, false
 		}
 		for n := framed.start; n < framed.end; n++ {
@@ -189,6 +186,15 @@ func (t *trail) lay(c *change) (l *laying, whole bool) {
 		}
 	}
 	return l, slices.IsSorted(slices.DeleteFunc(slices.Clone(l.at), func(at int) bool { return at < 0 }))
+}
+
+// mayBeNewTwin says whether the framed lines of the quote, which the shift carries with the changed ones among them, are more likely a
+// copy than the old ones moved: they lie in another block without their neighbors or at another depth, or have passed their context.
+func (t *trail) mayBeNewTwin(c *change, framed, changed span, shift int) bool {
+	lines := span{t.lines.start + framed.start, t.lines.start + framed.end}
+	short := weight(strings.Join(c.oldLines[framed.start:framed.end], "")) < 2*distinctText
+	alone := c.contextLines() > 0 && !hasWords(strings.Join(slices.Concat(c.oldLines[framed.start:changed.start], c.oldLines[changed.end:framed.end]), ""), 1)
+	return !t.sameBlock(lines, shift) && (alone || short && !t.sameDepth(lines, shift)) || alone && t.hasPassed(lines, shift)
 }
 
 // hasPassed says whether the lines of a run, which the shift carries, have been moved past a line of their context.

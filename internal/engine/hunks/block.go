@@ -40,7 +40,7 @@ func continuesBlock(opener, line string, braced bool) bool {
 	switch first, _, _ := strings.Cut(line, " "); {
 	case line == "{", first == "where", first == "rescue", first == "ensure":
 		return true
-	case line[0] == ')' || line[0] == ']': // the end of a long signature
+	case line[0] == ')' || line[0] == ']' || line[0] == '}': // the end of a long signature, or the next clause
 		return strings.HasSuffix(line, "{") || strings.HasSuffix(line, ":")
 	case first == "-": // the items under a key in YAML
 		return strings.HasSuffix(opener, ":")

@@ -5,7 +5,6 @@ import (
 
 	"github.com/darn/darn/edit"
 	"github.com/darn/darn/internal/engine"
-	"github.com/darn/darn/patchfmt"
 )
 
 func (h *hunk) sure() bool { return h.placed() && h.refusal == nil && h.mayBeDone() == nil }
@@ -109,42 +108,6 @@ func (p *placer) doubtMovedLines() {
 	for _, h := range p.hunks {
 		if h.surelyPending() && h.newSize == 0 && added.admits(h.spots[0].span) {
 			h.spots = []spot{exactSpot(h.spots[0].start, 0, true)}
-		}
-	}
-}
-
-// doubtTwins refuses what may be the twin of a hunk's place. A patch that is sent again finds the twins of the lines
-// that it has changed, and one whose target is gone may find a twin of its result.
-func (p *placer) doubtTwins() {
-	if p.base != nil || p.Force || p.fresh {
-		return
-	}
-	sure := slices.DeleteFunc(slices.Clone(p.hunks), func(h *hunk) bool { return !h.sure() || h.keepsText() || h.appends() || h.spots[0].start == 0 })
-	someApplied, somePending := slices.ContainsFunc(sure, (*hunk).surelyApplied), slices.ContainsFunc(sure, (*hunk).surelyPending)
-	allStand := len(sure) > 1 && !slices.ContainsFunc(sure, func(h *hunk) bool { return h.surelyPending() && len(h.results) == 0 })
-	spots := make([]spot, len(sure))
-	for i, h := range sure {
-		spots[i] = h.spots[0]
-	}
-	for i, h := range sure {
-		s := spots[i]
-		astray := i > 0 && s.start < spots[i-1].start || i+1 < len(sure) && s.start > spots[i+1].start
-		if someApplied && !s.applied && h.oldSize > 0 && !inSequence(p.Format) {
-			c := p.change(h, s.span)
-			c.Named, c.Resent = true, true
-			if v := engine.Decide(p.engine, c, p.History); v.Refusal != nil && s.rung < edit.Fuzzy {
-				h.refuse(v.Refusal)
-				continue
-			}
-		}
-		switch {
-		case s.applied && astray && somePending && !inSequence(p.Format):
-			h.refuse(p.refusalAt(h.spots, edit.NoMatch, "its old text is not in the file, and its result stands only out of the order of the hunks"))
-		case s.applied || s.start == h.hint:
-		case len(h.results) > 0 && (someApplied || allStand || astray):
-			h.refuse(p.refusalAt([]spot{h.results[0], s}, edit.Ambiguous, "its result stands at line %d, so the patch may be applied, and line %d a twin", h.results[0].start, s.start))
-		case someApplied && h.onlyTrims() && (s.rung == edit.Fuzzy || !distinctive(h.only(patchfmt.Removed))):
-			h.refuse(p.refusalAt(h.spots, edit.Ambiguous, "other hunks are applied already, and the lines to remove may be twins of those that are gone"))
 		}
 	}
 }

@@ -45,7 +45,7 @@ func (p *placer) searchByHeaders(h *hunk) finding {
 
 // beyondHeader returns the place of a hunk that stands exactly and once, below
 // its header's block. To Codex a header only means "after this line". But in
-// a block of the header's own kind, the hunk is a twin in the wrong function.
+// a block of the header's own kind, whose opener it does not quote, the hunk is a twin in the wrong function.
 func (p *placer) beyondHeader(h *hunk, under *section) (spot, bool) {
 	found, header := p.lookup(h.old, edit.Exact, p.all()), p.line(under.lines[0])
 	if len(found) != 1 || found[0].start <= under.lines[0] || p.lang.SectionLevel(header) > 0 {
@@ -54,7 +54,7 @@ func (p *placer) beyondHeader(h *hunk, under *section) (spot, bool) {
 	depth := len(p.raw)
 	for n := min(found[0].start+h.lead, found[0].end-1); n > under.lines[0]; n-- {
 		if line := p.line(n); !source.IsEmpty(line) && !p.isQuoted(n) && source.Depth(line) < depth && !source.Ends(strings.TrimSpace(line)) {
-			if _, opens := p.blockEnd(n); opens && kindOf(line) == kindOf(header) {
+			if _, opens := p.blockEnd(n); opens && kindOf(line) == kindOf(header) && n < found[0].start {
 				return spot{}, false
 			}
 			depth = source.Depth(line)
