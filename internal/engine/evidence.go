@@ -169,7 +169,10 @@ func (w *weighing) differ(n int, code, theirs string) {
 	case !alike || shared < len(now) && !words:
 		w.seen[otherLine]++
 	}
-	if variance == slip && max(len(code)-len(theirs), len(theirs)-len(code)) < sharedName && slices.ContainsFunc(ours, func(name string) bool { return isName(name) && !w.t.hasWord(name, span{0, len(w.t.lineStarts())}) }) {
+	isUnknown := func(name string) bool {
+		return isName(name) && !slices.Contains(now, name) && !w.t.hasWord(name, span{0, len(w.t.lineStarts())})
+	}
+	if variance == slip && max(len(code)-len(theirs), len(theirs)-len(code)) < sharedName && slices.ContainsFunc(ours, isUnknown) {
 		w.seen[misspelt]++
 	}
 	if w.seen[otherCode]++; variance != slip && w.c.changed().start-1 <= n && n <= w.c.changed().end {

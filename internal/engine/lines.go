@@ -54,7 +54,7 @@ func (t *Text) repeatedTenths(lines []int) int {
 
 // hasWord says whether the name stands in the given lines, and not only inside longer ones.
 func (t *Text) hasWord(name string, lines span) bool {
-	for at := range t.occurrences(name, t.bytesOf(lines), commonClue) {
+	for at := range t.occurrences(name, t.bytesOf(lines), maxPlaces) {
 		if !source.SplitsWord(t.lf, at) && !source.SplitsWord(t.lf, at+len(name)) {
 			return true
 		}

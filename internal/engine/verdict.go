@@ -11,7 +11,9 @@ package engine
 // decides, so that a looser fit never breaks a tie between better ones:
 //
 //  1. The old text stands byte for byte. This is what every editor accepts, so it
-//     is written as it is, unless it has been made already.
+//     is written as it is, unless it has been made already. It loses that right if
+//     history had to choose it among twins, or if its request is partly applied:
+//     then a version of its added lines beside it is enough to refuse.
 //  2. It stands in another layout: other indents, wrapping or quotes. Every token
 //     agrees, so the doubt is only whether this is a twin of the place meant.
 //  3. Only the changed lines stand, or only the new text does. The context is then
