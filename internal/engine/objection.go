@@ -13,7 +13,7 @@ type objection string
 const (
 	inString      objection = "it changes a line whose spacing inside a string differs from the file's"
 	twoSeams      objection = "the file has more lines where the added ones go, so they could go in two places"
-	strayBlanks   objection = "the file has blank lines after those that are removed or moved, which may go with them or stay"
+	strayBlanks   objection = "the file has blank lines beside those that are removed or moved, which may go with them or stay"
 	leftOfEdge    objection = "an added line would be left of the margin"
 	disabled      objection = "the file has its first line commented out"
 	midLine       objection = "the file's line goes on where the quote starts or stops"
