@@ -175,9 +175,12 @@ func (s *search) listen(e *echo, c *change, ours []*linePrint, spare []int, insi
 	}
 }
 
-// tellsAlone says whether one line that echoes is enough. It must stand once in the file, and so be no boilerplate, and be
-// one that is to go, or lie among the quoted lines, or open what is added and declare it.
+// tellsAlone says whether one line that echoes is enough. An import is. Any other must stand once in the file, and so be no
+// boilerplate, and be one that is to go, or lie among the quoted lines, or open what is added and declare it.
 func (s *search) tellsAlone(p, q *linePrint, first bool, inside span, kind echoKind) bool {
+	if kind == addedLines && p.text == q.text && source.Imports(p.text) && !source.OpensBlock(p.text) {
+		return true
+	}
 	if !hasWords(p.key, 2*distinctLine) || s.t.copiesOf(q.text).count > 1 {
 		return false
 	}

@@ -101,6 +101,16 @@ func TestALineThatWasMovedPastItsContextIsNotRemovedThere(t *testing.T) {
 	}
 }
 
+func TestALineThatWasChangedIsNotFollowedToItsCopy(t *testing.T) {
+	const rest = "\nlimit = 90\nspeed = 2\n\n"
+	base := "import hinge\n\nfilters = None\n" + rest + north + south
+	now := "import latch\n\nfilters = default_list()\n" + rest + "filters = None\n\n" + north + south
+	e := edit.Edit{Old: "import hinge\n\nfilters = None\n", New: "import hinge\n\nfilters = default_list()\n"}
+	if got := outcome(t, now, e, Known{{Text: base, Name: "the version that was read", Seen: true}}); got != "no_match" && got != "already_applied" {
+		t.Errorf("got %q", got)
+	}
+}
+
 func TestAPlaceIsFollowedUnderAChangedSignature(t *testing.T) {
 	const body = "    gate.unlock(key)\n    gate.swing(90)\n"
 	rest := "\n\ndef east(gate):\n" + body + "\n\n" + west + "\n\ndef report(gates):\n    print(len(gates))\n"

@@ -89,7 +89,7 @@ func (s *search) sites() ([]*site, *edit.Refusal) {
 		}
 		// The twin that history tells from the place may have come in with the change itself.
 		if twins && sites[i].history.isThePlace && !sites[i].showsResult {
-			sites[i].added = trail.echoOf(s.readingAt(p).change())
+			sites[i].added = trail.echoOf(s.readingAt(p).change(), false)
 		}
 		sites[i] = s.withLedger(sites[i])
 	}
