@@ -152,7 +152,7 @@ func (s *search) listen(e *echo, c *change, ours []*linePrint, spare []int, insi
 		theirs[i].line = n
 	}
 	total, heard, line, telling := 0, 0, 0, false
-	for _, p := range ours {
+	for n, p := range ours {
 		total += len(p.key)
 		i := slices.IndexFunc(theirs, func(q *linePrint) bool { return q.key == p.key })
 		if i < 0 {
@@ -166,7 +166,9 @@ func (s *search) listen(e *echo, c *change, ours []*linePrint, spare []int, insi
 		if heard == 0 {
 			line = theirs[i].line
 		}
-		telling = telling || s.tellsAlone(p, theirs[i], p == ours[0], inside, kind)
+		// Two long lines that open the run, and stand together, are no chance either.
+		opens := n == 1 && heard > 0 && theirs[i].line == line+1 && theirs[i].key == p.key && total >= 3*distinctText && kind == addedLines
+		telling = telling || opens || s.tellsAlone(p, theirs[i], n == 0, inside, kind)
 		heard, theirs = heard+len(p.key), slices.Delete(theirs, i, i+1)
 	}
 	most := 2*heard > total && (kind == removedLines || heard >= distinctLine && 3*heard > c.freshWeight())
