@@ -25,10 +25,8 @@ const (
 type linePrint struct {
 	line      int
 	text, key string
-	// isEllipsis says that the line stands for lines that the quote leaves out, and elides that such a line follows it.
-	isEllipsis, elides bool
-	bits               [16]uint64
-	set                int
+	bits      [16]uint64
+	set       int
 }
 
 func newPrint(line string) *linePrint {
@@ -55,6 +53,10 @@ func printsOf(lines span, text func(int) string) []*linePrint {
 		}
 	}
 	return prints
+}
+
+func printsOfLines(lines []string) []*linePrint {
+	return printsOf(span{0, len(lines)}, func(n int) string { return lines[n] })
 }
 
 // similarity runs from 0 to 1, which only equal lines reach.
@@ -89,9 +91,6 @@ func (p *linePrint) similarityAtEnd(q *linePrint) float64 {
 // compareLines pairs the old text's lines with the file's, in order, so that most is alike.
 func compareLines(ours, theirs []*linePrint) likeness {
 	similarity := func(l link) float64 {
-		if ours[l.a].isEllipsis && ours[l.a].key != theirs[l.b].key {
-			return 0
-		}
 		if (l.a == 0 || l.a == len(ours)-1) && ours[l.a].key != theirs[l.b].key {
 			return (1 - lead) * ours[l.a].similarityAtEnd(theirs[l.b])
 		}
@@ -111,7 +110,7 @@ func compareLines(ours, theirs []*linePrint) likeness {
 	like.lines = span{like.paired.start - (ours[first.a].line - ours[0].line), like.paired.end + ours[len(ours)-1].line - ours[last.a].line}
 	total := 0.0
 	for i, l := range links[1:] {
-		total += float64(l.b-links[i].b-1) * ours[links[i].a].skipCost()
+		total += float64(l.b-links[i].b-1) * skipCost
 	}
 	for _, p := range ours {
 		total += float64(len(p.key))
@@ -141,7 +140,7 @@ func bestChain(ours []*linePrint, theirs int, similarity func(link) float64) []l
 	best := link{}
 	for i := 1; i <= len(ours); i++ {
 		for j := 1; j <= theirs; j++ {
-			score := max(0, scores[(i-1)*columns+j], scores[i*columns+j-1]-ours[i-1].skipCost())
+			score := max(0, scores[(i-1)*columns+j], scores[i*columns+j-1]-skipCost)
 			if alike := similarity(link{i - 1, j - 1}); alike >= leastSimilarity {
 				score = max(score, scores[(i-1)*columns+j-1]+alike*float64(len(ours[i-1].key)))
 			}
@@ -155,7 +154,7 @@ func bestChain(ours []*linePrint, theirs int, similarity func(link) float64) []l
 		switch scores[i*columns+j] {
 		case scores[(i-1)*columns+j]:
 			i--
-		case scores[i*columns+j-1] - ours[i-1].skipCost():
+		case scores[i*columns+j-1] - skipCost:
 			j--
 		default:
 			i, j = i-1, j-1
@@ -164,12 +163,4 @@ func bestChain(ours []*linePrint, theirs int, similarity func(link) float64) []l
 	}
 	slices.Reverse(chain)
 	return chain
-}
-
-// skipCost returns what each line of the file costs that the quote skips after this one.
-func (p *linePrint) skipCost() float64 {
-	if p.elides || p.isEllipsis {
-		return skipCost / 64.0 // only to prefer the nearer of two places
-	}
-	return skipCost
 }

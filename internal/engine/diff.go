@@ -37,7 +37,7 @@ func hunksBetween(links []link, lenA, lenB int) []hunk {
 
 func differences(a, b []string) []hunk { return hunksBetween(common(a, b), len(a), len(b)) }
 
-func mapped(texts []string, f func(string) string) []string {
+func mapped[T any](texts []T, f func(T) string) []string {
 	out := make([]string, len(texts))
 	for i, text := range texts {
 		out[i] = f(text)

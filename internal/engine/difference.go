@@ -17,8 +17,7 @@ const linesPerSide = 3
 // Where only indents or line ends differ, a few lines stand for all.
 func (s *search) difference(old string, lines span) string {
 	ours := strings.Split(strings.TrimSuffix(old, "\n"), "\n")
-	quoted, _ := s.printsOfQuote(ours)
-	like := compareLines(quoted, printsOf(lines, s.t.lineText))
+	like := compareLines(printsOfLines(ours), printsOf(lines, s.t.lineText))
 	var worded, spaced []string
 	from := link{0, lines.start}
 	for _, l := range append(like.pairs, link{len(ours), lines.end}) {

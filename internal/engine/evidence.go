@@ -92,7 +92,7 @@ func (s *search) weigh(c *change, l *laying, others []likeness) context {
 			theirs = s.t.lang.WithoutRemark(s.t.lineText(l.at[n]))
 		}
 		switch {
-		case source.IsEmpty(line) || isEllipsis(s.t.lang, line) && !l.same[n]:
+		case source.IsEmpty(line):
 		case l.same[n] || theirs != "" && sameCode(code, theirs):
 			if source.Squeezed(code) != source.Squeezed(theirs) {
 				w.seen[otherCode]++ // the separator may matter
@@ -205,14 +205,13 @@ func (w *weighing) weighPlace(n int, code, theirs string, alike bool) {
 
 // weighShape weighs how the quote lies as a whole, and how much the file repeats itself.
 func (w *weighing) weighShape() {
-	const reach = 8
 	here, first, last := w.l.lines(), slices.Index(w.l.at, w.l.lines().start), slices.Index(w.l.at, w.l.lines().end-1)
 	for _, end := range [][]string{w.c.oldLines[:max(0, first)], w.c.oldLines[last+1:]} {
 		if hasWords(strings.Join(end, ""), 1) {
 			w.seen[openEnd]++
 		}
 	}
-	w.seen[repeatsNear] = w.t.repeatedTenths(append(w.t.linesFrom(here.start-1, -1, reach), w.t.linesFrom(here.end, 1, reach)...))
+	w.seen[repeatsNear] = w.t.repeatedTenths(w.t.linesAround(here))
 	w.seen[repeatsFile] = w.t.repeats().tenths
 	if w.seen[otherCode] > 1 {
 		w.seen[misspelt] = 0
@@ -223,13 +222,13 @@ func (w *weighing) weighShape() {
 	}
 }
 
-// weighSkipped weighs the file's lines that the quote passes over, unless it writes an ellipsis for some.
+// weighSkipped weighs the file's lines that the quote passes over.
 func (w *weighing) weighSkipped() {
 	paired := map[int]bool{}
 	for _, at := range w.l.at {
 		paired[at] = true
 	}
-	here, elides := w.l.lines(), slices.ContainsFunc(w.c.oldLines, func(line string) bool { return isEllipsis(w.t.lang, line) })
+	here := w.l.lines()
 	var around []int
 	if changed := w.c.changed(); changed.len() > 0 && w.l.at[changed.start] >= 0 {
 		around = w.t.openers(w.l.at[changed.start])
@@ -240,7 +239,6 @@ func (w *weighing) weighSkipped() {
 		case paired[n] || line == "":
 		case w.t.lang.Has(source.Preprocessor) && line[0] == '#':
 			w.contradiction = objection(fmt.Sprintf("the quote skips the directive at line %d", n+1))
-		case elides:
 		case slices.Contains(around, n):
 			w.contradiction = objection(fmt.Sprintf("line %d opens a block around the change, and the quote skips it", n+1))
 		default:

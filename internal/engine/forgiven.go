@@ -18,6 +18,7 @@ const (
 	forgaveWrapping
 	forgaveQuotes
 	forgaveOptional
+	forgaveEllipsis
 	forgaveComments
 	forgaveDrift
 )
@@ -39,6 +40,7 @@ var kinds = [...]struct {
 	{edit.Fuzzy, "line wrapping"},
 	{edit.Fuzzy, "quote style"},
 	{edit.Fuzzy, "optional punctuation"},
+	{edit.Fuzzy, "an ellipsis in the context"},
 	{edit.Fuzzy, "comments that differ in the context"},
 	{edit.Fuzzy, "drift in the context"},
 }

@@ -54,6 +54,9 @@ func (t *Text) dropStrayEnds(c *change, l *laying) {
 	}
 }
 
+// closerReach is how many lines a block that the quote leaves early may still have.
+const closerReach = 100
+
 // layClosers pairs closing brackets by their depth, which alone tells them apart, if the quote has the file's indents.
 func (t *Text) layClosers(l *laying) {
 	level := func(n int) bool { return source.IndentOf(l.text[n]) == source.IndentOf(t.lineText(l.at[n])) }
@@ -72,7 +75,7 @@ func (t *Text) layClosers(l *laying) {
 			continue
 		}
 		// It closes the block that the line above is in, so it is the next line that is no deeper.
-		for _, at := range t.linesFrom(l.at[above]+1, 1, elidedLines) {
+		for _, at := range t.linesFrom(l.at[above]+1, 1, closerReach) {
 			if theirs := t.lineText(at); !source.IsEmpty(theirs) && source.Depth(theirs) <= source.Depth(line) {
 				if strings.TrimRight(theirs, " \t") == strings.TrimRight(line, " \t") && !slices.ContainsFunc(l.at[n:], func(later int) bool { return later >= 0 && later < at }) {
 					l.at[n], l.same[n] = at, true

@@ -52,6 +52,12 @@ func (t *Text) repeatedTenths(lines []int) int {
 	return (10*repeated + all/2) / all
 }
 
+// linesAround returns the few lines above the given ones, and below.
+func (t *Text) linesAround(lines span) []int {
+	const reach = 8
+	return append(t.linesFrom(lines.start-1, -1, reach), t.linesFrom(lines.end, 1, reach)...)
+}
+
 // hasWord says whether the name stands in the given lines, and not only inside longer ones.
 func (t *Text) hasWord(name string, lines span) bool {
 	for at := range t.occurrences(name, t.bytesOf(lines), maxPlaces) {

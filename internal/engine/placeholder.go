@@ -96,12 +96,3 @@ func unmatched(removed, added []string) int {
 func codeLines(l *source.Language, lines []string) []string {
 	return slices.DeleteFunc(slices.Clone(lines), func(line string) bool { return source.IsEmpty(line) || l.IsRemark(line) })
 }
-
-// isEllipsis says whether a line of a quote stands for lines that it leaves out.
-func isEllipsis(l *source.Language, line string) bool {
-	if !strings.Contains(line, "...") && !strings.Contains(line, "…") {
-		return false
-	}
-	text, _ := l.Remark(line)
-	return l.IsRemark(line) && isElision(text)
-}

@@ -41,7 +41,7 @@ func (s *search) resemble(text string) []likeness {
 	lines := strings.Split(strings.TrimSuffix(text, "\n"), "\n")
 	hits, worth := s.followClues(clues(text, lines))
 	within := s.t.linesOf(s.scope)
-	ours, height := s.printsOfQuote(lines)
+	ours, height := printsOfLines(lines), len(lines)
 	var likes []likeness
 	for _, window := range bestWindows(hits, worth, height) {
 		slack := min(height-1+pushReach, maxSlack)
@@ -71,26 +71,11 @@ func (s *search) resemble(text string) []likeness {
 	return distinct
 }
 
-// elidedLines is how many lines of the file an ellipsis in a quote may stand for.
-const elidedLines = 100
-
-// printsOfQuote returns the prints of a quote's lines, and how many lines of the file it may cover.
-func (s *search) printsOfQuote(lines []string) (prints []*linePrint, height int) {
-	height = len(lines)
-	for _, p := range printsOf(span{0, len(lines)}, func(n int) string { return lines[n] }) {
-		if len(prints) > 0 && isEllipsis(s.t.lang, p.text) {
-			prints[len(prints)-1].elides, p.isEllipsis, height = true, true, len(lines)+elidedLines
-		}
-		prints = append(prints, p)
-	}
-	return prints, height
-}
-
 // likenessAround returns how the text resembles the given lines and the few around them.
 func (s *search) likenessAround(text string, lines span) likeness {
-	ours, height := s.printsOfQuote(strings.Split(strings.TrimSuffix(text, "\n"), "\n"))
-	slack := max(0, height-lines.len()) + pushReach
-	return compareLines(ours, printsOf(span{max(0, lines.start-slack), min(len(s.t.lineStarts()), lines.end+slack)}, s.t.lineText))
+	ours := strings.Split(strings.TrimSuffix(text, "\n"), "\n")
+	slack := max(0, len(ours)-lines.len()) + pushReach
+	return compareLines(printsOfLines(ours), printsOf(span{max(0, lines.start-slack), min(len(s.t.lineStarts()), lines.end+slack)}, s.t.lineText))
 }
 
 // clues returns strings that the text's place is likely to hold: its lines and its words.

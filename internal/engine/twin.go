@@ -17,7 +17,7 @@ func (s *search) nearMiss(p place) (span, bool) {
 	}
 	// One of any two lines stands there as quoted, or one end of the only line.
 	lines, here := p.reading.change().oldLines, s.t.linesOf(s.t.inner(p.span))
-	clues := printsOf(span{0, len(lines)}, func(n int) string { return lines[n] })
+	clues := printsOfLines(lines)
 	if len(clues) == 0 {
 		return span{}, false
 	}

@@ -22,6 +22,8 @@ package engine
 //     word or a file that repeats itself says more, and another condition or
 //     declaration around the change rules it out.
 //
+// A quote with an ellipsis is cut there, and each part is judged alone (dots.go).
+//
 // History outranks the text. Two twins look the same now, but a version that the
 // author read shows which was meant, unless the file has since become another one,
 // and the ledger shows what has been made.
@@ -50,7 +52,15 @@ func Decide(t *Text, c Change, past History) Verdict {
 		return v
 	}
 	s.expand()
-	s.listsFew = !c.ReplaceAll && c.Occurrence == 0 && c.Near == 0
+	if parts := s.parts(); parts != nil {
+		return s.decideParts(parts)
+	}
+	return s.decide()
+}
+
+// decide rules on each site, and puts the rulings together.
+func (s *search) decide() Verdict {
+	s.listsFew = !s.edit.ReplaceAll && s.edit.Occurrence == 0 && s.edit.Near == 0
 	sites, refusal := s.sites()
 	if refusal != nil {
 		return Verdict{Refusal: refusal}

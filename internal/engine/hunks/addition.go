@@ -16,7 +16,7 @@ func (p *placer) placeAfter(h *hunk, headerLines []int) finding {
 	for i, n := range headerLines {
 		// Lines that are no deeper than the header cannot start its body, so they follow its block.
 		at := n + 1
-		if end, opens := p.blockEnd(n); opens && p.isSiblingOf(n, h.new) {
+		if end, opens := engine.BlockEnd(p.engine, n); opens && p.isSiblingOf(n, h.new) {
 			at = end
 		}
 		spots[i] = p.seam(h, at)
@@ -106,5 +106,5 @@ func (p *placer) isSiblingOf(n int, added string) bool {
 	if level := p.lang.SectionLevel(p.line(n)); level > 0 {
 		return p.lang.SectionLevel(first) > 0 && p.lang.SectionLevel(first) <= level
 	}
-	return !source.IsEmpty(first) && source.Depth(first) <= source.Depth(p.line(n)) && !continuesBlock(strings.TrimSpace(p.line(n)), strings.TrimSpace(first), strings.HasSuffix(p.line(n), "{"))
+	return !source.IsEmpty(first) && source.Depth(first) <= source.Depth(p.line(n)) && !source.ContinuesBlock(strings.TrimSpace(p.line(n)), strings.TrimSpace(first), strings.HasSuffix(p.line(n), "{"))
 }

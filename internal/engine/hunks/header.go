@@ -53,8 +53,8 @@ func (p *placer) beyondHeader(h *hunk, under *section) (spot, bool) {
 	}
 	depth := len(p.raw)
 	for n := min(found[0].start+h.lead, found[0].end-1); n > under.lines[0]; n-- {
-		if line := p.line(n); !source.IsEmpty(line) && !p.isQuoted(n) && source.Depth(line) < depth && !source.Ends(strings.TrimSpace(line)) {
-			if _, opens := p.blockEnd(n); opens && kindOf(line) == kindOf(header) && n < found[0].start {
+		if line := p.line(n); !source.IsEmpty(line) && !engine.IsQuoted(p.engine, n) && source.Depth(line) < depth && !source.Ends(strings.TrimSpace(line)) {
+			if _, opens := engine.BlockEnd(p.engine, n); opens && kindOf(line) == kindOf(header) && n < found[0].start {
 				return spot{}, false
 			}
 			depth = source.Depth(line)
@@ -123,7 +123,7 @@ func (p *placer) section(headers []string) (under *section, missing string) {
 	name := fmt.Sprintf("under the header %.80q", "@@ "+header)
 	under = &section{lines: lines, inside: region{name: name}, around: region{name: name, loose: true}}
 	for _, n := range lines {
-		end, opens := p.blockEnd(n)
+		end, opens := engine.BlockEnd(p.engine, n)
 		reach := p.nextOpener(end)
 		if !opens {
 			i := sort.Search(len(outer.inside.spans), func(i int) bool { return outer.inside.spans[i].end > n })
@@ -170,7 +170,7 @@ func fitHeader(line, header string) headerFit {
 		return wholeLine
 	case at == 0 && !source.SplitsWord(line, end):
 		return leadingWords
-	case !source.SplitsWord(line, at) && !source.SplitsWord(line, end) && !isComment(line):
+	case !source.SplitsWord(line, at) && !source.SplitsWord(line, end) && !source.IsAside(line):
 		return amongWords
 	case at == 0 && len(header) >= cutHeaderLength:
 		return cutInWord
@@ -211,4 +211,16 @@ func (p *placer) matchHeader(header string, r region) []int {
 		}
 	}
 	return lines
+}
+
+// nextOpener returns how far a hunk may start past the end of its header's
+// block. Git's headers name the block before a hunk that starts between two.
+func (p *placer) nextOpener(end int) int {
+	for end < p.end() && source.IsEmpty(p.line(end)) {
+		end++
+	}
+	if end+1 < p.end() && source.Depth(p.line(end+1)) > source.Depth(p.line(end)) {
+		return end + 1
+	}
+	return end
 }

@@ -30,7 +30,6 @@ type text struct {
 	starts []int
 	engine *engine.Text
 	lang   *source.Language
-	lexed  *source.Layout // made when first needed
 }
 
 func newText(path, content string) *text {

@@ -109,3 +109,21 @@ func OpensArguments(line string) bool {
 	declares := slices.ContainsFunc(Tokens(line), func(token string) bool { return OneOf(token, declarers) })
 	return !declares && strings.Contains(line, ".") && strings.Count(line, "(") > strings.Count(line, ")")
 }
+
+// IsAside says whether a trimmed line is a comment or a directive in some language.
+func IsAside(line string) bool {
+	return strings.HasPrefix(line, "#") || strings.HasPrefix(line, "//") || strings.HasPrefix(line, "/*") || strings.HasPrefix(line, "-- ")
+}
+
+// ContinuesBlock recognizes a line that belongs to a block although it is no deeper than its opener.
+func ContinuesBlock(opener, line string, braced bool) bool {
+	switch first, _, _ := strings.Cut(line, " "); {
+	case line == "{", first == "where", first == "rescue", first == "ensure":
+		return true
+	case line[0] == ')' || line[0] == ']' || line[0] == '}': // the end of a long signature, or the next clause
+		return strings.HasSuffix(line, "{") || strings.HasSuffix(line, ":")
+	case first == "-": // the items under a key in YAML
+		return strings.HasSuffix(opener, ":")
+	}
+	return braced && (strings.HasSuffix(line, ":") || strings.HasPrefix(line, "case ")) // a label
+}
