@@ -2,7 +2,9 @@ package engine
 
 import (
 	"slices"
+	"strings"
 
+	"github.com/darn/darn/edit"
 	"github.com/darn/darn/internal/text/source"
 )
 
@@ -13,6 +15,9 @@ import (
 func (t *Text) objectToBlanks(f *fit, old *block, c *change) objection {
 	if len(c.hunks) == 0 {
 		return ""
+	}
+	if t.joinsLines(f, c) {
+		return joinsLines
 	}
 	if t.lacksBlanksAbove(f, c) || t.lacksBlanksBelow(f, c) {
 		return otherNeighbor
@@ -31,6 +36,26 @@ func (t *Text) objectToBlanks(f *fit, old *block, c *change) objection {
 		}
 	}
 	return ""
+}
+
+// joinsLines says whether the change takes away the newline at an end of the quote, where the file has no blank line to lose.
+func (t *Text) joinsLines(f *fit, c *change) bool {
+	drops := func(has func(string, string) bool) bool {
+		return has(c.old, "\n") && !has(c.updated, "\n") && !source.IsEmpty(c.updated)
+	}
+	lines := t.linesOf(f.core())
+	return drops(strings.HasPrefix) && !f.takesLine && t.hasTextAt(lines.start-1) || drops(strings.HasSuffix) && t.hasTextAt(lines.end)
+}
+
+// recountsBlanks says whether a change of blank lines alone may have been made: the file has
+// others than the quote, or has one already beyond the end of the quote where it adds one.
+func (t *Text) recountsBlanks(f *fit, c *change) bool {
+	if !c.onlyBlankLines() || f.forgave.rung() < edit.Indent {
+		return false
+	}
+	lines, grows := t.linesOf(f.whole), len(c.newLines) > len(c.oldLines)
+	isBlank := func(n int) bool { return n >= 0 && n < len(t.lineStarts()) && !t.hasTextAt(n) }
+	return f.forgave&forgaveBlankLines != 0 || grows && (c.opensWith(c.hunks[0]) && isBlank(lines.start-1) || c.closesWith(c.hunks[len(c.hunks)-1]) && isBlank(lines.end))
 }
 
 // unquotedBlanks returns the lines of the quote that have a blank line above them only in the file.

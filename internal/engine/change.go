@@ -74,6 +74,19 @@ func (c *change) onlyRewraps() bool {
 	return bare.Replace(source.Squeezed(c.old)) == bare.Replace(source.Squeezed(c.updated)) && !slices.Equal(mapped(withText(c.oldLines), source.Squeezed), mapped(withText(c.newLines), source.Squeezed))
 }
 
+// onlyBlankLines says whether the edit adds or removes blank lines, and changes nothing else.
+func (c *change) onlyBlankLines() bool {
+	return len(c.hunks) > 0 && slices.Equal(withText(c.oldLines), withText(c.newLines))
+}
+
+// changesIndentStyle says whether one text is indented with tabs alone, and the other with spaces alone.
+func (c *change) changesIndentStyle() bool {
+	only := func(text, blank, other string) bool {
+		return strings.Contains("\n"+text, "\n"+blank) && !strings.Contains("\n"+text, "\n"+other)
+	}
+	return only(c.old, "\t", "  ") && only(c.updated, "  ", "\t") || only(c.old, "  ", "\t") && only(c.updated, "\t", "  ")
+}
+
 // context returns the lines that the edit keeps, as pairs of an old and a new line.
 func (c *change) context() []link {
 	var kept []link

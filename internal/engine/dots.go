@@ -100,7 +100,7 @@ func (s *search) decideParts(parts []*part) Verdict {
 
 // isAdrift says whether a part quotes no text, or changes only blank lines, of which an ellipsis may hide any number.
 func (s *part) isAdrift() bool {
-	return source.IsEmpty(s.old) || s.old != s.updated && slices.Equal(withText(strings.Split(s.old, "\n")), withText(strings.Split(s.updated, "\n")))
+	return source.IsEmpty(s.old) || s.asChange().onlyBlankLines()
 }
 
 // mayBeTwin says whether the one place of a part could be the twin of one that is gone: the

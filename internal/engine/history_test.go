@@ -205,3 +205,12 @@ func TestARemovedBlankLineIsNotTakenFromTheEndOfTheLineAbove(t *testing.T) {
 		t.Errorf("wrote %q", got)
 	}
 }
+
+func TestLinesThatWereMovedToTheSeamAreNotInsertedThere(t *testing.T) {
+	base := "import decimal\nimport io\n\ntry:\n    import dataclasses\nexcept ImportError:\n    pass\n" + north + south + west
+	now := "import dataclasses\nimport decimal\n\n" + north + south + west
+	e := edit.Edit{Old: "import decimal\nimport io", New: "import dataclasses\nimport decimal\nimport io"}
+	if got := outcome(t, now, e, Known{{Text: base, Seen: true}}); got != "no_match" {
+		t.Errorf("got %q, want no_match", got)
+	}
+}

@@ -20,6 +20,11 @@ type indentPair struct {
 	continues bool
 }
 
+// differsInBlank says whether the file indents with only tabs where the quote has spaces, or the reverse.
+func (p indentPair) differsInBlank() bool {
+	return p.ours != "" && p.theirs != "" && !strings.Contains(p.theirs, p.ours[:1])
+}
+
 // misnestedLines is how many statements must match for their nesting not to
 // matter in finding them. It still matters to any line that is added or moved.
 const misnestedLines = 8
@@ -160,6 +165,17 @@ func isShift(pairs []indentPair) bool {
 	return !slices.ContainsFunc(pairs, func(p indentPair) bool {
 		ours, theirs := steps(pairs[0], p)
 		return ours != theirs
+	})
+}
+
+// isRegular says whether the lines differ from the file's by one shift, or by one factor.
+func isRegular(pairs []indentPair) bool {
+	if len(pairs) == 0 {
+		return true
+	}
+	deepest := slices.MaxFunc(pairs, func(p, q indentPair) int { return compareIndents(p.ours, q.ours) })
+	return isShift(pairs) || !slices.ContainsFunc(pairs, func(p indentPair) bool {
+		return source.Width(p.ours)*source.Width(deepest.theirs) != source.Width(p.theirs)*source.Width(deepest.ours)
 	})
 }
 

@@ -119,6 +119,12 @@ func (s *search) isSame(text []string, pair link) bool {
 	return a.closesLine || !s.wholeLines && pair.a == len(text)-1 && !s.t.goesOn(a.core().end)
 }
 
+// isWholeLine says whether a line of a quote, which stands in line n of the file, takes all of it.
+func (t *Text) isWholeLine(line string, n int) bool {
+	a := aligner{t: t, block: newBlock(source.Trim(line))}
+	return source.Squeezed(line) == source.Squeezed(t.lineText(n)) || a.alignFrom(source.SkipBlank(t.lf, t.line(n).start)) && a.closesLine
+}
+
 // lines returns the file's lines from the first that is paired to the last.
 func (l *laying) lines() span {
 	first := slices.IndexFunc(l.at, func(at int) bool { return at >= 0 })

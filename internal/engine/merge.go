@@ -66,8 +66,8 @@ func (t *Text) merge(f *fit, old *block, c *change) ([]edit.Splice, objection) {
 			return nil, m.objection
 		}
 		if m.holds(preceding) {
-			if len(m.splices) > 0 && f.forgave&forgaveWrapping != 0 && c.onlyRewraps() {
-				return nil, rewrapped
+			if why := t.objectToRelayout(f, c); why != "" && len(m.splices) > 0 {
+				return nil, why
 			}
 			return t.keepFinalNewline(m.splices, c), ""
 		}

@@ -14,6 +14,8 @@ const (
 	inString      objection = "it changes a line whose spacing inside a string differs from the file's"
 	twoSeams      objection = "the file has more lines where the added ones go, so they could go in two places"
 	strayBlanks   objection = "the file has blank lines beside those that are removed or moved, which may go with them or stay"
+	blanksCounted objection = "it changes only blank lines, and the file has others there than the quote"
+	joinsLines    objection = "the file has no blank line where the quote starts or stops, so two lines would be joined"
 	leftOfEdge    objection = "an added line would be left of the margin"
 	disabled      objection = "the file has its first line commented out"
 	midLine       objection = "the file's line goes on where the quote starts or stops"
@@ -41,18 +43,28 @@ func (t *Text) objectTo(f *fit, old *block, c *change) objection {
 	if len(f.indents) > 0 && f.indents[0].line == 0 && f.indents[0].ours != f.indents[0].theirs && firstIsOff(f.indents) && followsCutLine(c, f.indents[0].theirs) || t.closesTwoWays(f, c) {
 		return unknownDepth
 	}
+	if slices.ContainsFunc(f.indents, indentPair.differsInBlank) && c.changesIndentStyle() {
+		return unknownDepth
+	}
 	if why := t.objectToBlanks(f, old, c); why != "" {
 		return why
 	}
 	if t.commentsOut(f, c.oldLines[0]) {
 		return disabled
 	}
-	// The old text starts with a blank line that the file lacks, and removing it would join two lines.
-	if f.opensLine && !f.takesLine && source.IndentOf(c.newLines[0]) != "" && !source.IsEmpty(c.newLines[0]) {
-		return midLine
-	}
 	if len(c.hunks) > 0 && (disturbsHead(f, c) || t.disturbsTail(f, c)) {
 		return midLine
+	}
+	return ""
+}
+
+// objectToRelayout objects to a change of layout alone, where the file has a third one. That may be its result.
+func (t *Text) objectToRelayout(f *fit, c *change) objection {
+	switch {
+	case f.forgave&forgaveWrapping != 0 && c.onlyRewraps():
+		return rewrapped
+	case t.recountsBlanks(f, c):
+		return blanksCounted
 	}
 	return ""
 }
@@ -76,7 +88,7 @@ func (t *Text) commentsOut(f *fit, line string) bool {
 	if f.opensLine || r.Class != source.LineComment || int(r.Start) == start || hasWords(t.lf[r.Start:start], 1) {
 		return false
 	}
-	return source.OneOf(previousToken(line, len(line)).of(line), "; {") || strings.Contains(line, " = ") || source.StartsWord(line) && strings.Contains(strings.Fields(line)[0], "(")
+	return !t.layout().At(f.core().end-1).Class.IsComment() || source.OneOf(previousToken(line, len(line)).of(line), "; {") || strings.Contains(line, " = ") || source.StartsWord(line) && strings.Contains(strings.Fields(line)[0], "(")
 }
 
 // disturbsHead says whether the block starts in mid-line, and the change would
@@ -105,8 +117,11 @@ func (t *Text) disturbsTail(f *fit, c *change) bool {
 // goesOn says whether the value that seems to end at the offset continues in the file.
 func (t *Text) goesOn(offset int) bool {
 	next := nextToken(t.lf, offset)
-	if source.EndsLine(t.lf, offset) || t.layout().At(next.start).Class.IsComment() {
+	if source.EndsLine(t.lf, offset) || t.layout().At(next.start).Class.IsComment() && t.layout().Between(offset) != source.LineComment {
 		return false
+	}
+	if t.layout().Between(offset) == source.LineComment {
+		return true
 	}
 	if t.lang.Wrap == source.WrapProse || t.layout().Between(offset) != source.Code {
 		return next.start == offset && next.of(t.lf) == "." && source.StartsWord(t.lf[next.end:])

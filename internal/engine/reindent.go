@@ -28,7 +28,10 @@ const (
 )
 
 func newReindenter(t *Text, f *fit, old, updated *block) reindenter {
-	r := reindenter{pairs: f.indents}
+	// The stars of a comment line up under its opener, and show no level.
+	r := reindenter{pairs: slices.DeleteFunc(slices.Clone(f.indents), func(p indentPair) bool {
+		return p.class == source.BlockComment && t.lf[p.at] == '*' && f.indents[0].class != source.BlockComment
+	})}
 	if firstIsOff(r.pairs) || len(r.pairs) == 1 && r.pairs[0].line == 0 && onlyFirstIsBare(r.pairs[0], updated) && !addsAbove(old.text, updated.text) {
 		r.pairs = r.pairs[1:]
 	}

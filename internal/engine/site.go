@@ -89,7 +89,7 @@ func (s *search) sites() ([]*site, *edit.Refusal) {
 		}
 		// The twin that history tells from the place may have come in with the change itself.
 		if twins && sites[i].history.isThePlace && !sites[i].showsResult {
-			sites[i].added = trail.echoOf(s.readingAt(p).change(), false)
+			sites[i].added = trail.echoOf(s.readingAt(p).change(), nil, false)
 		}
 		sites[i] = s.withLedger(sites[i])
 	}
@@ -267,7 +267,7 @@ func (s *search) looseSide(r *reading, c *change, l *laying) side {
 			switch {
 			case l.at[n] < 0:
 				return side{place: p, laying: l, lacks: objection(fmt.Sprintf("it lacks a line that is to be changed: %q", clip(source.Trim(c.oldLines[n]), 0, lineBudget/2)))}
-			case !l.same[n]:
+			case !l.same[n] || !s.t.isWholeLine(c.oldLines[n], l.at[n]):
 				return side{place: p, laying: l, lacks: objection(fmt.Sprintf("line %d, which is to be changed, differs from the quote", l.at[n]+1))}
 			}
 		}

@@ -132,7 +132,7 @@ func (s *search) carriedSite(t *trail) *site {
 		}
 		return site
 	}
-	site.added = t.echoOf(c, !slices.ContainsFunc(c.context(), func(k link) bool { return l.same[k.a] && hasWords(c.oldLines[k.a], 1) }))
+	site.added = t.echoOf(c, l, !slices.ContainsFunc(c.context(), func(k link) bool { return l.same[k.a] && hasWords(c.oldLines[k.a], 1) }))
 	// The author knows the earlier changes of a request, so context that one of them has changed is a mistake, and no news.
 	if t.version.Name == beforeRequest || t.kinship() < leastKinship {
 		site.history, site.context = provenance{}, s.weigh(c, l, nil)
@@ -209,11 +209,14 @@ func (t *trail) hasPassed(run span, shift int) bool {
 
 // echoOf measures the lines that c adds against those that the file has gained since the version. Lines
 // that are changed one for one leave no room for their new versions, unless they stand alone, without any of their context.
-func (t *trail) echoOf(c *change, alone bool) echo {
+func (t *trail) echoOf(c *change, l *laying, alone bool) echo {
 	e := t.now.redefinition(c)
 	for _, h := range c.hunks {
 		if ours := c.fresh(h); len(ours) > 0 && (alone || h.b.len() > h.a.len()) {
 			t.s.listen(&e, c, ours, t.gainedNear(t.lines, h.b.len()+pushReach), t.window(t.lines), addedLines)
+		}
+		if at, ok := t.now.standsAtSeam(c, l, h); ok && !e.decisive {
+			e.line, e.decisive = at, true
 		}
 	}
 	return e
