@@ -214,3 +214,15 @@ func TestLinesThatWereMovedToTheSeamAreNotInsertedThere(t *testing.T) {
 		t.Errorf("got %q, want no_match", got)
 	}
 }
+
+func TestEntriesThatChangedPlacesAreNotChangedAgain(t *testing.T) {
+	entry := func(name string) string {
+		return "    Stall(\n        \"" + name + " and preserves\",\n        open_daily=True,\n    ),\n"
+	}
+	base := "STALLS = [\n" + entry("apples") + entry("quinces") + "]\n" + north + south + west
+	now := "STALLS = [\n" + entry("quinces") + entry("apples") + "]\n" + north + south + west
+	e := edit.Edit{Old: "STALLS = [\n" + entry("apples"), New: "STALLS = [\n" + entry("quinces")}
+	if got := outcome(t, now, e, Known{{Text: base, Seen: true}}); got != "no_match" && got != "already_applied" {
+		t.Errorf("got %q, want no write", got)
+	}
+}

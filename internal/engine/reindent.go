@@ -98,7 +98,7 @@ func (r *reindenter) settleUnits(updated *block) {
 		oursSeen, theirsSeen = cmp.Or(oursSeen, p.ours), cmp.Or(theirsSeen, p.theirs)
 	}
 	for line := range strings.Lines(updated.text) {
-		if !source.IsEmpty(line) {
+		if !source.IsEmpty(line) && !strings.HasPrefix(line, " *") {
 			oursSeen = cmp.Or(oursSeen, source.IndentOf(line))
 		}
 	}

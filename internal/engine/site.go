@@ -184,7 +184,7 @@ func (s *search) withoutOldText(trail *trail) *site {
 			break
 		}
 	}
-	// A result elsewhere than the trail leads is a twin's.
+	// A result elsewhere than the trail leads is a twin's, or the lines have changed places.
 	carried := s.carriedSite(trail)
 	pending := carried != nil && carried.old.stands == loosely && !carried.added.echoed()
 	if result != nil && (!pending || result.new.contains(s.t.inner(carried.old.span)) && s.asChange().growth() > 0) {
@@ -193,6 +193,10 @@ func (s *search) withoutOldText(trail *trail) *site {
 		}
 	}
 	if pending {
+		if result != nil && result.resultNamesPlace && !result.new.overlaps(carried.old.span) && !strings.Contains(trail.was.lf, s.updated) {
+			lines := s.t.linesOf(result.new.span)
+			carried.rival = &rival{lines, objection("the result has come in since, at " + describeLines(lines))}
+		}
 		return carried
 	}
 	best := s.bestLooseSite()
