@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/darn/darn/edit"
 	"github.com/darn/darn/internal/text/source"
 )
 
@@ -21,6 +22,13 @@ type echo struct {
 }
 
 func (e echo) echoed() bool { return e.decisive }
+
+func (e echo) or(other echo) echo {
+	if e.decisive {
+		return e
+	}
+	return other
+}
 
 func (e echo) objection(verb string) objection {
 	if verb == "removes" {
@@ -70,6 +78,32 @@ func (s *search) echoOf(c *change, lines span, l *laying, kind echoKind) echo {
 		s.listen(&e, c, ours, spare, lines, kind)
 	}
 	return e
+}
+
+// distantEcho is the echo of a whole run that c removes at an end of its quote, some way beyond the place
+// of its new text. That text is only context, and the quote may have skipped the lines between.
+func (s *search) distantEcho(c *change, at place) echo {
+	lines, whole := s.t.linesOf(s.t.inner(at.span)), s.plain(edit.Fuzzy)
+	whole.wholeLines = true
+	for _, h := range c.hunks {
+		removed := strings.Join(withText(c.removed(h)), "\n")
+		if c.gained() > 0 || !slices.ContainsFunc(source.Tokens(removed), isName) {
+			continue
+		}
+		var beyond []span
+		if !c.frames(c.oldLines[:h.a.start], h) {
+			beyond = append(beyond, span{max(0, lines.start-closerReach), lines.start})
+		}
+		if !c.frames(c.oldLines[h.a.end:], h) {
+			beyond = append(beyond, span{lines.end, min(len(s.t.lineStarts()), lines.end+closerReach)})
+		}
+		for _, side := range slices.DeleteFunc(beyond, func(side span) bool { return side.len() <= 0 }) {
+			if found := whole.fits(&reading{old: removed}, s.t.bytesOf(side)); len(found) > 0 {
+				return echo{line: s.t.lineAt(int(found[0].first)), decisive: true}
+			}
+		}
+	}
+	return echo{}
 }
 
 // redefinition is the echo, from anywhere in the file, of a line with which c adds an outermost function or type.

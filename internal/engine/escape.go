@@ -39,6 +39,11 @@ func unescaped(old, updated string, escapes escaping) *reading {
 		if !strings.Contains(old, `\u`) {
 			escapes.letters = strings.ReplaceAll(escapes.letters, "u", "")
 		}
+		for _, quote := range []string{`"`, "'", "`"} {
+			if hasBare(updated, quote) && !strings.Contains(old, `\`+quote) {
+				escapes.letters = strings.ReplaceAll(escapes.letters, quote, "")
+			}
+		}
 		r.updated = unescape(updated, escapes)
 		return r
 	}
@@ -72,7 +77,7 @@ func unescape(s string, escapes escaping) string {
 			c, i = quote, i+1
 		case c == '\n', c == quote:
 			quote = 0
-		case quote == 0 && (c == '"' || c == '\'' && (i == 0 || !source.IsWordByte(s[i-1]))) && strings.IndexByte(s[i+1:], c) >= 0:
+		case quote == 0 && (c == '"' || c == '\'' && !isApostrophe(s[:i])) && strings.IndexByte(s[i+1:], c) >= 0:
 			quote = c
 		case c == '\\' && i+1 < len(s):
 			text, size := decodeEscape(s[i:], escapes.letters, escapes.sparesStrings && quote != 0)
@@ -83,6 +88,31 @@ func unescape(s string, escapes escaping) string {
 		out.WriteByte(c)
 	}
 	return out.String()
+}
+
+// isApostrophe says whether a single quote after the text is a part of a word. After f, rb or an escaped line break it opens a string.
+func isApostrophe(before string) bool {
+	before = before[max(0, len(before)-4):]
+	bare := strings.TrimRight(before, "bfru")
+	return bare != "" && source.IsWordByte(bare[len(bare)-1]) && !strings.HasSuffix(bare, `\n`) || len(before)-len(bare) > 2
+}
+
+// keepsStrayBreak says whether a new text whose line breaks were escaped still has a \n outside any string at the place.
+func (s *search) keepsStrayBreak(p place) bool {
+	if p.reading == nil || strings.Count(p.reading.updated, "\n") <= strings.Count(s.updated, "\n") {
+		return false
+	}
+	if strings.Contains(s.updated, `\"`) && !hasBare(s.updated, `"`) {
+		return false // escaped as JSON is, which leaves no doubt
+	}
+	before := s.t.preceding(p.start)
+	lexed, at := source.Lex(s.t.lang, before+p.reading.updated+s.t.following(p.end)), len(before)
+	for piece := range strings.SplitAfterSeq(p.reading.updated, `\n`) {
+		if at += len(piece); strings.HasSuffix(piece, `\n`) && lexed.At(at-1).Class != source.Literal {
+			return true
+		}
+	}
+	return false
 }
 
 // decodeEscape returns what the escape at the start of s stands for, and its length.

@@ -35,7 +35,7 @@ func (s *search) resultAround(p place) (place, bool) {
 	holds := func(n span) bool { return n.contains(core) && !s.t.cutsAddedLine(n, core) }
 	for at := range s.t.occurrences(r.updated, s.t.around(p.span, len(r.updated)), len(r.updated)) {
 		if n := (span{at, at + len(r.updated)}); holds(n) && (p.reading != nil || n.contains(p.span)) {
-			return place{span: n}, true
+			return place{span: n, forgave: r.forgave}, true
 		}
 	}
 	// It may have been healed on its way in, or formatted since.
@@ -95,9 +95,8 @@ func (s *search) resultSite(r *reading, results []place) *site {
 		site := &site{new: sideAt(n), showsResult: true}
 		if site.removed = s.echoOf(back, s.t.linesOf(s.t.inner(n.span)), nil, removedLines); !s.isWhole(c, n) {
 			site.removed = echo{line: s.t.lineAt(s.t.inner(n.span).start), decisive: true}
-		} else if !site.removed.echoed() {
-			site.removed = s.t.blankEcho(c, n)
 		}
+		site.removed = site.removed.or(s.t.blankEcho(c, n)).or(s.distantEcho(c, n))
 		// What is left of a removal stood there before, so then one place that still has the lines outweighs the others.
 		if best == nil || best.removed.echoed() == bringsText {
 			best = site
