@@ -42,6 +42,9 @@ func scenarios() []scenario {
 		build: ops(remove("f"), create("f/y", "y\n"), remove("d/inner/x"), create("d", "now a file\n"),
 			move("p", "t"), move("q", "p"), move("t", "q"), move("link", "moved")),
 	}, {
+		name: "a link takes a folder's place", files: []string{"d/e/x=ours\n", "other/e/x=ours\n", "link->other"},
+		build: ops(remove("d/e/x"), move("link", "d")),
+	}, {
 		name: "a derived file", files: []string{"a=one\n", "sum=1\n"}, build: ops(replace("a", "one", "two")), derived: "sum",
 	}}
 }

@@ -14,6 +14,7 @@ import (
 	"pgregory.net/rapid"
 
 	"github.com/darn/darn/edit"
+	"github.com/darn/darn/internal/measure/seeded"
 	"github.com/darn/darn/journal"
 )
 
@@ -39,7 +40,7 @@ func drawBuild(t *rapid.T) func(*Draft) error {
 }
 
 func TestUndoingInReverseRestoresTheTree(t *testing.T) {
-	rapid.Check(t, func(t *rapid.T) {
+	seeded.Check(t, func(t *rapid.T) {
 		f := newFixture(t, "a=x\r\ny\n", "b=\xef\xbb\xbfx", "d/a=caf\xe9 x\n", "link->b", "dirlink->d", "bin=\x00\x01")
 		must(t, os.Chmod(f.path("d"), 0o750))
 		trees := []map[string]string{f.snapshot()}
@@ -65,6 +66,33 @@ func TestUndoingInReverseRestoresTheTree(t *testing.T) {
 			f.wantTree(trees[i+1])
 		}
 	})
+}
+
+func TestUndoOfALinkInAFoldersPlace(t *testing.T) {
+	for _, target := range []string{"other", "other/a", "nowhere", ".."} {
+		t.Run(target, func(t *testing.T) {
+			f := newFixture(t, "d/a=ours\n", "d/e/b=deep\n", "other/a=theirs\n", "link->"+target)
+			before := f.snapshot()
+			entry := f.mustApply(remove("d/a"), move("d/e/b", "b"), move("link", "d")).Entry
+			after := f.snapshot()
+			undone, err := f.revert(entry)
+			must(t, err)
+			f.wantTree(before)
+			_, err = f.revert(undone.Entry)
+			must(t, err)
+			f.wantTree(after)
+		})
+	}
+}
+
+func TestUndoWritesThroughNoLinkThatWasChangedSince(t *testing.T) {
+	f := newFixture(t, "d/a=ours\n", "other/x=theirs\n", "link->nowhere")
+	entry := f.mustApply(remove("d/a"), move("link", "d")).Entry
+	must(t, os.Remove(f.path("d")))
+	f.add("d->other")
+	_, err := f.revert(entry)
+	must(t, err)
+	f.wantTree(newFixture(t, "d/a=ours\n", "other/x=theirs\n", "link->other").snapshot())
 }
 
 func TestUndoMergesWithLaterChanges(t *testing.T) {

@@ -227,7 +227,8 @@ func (b *batch) syncFolders() error {
 		dirs = append(dirs, b.Tree.Place(f.Abs).Parent().Abs)
 	}
 	slices.Sort(dirs)
-	dirs = slices.Compact(dirs)
+	// A link may have taken the place of a folder that is gone.
+	dirs = slices.DeleteFunc(slices.Compact(dirs), func(dir string) bool { return b.passing[dir] && !b.Tree.Place(dir).Child("_").InRealFolder() })
 	return inParallel(len(dirs), func(i int) error {
 		err := b.do("sync folder", func() error { return syncFolder(b.Tree.Place(dirs[i])) })
 		if tree.IsAbsent(err) {

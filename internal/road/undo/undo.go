@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"path/filepath"
 	"slices"
 
 	"github.com/darn/darn/edit"
@@ -63,7 +64,14 @@ type reversal struct {
 
 func (v *reversal) look(d *draft.Draft) error {
 	var errs []error
+	links := map[string]bool{}
+	for _, c := range v.done {
+		links[c.Abs] = c.After.Mode == tree.LinkMode
+	}
 	for i, c := range v.done {
+		if !c.After.Exists() && liesUnder(c.Abs, links) {
+			continue // a link has taken its folder's place. If it stays, Overlay says so.
+		}
 		if c.After.Exists() && c.After.Mode&0o200 == 0 {
 			d.Unprotect(c.Abs) // it is the transaction that made it read-only
 		}
@@ -82,6 +90,11 @@ func (v *reversal) look(d *draft.Draft) error {
 		}
 	}
 	return errors.Join(errs...)
+}
+
+func liesUnder(abs string, paths map[string]bool) bool {
+	dir := filepath.Dir(abs)
+	return dir != abs && (paths[dir] || liesUnder(dir, paths))
 }
 
 func (v *reversal) changes() ([]tree.Change, error) {
