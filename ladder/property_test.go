@@ -10,12 +10,13 @@ import (
 	"pgregory.net/rapid"
 
 	"github.com/darn/darn/edit"
+	"github.com/darn/darn/internal/measure/seeded"
 	"github.com/darn/darn/ladder"
 )
 
 func TestMain(m *testing.M) {
 	// Defaults, which the command line overrides.
-	for name, value := range map[string]string{"rapid.seed": "1", "rapid.checks": "2000", "rapid.nofailfile": "true"} {
+	for name, value := range map[string]string{"rapid.checks": "2000", "rapid.nofailfile": "true"} {
 		if err := flag.Set(name, value); err != nil {
 			panic(err)
 		}
@@ -41,7 +42,7 @@ func occurrences(text, old string) int {
 }
 
 func TestUniqueExactMatchIsAPlainReplace(t *testing.T) {
-	rapid.Check(t, func(t *rapid.T) {
+	seeded.Check(t, func(t *rapid.T) {
 		old, updated := scraps(t, "old", 1, 8), scraps(t, "new", 0, 8)
 		text := scraps(t, "head", 0, 20) + old + scraps(t, "tail", 0, 20)
 		edited, _, refusal := resolve(rapid.SampledFrom(paths).Draw(t, "path"), text, edit.Edit{Old: old, New: updated}, ladder.Scope{})
@@ -98,7 +99,7 @@ func drawScene(t *rapid.T) scene {
 }
 
 func TestNoByteOutsideTheChangeMoves(t *testing.T) {
-	rapid.Check(t, func(t *rapid.T) {
+	seeded.Check(t, func(t *rapid.T) {
 		s := drawScene(t)
 		edited, _, refusal := resolve(s.path, s.head+s.line+s.tail, s.edit, ladder.Scope{})
 		added, keptHead := strings.CutPrefix(edited, s.head+s.line)
@@ -111,7 +112,7 @@ func TestNoByteOutsideTheChangeMoves(t *testing.T) {
 }
 
 func TestResendingNeverChangesTheFileAgain(t *testing.T) {
-	rapid.Check(t, func(t *rapid.T) {
+	seeded.Check(t, func(t *rapid.T) {
 		s := drawScene(t)
 		once, _, _ := resolve(s.path, s.head+s.line+s.tail, s.edit, ladder.Scope{})
 		if twice, result, refusal := resolve(s.path, once, s.edit, ladder.Scope{}); twice != once || !result.AlreadyApplied {
@@ -128,7 +129,7 @@ func checkPair(t interface{ Fatalf(string, ...any) }, before, after string) {
 }
 
 func TestPairIsAPlainUniqueReplace(t *testing.T) {
-	rapid.Check(t, func(t *rapid.T) {
+	seeded.Check(t, func(t *rapid.T) {
 		head, tail := scraps(t, "head", 0, 20), scraps(t, "tail", 0, 20)
 		checkPair(t, head+scraps(t, "old", 0, 5)+tail, head+scraps(t, "new", 0, 5)+tail)
 	})

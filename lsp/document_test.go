@@ -5,12 +5,14 @@ import (
 	"testing"
 
 	"pgregory.net/rapid"
+
+	"github.com/darn/darn/internal/measure/seeded"
 )
 
 // The server counts in what JSON makes of the wire text, and we in the file's own text.
 func TestPositionsAgreeWithWhatTheServerSees(t *testing.T) {
 	piece := rapid.SampledFrom([]string{"a", "é", "😀", "\xe9", "\n", "\r\n", "\r", "\u2028", "\t"})
-	rapid.Check(t, func(t *rapid.T) {
+	seeded.Check(t, func(t *rapid.T) {
 		before, after := rapid.SliceOf(piece).Draw(t, "before"), rapid.SliceOf(piece).Draw(t, "after")
 		doc := &document{text: strings.Join(before, "") + "X" + strings.Join(after, "")}
 		offset := strings.Index(doc.text, "X")

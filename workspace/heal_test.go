@@ -1,7 +1,6 @@
 package workspace_test
 
 import (
-	"flag"
 	"os"
 	"path/filepath"
 	"strings"
@@ -10,19 +9,10 @@ import (
 	"pgregory.net/rapid"
 
 	"github.com/darn/darn/edit"
+	"github.com/darn/darn/internal/measure/seeded"
 	"github.com/darn/darn/internal/text/textfile"
 	"github.com/darn/darn/workspace"
 )
-
-// checkSeeded checks a property on the same draws every time, unless -rapid.seed asks for others.
-func checkSeeded(t *testing.T, property func(*rapid.T)) {
-	t.Helper()
-	if seed := flag.Lookup("rapid.seed").Value; seed.String() == "0" {
-		_ = seed.Set("1")
-		defer func() { _ = seed.Set("0") }()
-	}
-	rapid.Check(t, property)
-}
 
 // driftedEdit draws a text with many repeated lines, and an edit of it as an agent might misquote it.
 func driftedEdit(t *rapid.T) (text string, e edit.Edit) {
@@ -50,7 +40,7 @@ func TestHealAgreesWithEditAndRefusalsWriteNothing(t *testing.T) {
 	}
 	defer func() { _ = w.Close() }()
 	path := filepath.Join(root, "a.txt")
-	checkSeeded(t, func(t *rapid.T) {
+	seeded.Check(t, func(t *rapid.T) {
 		text, e := driftedEdit(t)
 		if err := os.WriteFile(path, []byte(text), 0o644); err != nil {
 			t.Fatal(err)

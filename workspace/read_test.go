@@ -9,6 +9,7 @@ import (
 
 	"pgregory.net/rapid"
 
+	"github.com/darn/darn/internal/measure/seeded"
 	"github.com/darn/darn/workspace"
 )
 
@@ -19,7 +20,7 @@ func TestPagesOfAnySizeAddUpToTheFile(t *testing.T) {
 		t.Fatal(err)
 	}
 	defer func() { _ = w.Close() }()
-	checkSeeded(t, func(t *rapid.T) {
+	seeded.Check(t, func(t *rapid.T) {
 		text := rapid.StringOfN(rapid.RuneFrom([]rune("aaé😀\n\r")), 0, 40, -1).Draw(t, "text")
 		if err := os.WriteFile(filepath.Join(root, "a.txt"), []byte(text), 0o644); err != nil {
 			t.Fatal(err)

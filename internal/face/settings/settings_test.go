@@ -6,6 +6,8 @@ import (
 	"testing"
 
 	"pgregory.net/rapid"
+
+	"github.com/darn/darn/internal/measure/seeded"
 )
 
 func TestSetFollowsTheLayout(t *testing.T) {
@@ -37,7 +39,7 @@ func TestSetFollowsTheLayout(t *testing.T) {
 // However an array is laid out, removing an element keeps the others and every comment.
 func TestRemoveKeepsNeighborsAndComments(t *testing.T) {
 	gaps := rapid.SampledFrom([]string{"", " ", "\n", "\n  ", "\r\n\t", " // note,\n  ", " /* note\n */ ", "\n\n"})
-	rapid.Check(t, func(t *rapid.T) {
+	seeded.Check(t, func(t *rapid.T) {
 		var parts, want []string
 		n := rapid.IntRange(1, 4).Draw(t, "elements")
 		drop := rapid.IntRange(0, n).Draw(t, "drop")

@@ -7,6 +7,8 @@ import (
 	"testing"
 
 	"pgregory.net/rapid"
+
+	"github.com/darn/darn/internal/measure/seeded"
 )
 
 // lint reports each line that holds "bad", always in the same words.
@@ -73,7 +75,7 @@ func TestCompareMessages(t *testing.T) {
 }
 
 func TestCompareFindsExactlyTheInsertedErrors(t *testing.T) {
-	rapid.Check(t, func(t *rapid.T) {
+	seeded.Check(t, func(t *rapid.T) {
 		var before, after []string
 		var want []int
 		for i, kind := range rapid.SliceOfN(rapid.SampledFrom([]string{"ok", "bad", "+ok", "+bad", "-ok"}), 0, 40).Draw(t, "lines") {

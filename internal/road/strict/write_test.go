@@ -6,6 +6,7 @@ import (
 
 	"pgregory.net/rapid"
 
+	"github.com/darn/darn/internal/measure/seeded"
 	"github.com/darn/darn/patchfmt"
 )
 
@@ -29,7 +30,7 @@ func repetitive(t *rapid.T, label string) string {
 }
 
 func TestAWrittenPatchGivesItsResult(t *testing.T) {
-	rapid.Check(t, func(t *rapid.T) {
+	seeded.Check(t, func(t *rapid.T) {
 		before := repetitive(t, "head") + repetitive(t, "tail")
 		lines := strings.SplitAfter(before, "\n")
 		for range rapid.IntRange(1, 3).Draw(t, "changes") {

@@ -11,11 +11,12 @@ import (
 	"pgregory.net/rapid"
 
 	"github.com/darn/darn/edit"
+	"github.com/darn/darn/internal/measure/seeded"
 )
 
 func TestDiffTurnsOneTextIntoTheOther(t *testing.T) {
 	text := rapid.StringOf(rapid.RuneFrom([]rune("ab\n\n\r")))
-	rapid.Check(t, func(t *rapid.T) {
+	seeded.Check(t, func(t *rapid.T) {
 		a, b := text.Draw(t, "a"), text.Draw(t, "b")
 		splices := Diff(a, b)
 		if got, err := edit.Apply(a, splices); got != b {
@@ -69,7 +70,7 @@ func TestGitAppliesTheUnifiedForm(t *testing.T) {
 	dir := t.TempDir()
 	text := rapid.StringOf(rapid.RuneFrom([]rune("abc\n\n")))
 	middle := lines(9, func(i int) string { return fmt.Sprint(i) })
-	rapid.Check(t, func(t *rapid.T) {
+	seeded.Check(t, func(t *rapid.T) {
 		a, b := text.Draw(t, "a")+middle+text.Draw(t, "a's end"), text.Draw(t, "b")+middle+text.Draw(t, "b's end")
 		diff, _ := Unified(a, Hunks(a, Diff(a, b)), 1<<20)
 		if err := os.WriteFile(filepath.Join(dir, "f"), []byte(a), 0o644); err != nil {
