@@ -48,7 +48,9 @@ func TestUniqueExactMatchIsAPlainReplace(t *testing.T) {
 		edited, _, refusal := resolve(rapid.SampledFrom(paths).Draw(t, "path"), text, edit.Edit{Old: old, New: updated}, ladder.Scope{})
 		at := strings.Index(text, old)
 		before := text[strings.LastIndexByte(text[:at], '\n')+1 : at]
-		if before != "" && strings.Trim(before, " \t") == "" && strings.Contains(updated, "\n") || strings.Contains(text, updated) && len(updated) > len(old) {
+		bare := strings.NewReplacer(" ", "", "\t", "", "\n", "").Replace
+		isMade := strings.Contains(text, updated) && len(updated) > len(old) || strings.Contains(bare(text), bare(updated)) && len(bare(updated)) > len(bare(old))
+		if isMade || before != "" && strings.Trim(before, " \t") == "" && strings.Contains(updated, "\n") {
 			t.Skip("lines that are added inside an indent take its depth, and an edit that is made already is not made again")
 		}
 		if occurrences(text, old) > 1 {

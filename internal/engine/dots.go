@@ -39,7 +39,11 @@ func (s *search) parts() []*part {
 	}
 	c := s.asChange()
 	cuts := slices.DeleteFunc(c.context(), func(l link) bool { return !s.t.isEllipsis(c.oldLines[l.a]) })
-	if len(cuts) == 0 || len(cuts) >= maxParts || len(c.runs()) == 0 || len(s.places()) > 0 || s.trail(nil) != nil {
+	if len(cuts) == 0 || len(cuts) >= maxParts || len(c.runs()) == 0 || len(s.places()) > 0 {
+		return nil
+	}
+	// What history knows of the whole quote says more than its parts can.
+	if s.trail(nil) != nil || s.withLedger(&site{}).showsResult {
 		return nil
 	}
 	var parts []*part

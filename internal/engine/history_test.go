@@ -136,6 +136,7 @@ func TestTheLedgerKnowsWhatTheTextCannotShow(t *testing.T) {
 		"taken back by hand":      {"x = 1\n" + west, grow, grown, "x = 10\n" + west},
 		"forced":                  {"x = 10\n" + west, edit.Edit{Old: "x = 1", New: "x = 10", Force: true}, grown, "x = 100\n" + west},
 		"a removal beside a twin": {"start()\nstep()\nrest()\n", drop, dropped, "already_applied"},
+		"with an escaped break":   {"log()\nx = 1\n", edit.Edit{Old: "x = 1", New: `log()\nx = 1`}, ledger{{Before: "x = 1\n", After: "log()\nx = 1\n", Name: "transaction 1"}}, "already_applied"},
 		"another edit":            {"x = 10\n" + west, edit.Edit{Old: "x = 10", New: "x = 100"}, grown, "x = 100\n" + west},
 	} {
 		if got := outcome(t, c.text, c.e, c.past); got != c.want {
@@ -145,6 +146,28 @@ func TestTheLedgerKnowsWhatTheTextCannotShow(t *testing.T) {
 	res, _ := Resolve(NewText("a.py", "x = 10\n"+west), Change{Edit: grow}, grown)
 	if said := strings.Join(res.Warnings, " "); !strings.Contains(said, "force") {
 		t.Errorf("the answer should name force: %q", said)
+	}
+}
+
+func TestAResendDoesNotGoToTheTwinThatAVersionRuledOut(t *testing.T) {
+	e := edit.Edit{Old: "gate.swing(90)", New: "gate.swing(45)"}
+	history := past{Known: Known{{Text: north + west, Name: "the version that was read", Seen: true}}}
+	once := outcome(t, north+south+west, e, history)
+	if want := strings.Replace(north, "90", "45", 1) + south + west; once != want {
+		t.Fatalf("got %q, want %q", once, want)
+	}
+	history.Known = slices.Insert(history.Known, 0, Version{Text: once, Name: "the result of transaction 1", Seen: true})
+	history.ledger = ledger{{Before: north + south + west, After: once, Name: "transaction 1"}}
+	if got := outcome(t, once, e, history); got != "already_applied" {
+		t.Errorf("sent again: got %q", got)
+	}
+}
+
+func TestARebaseThatEmptiesALineInAnotherLayout(t *testing.T) {
+	const text = "\t\topen(door)\n"
+	splices, err := Rebase(NewText("a.py", text), "\topen(door)\n", "")
+	if got, _ := edit.Apply(text, splices); err != nil || got != "" {
+		t.Errorf("got %q, %v", got, err)
 	}
 }
 

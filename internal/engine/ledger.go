@@ -49,7 +49,9 @@ func (s *search) withLedger(at *site) *site {
 	case err == nil && len(missing) > 0:
 		return at
 	case err == nil && !newTwin:
-		carry, line := s.t.mapFrom(m.meant), span{m.match.StartLine - 1, m.match.StartLine}
+		carry := s.t.mapFrom(m.meant)
+		start := min(m.match.StartLine-1, len(carry.from)-2) // the text may have ended above it since
+		line := span{start, start + 1}
 		first := carry.window(line).start
 		if shift, ok := carry.shiftOf(line); ok {
 			first = line.start + shift
@@ -67,7 +69,7 @@ func (s *search) withLedger(at *site) *site {
 // findMaking returns the newest recorded write that made the change, or nil.
 func (s *search) findMaking(at *site) *making {
 	// Most edits need no look: they replace their old text, and what they add is not in the file.
-	c, respelt := s.asChange(), len(s.readings()) > 1
+	c, respelt := s.asChange(), len(s.readings()) > 1 || mayEscapeBreaks(s.old, s.updated)
 	line, added := c.tellingLine()
 	if added && at.old.stands > nowhere && !respelt && !s.given().survives() && !s.t.holds(line) {
 		return nil
@@ -110,7 +112,7 @@ func (s *search) madeBy(w Write) *making {
 		}
 		again.Scope.FirstLine, again.Scope.LastLine = then.start+1, then.end
 	}
-	v := Decide(before, again, nil).tidied(before)
+	v := Decide(before, again, s.versionsBefore(w)).tidied(before)
 	if v.Refusal != nil || v.AlreadyApplied {
 		return nil
 	}
@@ -122,4 +124,16 @@ func (s *search) madeBy(w Write) *making {
 		return nil
 	}
 	return &making{w.Name, w.Before, meant, w.After, v.Matches[0]}
+}
+
+// versionsBefore returns the versions that a write knew. One of them may have told its place from a twin.
+func (s *search) versionsBefore(w Write) (older Known) {
+	passed := false
+	for _, v := range s.t.versions(s.past) {
+		if passed {
+			older = append(older, v.Version)
+		}
+		passed = passed || v.Text == w.After
+	}
+	return older
 }

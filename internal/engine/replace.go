@@ -67,7 +67,7 @@ func (s *search) asMeant(p *place) (string, objection) {
 
 // withRealBreaks decodes a new text of one line that has \n outside any string, where code can have no such thing.
 func (t *Text) withRealBreaks(p place, old, updated string) string {
-	if t.lang.Spacing != source.SpacingFree || t.lang.Has(source.Preprocessor) || !strings.Contains(updated, `\n`) || strings.Contains(old, `\n`) || strings.Contains(source.Trim(updated), "\n") {
+	if t.lang.Spacing != source.SpacingFree || t.lang.Has(source.Preprocessor) || !mayEscapeBreaks(old, updated) {
 		return updated
 	}
 	preceding := t.preceding(p.start)
@@ -78,4 +78,9 @@ func (t *Text) withRealBreaks(p place, old, updated string) string {
 		return updated
 	}
 	return unescape(updated, escaping{letters: "nt", sparesStrings: true})
+}
+
+// mayEscapeBreaks says whether only the new text has \n, and has no real line break.
+func mayEscapeBreaks(old, updated string) bool {
+	return strings.Contains(updated, `\n`) && !strings.Contains(old, `\n`) && !strings.Contains(source.Trim(updated), "\n")
 }

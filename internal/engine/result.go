@@ -40,7 +40,7 @@ func (s *search) resultAround(p place) (place, bool) {
 	}
 	// It may have been healed on its way in, or formatted since.
 	for _, n := range s.plain(edit.Fuzzy).fits(r.result(), s.t.around(p.span, 2*len(r.updated))) {
-		if holds(n.span) {
+		if holds(n.span) && !source.IsEmpty(r.old) {
 			return n, true
 		}
 	}

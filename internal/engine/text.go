@@ -112,7 +112,9 @@ func (t *Text) rawSplices(splices []edit.Splice) []edit.Splice {
 func (t *Text) lineEnding(s edit.Splice) string {
 	line := t.lineAt(s.Start)
 	at := t.line(line).end
-	if line > 0 && (at == len(t.lf) || s.Start == s.End && s.Start == t.line(line).start) {
+	// The least splice for whole lines starts after what the first of them shares with the line below.
+	shared := t.lf[t.line(line).start:s.Start]
+	if line > 0 && (at == len(t.lf) || s.Start == s.End && (shared == "" || s.Start < at && strings.HasSuffix(s.Text, "\n"+shared))) {
 		at = t.line(line - 1).end
 	}
 	return t.raw[t.rawOffset(at):t.rawOffset(at+1)]
@@ -169,6 +171,9 @@ func (t *Text) linesOf(bytes span) span {
 
 // bytesOf returns the bytes of the lines, with their last newline.
 func (t *Text) bytesOf(lines span) span {
+	if lines.end == 0 {
+		return span{}
+	}
 	return span{t.line(lines.start).start, min(t.line(lines.end-1).end+1, len(t.lf))}
 }
 
