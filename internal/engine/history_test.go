@@ -149,20 +149,6 @@ func TestTheLedgerKnowsWhatTheTextCannotShow(t *testing.T) {
 	}
 }
 
-func TestAResendDoesNotGoToTheTwinThatAVersionRuledOut(t *testing.T) {
-	e := edit.Edit{Old: "gate.swing(90)", New: "gate.swing(45)"}
-	history := past{Known: Known{{Text: north + west, Name: "the version that was read", Seen: true}}}
-	once := outcome(t, north+south+west, e, history)
-	if want := strings.Replace(north, "90", "45", 1) + south + west; once != want {
-		t.Fatalf("got %q, want %q", once, want)
-	}
-	history.Known = slices.Insert(history.Known, 0, Version{Text: once, Name: "the result of transaction 1", Seen: true})
-	history.ledger = ledger{{Before: north + south + west, After: once, Name: "transaction 1"}}
-	if got := outcome(t, once, e, history); got != "already_applied" {
-		t.Errorf("sent again: got %q", got)
-	}
-}
-
 func TestARebaseThatEmptiesALineInAnotherLayout(t *testing.T) {
 	const text = "\t\topen(door)\n"
 	splices, err := Rebase(NewText("a.py", text), "\topen(door)\n", "")

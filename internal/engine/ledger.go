@@ -2,6 +2,7 @@ package engine
 
 import (
 	"fmt"
+	"iter"
 	"slices"
 	"strings"
 
@@ -69,29 +70,44 @@ func (s *search) withLedger(at *site) *site {
 // findMaking returns the newest recorded write that made the change, or nil.
 func (s *search) findMaking(at *site) *making {
 	// Most edits need no look: they replace their old text, and what they add is not in the file.
-	c, respelt := s.asChange(), len(s.readings()) > 1 || mayEscapeBreaks(s.old, s.updated)
-	line, added := c.tellingLine()
-	if added && at.old.stands > nowhere && !respelt && !s.given().survives() && !s.t.holds(line) {
+	if at.old.stands > nowhere && s.addsNewLine() && !s.given().survives() {
 		return nil
 	}
-	// A write that made the change has altered how often a changed line stands or, in another layout, a changed word.
-	marks := slices.DeleteFunc([]string{line, c.tellingWord()}, func(mark string) bool {
-		return strings.Count(s.old, mark) == strings.Count(s.updated, mark) || mark == ""
-	})
-	for _, w := range s.t.writes(s.past) {
-		if len(marks) > 0 && !respelt && !slices.ContainsFunc(marks, func(mark string) bool {
-			return w.alters(mark, strings.Count(s.updated, mark)-strings.Count(s.old, mark))
-		}) {
-			continue
-		}
-		if s.t.ledgerSpent += len(w.Before); s.t.ledgerSpent > max(ledgerBudget, len(w.Before)) {
-			return nil
-		}
+	for w := range s.suspects() {
 		if m := s.madeBy(w); m != nil {
 			return m
 		}
 	}
 	return nil
+}
+
+func (s *search) isRespelt() bool { return len(s.readings()) > 1 || mayEscapeBreaks(s.old, s.updated) }
+
+// addsNewLine says whether the change adds a line that the text does not have.
+func (s *search) addsNewLine() bool {
+	line, added := s.asChange().tellingLine()
+	return added && !s.isRespelt() && !s.t.holds(line)
+}
+
+// suspects yields the recorded writes that may have made the change, while the budget lasts. They
+// have altered how often a changed line stands or, in another layout, a changed word.
+func (s *search) suspects() iter.Seq[Write] {
+	line, _ := s.asChange().tellingLine()
+	marks := slices.DeleteFunc([]string{line, s.asChange().tellingWord()}, func(mark string) bool {
+		return strings.Count(s.old, mark) == strings.Count(s.updated, mark) || mark == ""
+	})
+	return func(yield func(Write) bool) {
+		for _, w := range s.t.writes(s.past) {
+			if len(marks) > 0 && !s.isRespelt() && !slices.ContainsFunc(marks, func(mark string) bool {
+				return w.alters(mark, strings.Count(s.updated, mark)-strings.Count(s.old, mark))
+			}) {
+				continue
+			}
+			if s.t.ledgerSpent += len(w.Before); s.t.ledgerSpent > max(ledgerBudget, len(w.Before)) || !yield(w) {
+				return
+			}
+		}
+	}
 }
 
 // alters says whether the write has made a text more frequent, or less so, as the sign of by says.
@@ -113,17 +129,22 @@ func (s *search) madeBy(w Write) *making {
 		again.Scope.FirstLine, again.Scope.LastLine = then.start+1, then.end
 	}
 	v := Decide(before, again, s.versionsBefore(w)).tidied(before)
-	if v.Refusal != nil || v.AlreadyApplied {
-		return nil
+	if meant, ok := w.holds(before, v.Splices); ok {
+		return &making{w.Name, w.Before, meant, w.After, v.Matches[0]}
 	}
-	meant, err := edit.Apply(w.Before, v.Splices)
-	if err != nil {
-		return nil
-	}
-	if missing, err := Rebase(newText(s.t.lang, w.After), w.Before, meant); err != nil || len(missing) > 0 {
-		return nil
-	}
-	return &making{w.Name, w.Before, meant, w.After, v.Matches[0]}
+	return nil
+}
+
+// holds says whether the write has made the splices of the text that it met, and returns what they alone make of that.
+func (w Write) holds(before *Text, splices []edit.Splice) (string, bool) {
+	meant, err := edit.Apply(w.Before, splices)
+	return meant, err == nil && meant != w.Before && newText(before.lang, w.After).hasAll(w.Before, meant)
+}
+
+// hasAll says whether t has every change that leads from base to changed.
+func (t *Text) hasAll(base, changed string) bool {
+	missing, err := Rebase(t, base, changed)
+	return err == nil && len(missing) == 0
 }
 
 // versionsBefore returns the versions that a write knew. One of them may have told its place from a twin.

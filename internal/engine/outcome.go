@@ -61,14 +61,18 @@ func (s *search) alreadyApplied(p place, warnings []string) Verdict {
 	return Verdict{Result: Result{AlreadyApplied: true, Matches: []Match{s.match(p)}, Warnings: warnings}, places: []place{p}}
 }
 
+const (
+	useForce = "; to make it again, send it with force"
+	madeThis = " made this change" + useForce
+)
+
 // howToRepeat returns the warning for a change that is done, and could be made once more.
 func (at *site) howToRepeat() []string {
-	const force = "; to make it again, send it with force"
 	switch {
 	case at.history.madeBy != "":
-		return []string{at.history.madeBy + " made this change" + force}
+		return []string{at.history.madeBy + madeThis}
 	case at.old.stands == byteForByte:
-		return []string{"the file has this change" + force}
+		return []string{"the file has this change" + useForce}
 	}
 	return nil
 }

@@ -84,8 +84,7 @@ func TestARecordedEditIsNeverMadeTwice(t *testing.T) {
 			if after == text {
 				continue
 			}
-			history.ledger = append(history.ledger, Write{Before: text, After: after, Name: "a write"})
-			history.Known = slices.Insert(history.Known, 0, Version{Text: after, Name: "a write", Seen: true})
+			history = history.record(text, after)
 			if twice := send(after, e); twice != after {
 				t.Fatalf("%s: %q to %q made %q of %q, and then %q", path, e.Old, e.New, after, text, twice)
 			}

@@ -46,6 +46,9 @@ type ownedSplice struct {
 // are decided in one text. Each change that needs an earlier one costs a pass over the text.
 func ResolveAll(t *Text, changes []Change, past History) ([]edit.Splice, []Outcome) {
 	splices, outcomes := resolveInOrder(t, changes, past)
+	if made := madeTogether(t, changes, outcomes, past); made != nil {
+		return nil, made
+	}
 	for i, c := range changes {
 		// If one of them stood in the file before, the others may have been sent before too.
 		if len(splices) > 0 && outcomes[i].AlreadyApplied && c.Old != c.New {

@@ -1,0 +1,61 @@
+package engine
+
+import (
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/darn/darn/edit"
+)
+
+// record adds a write to a history.
+func (p past) record(before, after string) past {
+	return past{slices.Insert(p.Known, 0, Version{Text: after, Name: "its result", Seen: true}), append(p.ledger, Write{Before: before, After: after, Name: "transaction 1"})}
+}
+
+func TestAResendDoesNotGoToTheTwinThatAVersionRuledOut(t *testing.T) {
+	for _, updated := range []string{"gate.swing(45)", "gate.swing(90)\n    gate.latch()"} {
+		e := edit.Edit{Old: "gate.swing(90)", New: updated}
+		read := past{Known: Known{{Text: north + west, Name: "the version that was read", Seen: true}}}
+		once := outcome(t, north+south+west, e, read)
+		if want := strings.Replace(north, e.Old, e.New, 1) + south + west; once != want {
+			t.Fatalf("got %q, want %q", once, want)
+		}
+		if got := outcome(t, once, e, read.record(north+south+west, once)); got != "already_applied" {
+			t.Errorf("%q sent again: got %q", updated, got)
+		}
+	}
+}
+
+func TestEditsThatBuildOnEachOtherAreKnownTogether(t *testing.T) {
+	changes := []Change{
+		{Edit: edit.Edit{Old: "def west(gate):\n", New: "def west(gate):\n    prime(gate, coats=1)\n"}},
+		{Edit: edit.Edit{Old: "prime(gate, coats=1)", New: "sand(gate, grit=80)"}},
+	}
+	const line = "    sand(gate, grit=80)\n"
+	once := north + strings.Replace(west, "\n", "\n"+line, 1)
+	history := past{}.record(north+west, once)
+	forced := slices.Clone(changes)
+	forced[0].Force, forced[1].Force = true, true
+	for name, c := range map[string]struct {
+		text    string
+		changes []Change
+		want    string
+	}{
+		"sent again":          {once, changes, once},
+		"after other changes": {south + once, changes, south + once},
+		"taken back by hand":  {north + west, changes, once},
+		"forced":              {once, forced, strings.Replace(once, line, line+line, 1)},
+	} {
+		splices, outcomes := ResolveAll(NewText("a.py", c.text), c.changes, history)
+		got, err := edit.Apply(c.text, splices)
+		if err != nil || got != c.want {
+			t.Errorf("%s: got %q, %v; want %q", name, got, err, c.want)
+		}
+		for _, o := range outcomes {
+			if o.Err != nil || len(o.Matches) != 1 || o.AlreadyApplied != (c.want == c.text) {
+				t.Errorf("%s: %+v", name, o)
+			}
+		}
+	}
+}

@@ -1,0 +1,43 @@
+package engine
+
+import (
+	"slices"
+	"strings"
+)
+
+// madeTogether returns the outcomes of a sequence that one recorded write has made, or nil. Those that it has now
+// may not show that: a later change has rewritten what an earlier one added, which then looks as if it were missing.
+func madeTogether(t *Text, changes []Change, now []Outcome, past History) []Outcome {
+	isOpen := func(o Outcome) bool { return !o.AlreadyApplied }
+	if past == nil || len(changes) < 2 || !slices.ContainsFunc(now, isOpen) || slices.ContainsFunc(changes, func(c Change) bool { return c.Force }) {
+		return nil
+	}
+	// Nothing has rewritten what the last change did.
+	last, _ := newSearch(t, changes[len(changes)-1], past)
+	if last.addsNewLine() {
+		return nil
+	}
+	first, _ := newSearch(t, changes[0], past)
+	for _, w := range slices.AppendSeq(slices.Collect(last.suspects()), first.suspects()) {
+		before := newText(t.lang, w.Before)
+		splices, then := resolveInOrder(before, changes, last.versionsBefore(w))
+		meant, ok := w.holds(before, splices)
+		if !ok || slices.ContainsFunc(then, func(o Outcome) bool { return o.Err != nil }) || !t.hasAll(w.Before, meant) {
+			continue
+		}
+		left := t.spell(w.After)
+		for i, c := range changes {
+			old := t.spell(c.Old)
+			switch {
+			case now[i].AlreadyApplied:
+				then[i] = now[i]
+			case now[i].Err == nil && strings.Count(t.lf, old) > strings.Count(left, old):
+				return nil // a match that is new since may be meant
+			default:
+				then[i] = Outcome{Result: Result{AlreadyApplied: true, Matches: then[i].Matches, Warnings: []string{w.Name + madeThis}}}
+			}
+		}
+		return then
+	}
+	return nil
+}
