@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/darn/darn/edit"
+	"github.com/darn/darn/internal/text/source"
 )
 
 // ledgerBudget bounds the bytes of recorded versions that are compared line by
@@ -118,6 +119,11 @@ func (w Write) alters(text string, by int) bool {
 // madeBy decides the change on the text that a write met, and returns the making if the write holds the outcome.
 func (s *search) madeBy(w Write) *making {
 	before := newText(s.t.lang, w.Before)
+	// A change of blanks alone that quotes what the write left tidies up after it.
+	if slices.Equal(mapped(s.asChange().oldLines, source.Squeezed), mapped(s.asChange().newLines, source.Squeezed)) &&
+		!before.holds(s.old) && strings.Contains(s.t.spell(w.After), s.old) && !s.t.holds(s.updated) {
+		return nil
+	}
 	again := Change{Edit: s.edit, Scope: Scope{WholeLines: s.wholeLines}}
 	if s.limited {
 		lines := s.t.linesOf(s.scope)

@@ -61,6 +61,14 @@ func (r Rebaser) Remake(h linediff.Hunk) (splices []edit.Splice, line int, ok bo
 	if newSupport > 0 && !r.after.sameBytes(updated, made) && oldSupport > 0 {
 		newSupport = 0 // a change of blanks alone looks made in either version
 	}
+	// Blocks end alike, so the seam that one would leave is also found at its own edge. A line that only one version has then tells.
+	if oldSupport > 0 && newSupport > 0 && old.start+shift <= updated.end+made && updated.start+made <= old.end+shift {
+		if isOld, isNew := r.before.marksOnly(old, r.after), r.after.marksOnly(updated, r.before); isOld && !isNew {
+			newSupport = 0
+		} else if isNew && !isOld {
+			oldSupport = 0
+		}
+	}
 	switch {
 	case newSupport > oldSupport, newSupport > 0 && newSupport == oldSupport && updated.len() >= old.len():
 		return nil, updated.start + made + 1, true
@@ -82,6 +90,16 @@ func (m *lineMap) follow(lines span) (shift, support int) {
 		return 0, 0
 	}
 	return shift, 1 + m.support(lines, shift)
+}
+
+// marksOnly says whether a landmark is among the lines, and the earlier text of the other map does not have it.
+func (m *lineMap) marksOnly(lines span, other *lineMap) bool {
+	for n := lines.start; n < lines.end; n++ {
+		if mark, _ := nearestMarks(m.marks, span{n + 1, n + 2}); mark.a == n+1 && other.was.copiesOf(m.was.lineText(n)).count == 0 {
+			return true
+		}
+	}
+	return false
 }
 
 // changedLine returns the first line of the present text at which the given lines, or what is above them, differ.

@@ -59,3 +59,25 @@ func TestEditsThatBuildOnEachOtherAreKnownTogether(t *testing.T) {
 		}
 	}
 }
+
+func TestTidyingTheBlanksOfAWriteIsNoResend(t *testing.T) {
+	untidy := strings.Replace(north, "key)\n", "key)\n    \n", 1)
+	e := edit.Edit{Old: "gate.unlock(key)\n    \n    gate.swing(90)", New: "gate.unlock(key)\n\n    gate.swing(90)"}
+	if got, want := outcome(t, untidy, e, past{}.record(north, untidy)), strings.Replace(untidy, e.Old, e.New, 1); got != want {
+		t.Errorf("got %q, want %q", got, want)
+	}
+}
+
+func TestTheRemovalOfABlockIsNotThatOfItsNeighbor(t *testing.T) {
+	block := func(name string) string {
+		return name + " = DeprecatedSetting(\n    since=OLDEST_RELEASE_NUMBER,\n    quiet=False,\n)\n\n"
+	}
+	for _, names := range [][2]string{{"PORT", "HOST"}, {"HOST", "PORT"}} {
+		all := "import settings\n\n" + block("PORT") + block("HOST") + west
+		one := strings.Replace(all, block(names[0]), "", 1)
+		want := "import settings\n\n" + west
+		if got := outcome(t, one, edit.Edit{Old: block(names[1])}, past{}.record(all, one)); got != want {
+			t.Errorf("%s after %s: got %q, want %q", names[1], names[0], got, want)
+		}
+	}
+}
