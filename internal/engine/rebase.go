@@ -61,13 +61,11 @@ func (r Rebaser) Remake(h linediff.Hunk) (splices []edit.Splice, line int, ok bo
 	if newSupport > 0 && !r.after.sameBytes(updated, made) && oldSupport > 0 {
 		newSupport = 0 // a change of blanks alone looks made in either version
 	}
-	// Blocks end alike, so the seam that one would leave is also found at its own edge. A line that only one version has then tells.
-	if oldSupport > 0 && newSupport > 0 && old.start+shift <= updated.end+made && updated.start+made <= old.end+shift {
-		if isOld, isNew := r.before.marksOnly(old, r.after), r.after.marksOnly(updated, r.before); isOld && !isNew {
-			newSupport = 0
-		} else if isNew && !isOld {
-			oldSupport = 0
-		}
+	if oldSupport > 0 && r.before.isFilled(old, r.after.from[updated.start+1:updated.end+1]) {
+		oldSupport = 0
+	}
+	if newSupport > 0 && r.after.isFilled(updated, r.before.from[old.start+1:old.end+1]) {
+		newSupport = 0
 	}
 	switch {
 	case newSupport > oldSupport, newSupport > 0 && newSupport == oldSupport && updated.len() >= old.len():
@@ -92,14 +90,26 @@ func (m *lineMap) follow(lines span) (shift, support int) {
 	return shift, 1 + m.support(lines, shift)
 }
 
-// marksOnly says whether a landmark is among the lines, and the earlier text of the other map does not have it.
-func (m *lineMap) marksOnly(lines span, other *lineMap) bool {
-	for n := lines.start; n < lines.end; n++ {
-		if mark, _ := nearestMarks(m.marks, span{n + 1, n + 2}); mark.a == n+1 && other.was.copiesOf(m.was.lineText(n)).count == 0 {
-			return true
-		}
+// isFilled says whether a seam has gained the run of keys, between its landmarks. Blocks start and end alike, so
+// the lines on either side of the seam may still stand together, at an edge of the run or of its neighbor.
+func (m *lineMap) isFilled(seam span, run []string) bool {
+	if seam.len() > 0 {
+		return false
 	}
-	return false
+	above, _ := nearestMarks(m.marks, span{seam.start, seam.start + 1})
+	_, below := nearestMarks(m.marks, span{seam.start + 1, seam.start + 2})
+	if gap := below.b - above.b; gap <= 1 || gap+below.a-above.a > maxCells {
+		return false
+	}
+	if first := nextText(run, 0, 1); first >= 0 {
+		run = run[first : nextText(run, len(run)-1, -1)+1]
+	}
+	// No key has a blank.
+	joined := func(keys []string) string { return " " + strings.Join(keys, "\n ") + "\n" }
+	count := func(keys []string, from, to int) int {
+		return strings.Count(joined(keys[max(0, from+1-len(run)):min(len(keys), to+len(run))]), joined(run))
+	}
+	return count(m.to, above.b, below.b) > count(m.from, above.a, below.a)
 }
 
 // changedLine returns the first line of the present text at which the given lines, or what is above them, differ.

@@ -81,3 +81,16 @@ func TestTheRemovalOfABlockIsNotThatOfItsNeighbor(t *testing.T) {
 		}
 	}
 }
+
+func TestABlockIsKnownAfterAnotherWasAddedAtItsSeam(t *testing.T) {
+	const head = "import settings\n\n\n"
+	e := edit.Edit{Old: "\ndef west(gate):", New: "\n" + north + "def west(gate):"}
+	once, both := head+north+west, head+north+south+west
+	if got := outcome(t, both, e, past{}.record(head+west, once).record(once, both)); got != "already_applied" {
+		t.Errorf("sent again: got %q", got)
+	}
+	splices, err := Rebase(NewText("a.py", both), once, head+west)
+	if got, _ := edit.Apply(both, splices); err != nil || got != head+south+west {
+		t.Errorf("taken back: got %q, %v", got, err)
+	}
+}
