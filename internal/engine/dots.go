@@ -67,7 +67,7 @@ func (s *search) parts() []*part {
 
 // decideParts makes all of the parts, or finds all of them made, or refuses.
 func (s *search) decideParts(parts []*part) Verdict {
-	if slices.ContainsFunc(parts, (*part).isAdrift) {
+	if s.asChange().onlyBlankLines() || slices.ContainsFunc(parts, (*part).isAdrift) {
 		return s.refusePart(edit.Refuse(edit.NoMatch, "%s", s.say("old_string is blank, or changes only blank lines")))
 	}
 	level, refusal := s.confine(parts)

@@ -1,6 +1,7 @@
 package engine
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strings"
@@ -253,8 +254,9 @@ func (s *search) isVersion(c *change, p, q *linePrint, kind echoKind) bool {
 		// A key that the quote has too is one that every sibling has.
 		return !slices.ContainsFunc(c.oldLines, func(line string) bool { return s.t.lang.Declared(source.Trim(line)) == name })
 	}
-	theirs := source.Tokens(q.text)
-	return !slices.ContainsFunc(source.Tokens(p.text), func(token string) bool { return hasWords(token, 1) && !slices.Contains(theirs, token) })
+	// A comment beside the code may have been reworded.
+	ours, theirs := source.Tokens(cmp.Or(s.t.lang.WithoutRemark(p.text), p.text)), source.Tokens(q.text)
+	return !slices.ContainsFunc(ours, func(token string) bool { return hasWords(token, 1) && !slices.Contains(theirs, token) })
 }
 
 // linesFrom returns so many lines of the file from line n on, in the given direction.

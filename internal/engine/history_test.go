@@ -235,3 +235,20 @@ func TestEntriesThatChangedPlacesAreNotChangedAgain(t *testing.T) {
 		t.Errorf("got %q, want no write", got)
 	}
 }
+
+func TestAddedLinesAreHeardUnderARewordedComment(t *testing.T) {
+	const top, bottom = "register(plain_text)\n\n", "register(fallback_codec)\n"
+	const added = "register(compressed_stream_codec)  # for the old archives\n\n"
+	read := Known{{Text: top + bottom + north, Name: "the version that was read", Seen: true}}
+	now := top + "check_licence(key)\n" + strings.Replace(added, "old", "older", 1) + bottom + north
+	if got := outcome(t, now, edit.Edit{Old: top + bottom, New: top + added + bottom}, read); got != "no_match" {
+		t.Errorf("got %q", got)
+	}
+}
+
+func TestANewlineAfterAnEllipsisIsNotCalledRemoved(t *testing.T) {
+	e := edit.Edit{Old: "def north(gate):\n    # ...\n", New: "def north(gate):\n    # ..."}
+	if got := outcome(t, north+west, e, nil); got != "no_match" {
+		t.Errorf("got %q", got)
+	}
+}
