@@ -118,9 +118,11 @@ func (d *Draft) Stat(path string) (tree.Image, error) {
 	return e.now.image(), nil
 }
 
-// Warn adds a warning to the plan.
+// Warn adds a warning to the plan, unless it repeats the last one.
 func (d *Draft) Warn(format string, args ...any) {
-	d.warnings = append(d.warnings, fmt.Sprintf(format, args...))
+	if warning := fmt.Sprintf(format, args...); len(d.warnings) == 0 || d.warnings[len(d.warnings)-1] != warning {
+		d.warnings = append(d.warnings, warning)
+	}
 }
 
 // Warnings returns the warnings so far. It is never nil.
