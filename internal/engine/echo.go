@@ -24,13 +24,6 @@ type echo struct {
 
 func (e echo) echoed() bool { return e.decisive }
 
-func (e echo) or(other echo) echo {
-	if e.decisive {
-		return e
-	}
-	return other
-}
-
 func (e echo) objection(verb string) objection {
 	if verb == "removes" {
 		return objection(fmt.Sprintf("what the change removes may still be there, at line %d", e.line+1))
@@ -84,11 +77,14 @@ func (s *search) echoOf(c *change, lines span, l *laying, kind echoKind) echo {
 // distantEcho is the echo of a whole run that c removes at an end of its quote, some way beyond the place
 // of its new text. That text is only context, and the quote may have skipped the lines between.
 func (s *search) distantEcho(c *change, at place) echo {
+	if c.gained() > 0 {
+		return echo{}
+	}
 	lines, whole := s.t.linesOf(s.t.inner(at.span)), s.plain(edit.Fuzzy)
 	whole.wholeLines = true
 	for _, h := range c.hunks {
 		removed := strings.Join(withText(c.removed(h)), "\n")
-		if c.gained() > 0 || !slices.ContainsFunc(source.Tokens(removed), isName) {
+		if !slices.ContainsFunc(source.Tokens(removed), isName) {
 			continue
 		}
 		var beyond []span

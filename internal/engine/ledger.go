@@ -46,7 +46,7 @@ func (s *search) withLedger(at *site) *site {
 		return at
 	}
 	missing, err := Rebase(s.t, m.before, m.meant)
-	newTwin := at.old.stands >= inLayout && strings.Count(s.t.lf, s.old) > strings.Count(s.t.spell(m.after), s.old)
+	newTwin := at.old.stands >= inLayout && s.t.hasGained(s.old, s.t.spell(m.after))
 	switch {
 	case err == nil && len(missing) > 0:
 		return at
@@ -66,6 +66,11 @@ func (s *search) withLedger(at *site) *site {
 		at.history = provenance{madeBy: m.name, objection: objection(fmt.Sprintf("%s has made this change before", m.name))}
 	}
 	return at
+}
+
+// hasGained says whether t has the old text more often than a write left it. A match that is new since may be meant.
+func (t *Text) hasGained(old, left string) bool {
+	return strings.Count(t.lf, old) > strings.Count(left, old)
 }
 
 // findMaking returns the newest recorded write that made the change, or nil.
@@ -134,7 +139,7 @@ func (s *search) madeBy(w Write) *making {
 		}
 		again.Scope.FirstLine, again.Scope.LastLine = then.start+1, then.end
 	}
-	v := Decide(before, again, s.versionsBefore(w)).tidied(before)
+	v := Decide(before, again, priorTo{s, w}).tidied(before)
 	if meant, ok := w.holds(before, v.Splices); ok {
 		return &making{w.Name, w.Before, meant, w.After, v.Matches[0]}
 	}
@@ -153,14 +158,22 @@ func (t *Text) hasAll(base, changed string) bool {
 	return err == nil && len(missing) == 0
 }
 
-// versionsBefore returns the versions that a write knew. One of them may have told its place from a twin.
-func (s *search) versionsBefore(w Write) (older Known) {
-	passed := false
-	for _, v := range s.t.versions(s.past) {
-		if passed {
-			older = append(older, v.Version)
-		}
-		passed = passed || v.Text == w.After
-	}
-	return older
+// priorTo is the past that a write knew: its versions, one of which may have told the place from a twin, and no writes.
+type priorTo struct {
+	s     *search
+	write Write
 }
+
+func (p priorTo) Versions() iter.Seq[Version] {
+	return func(yield func(Version) bool) {
+		passed := false
+		for _, v := range p.s.t.versions(p.s.past) {
+			if passed && !yield(v.Version) {
+				return
+			}
+			passed = passed || v.Text == p.write.After
+		}
+	}
+}
+
+func (priorTo) Writes() iter.Seq[Write] { return Known{}.Writes() }

@@ -118,13 +118,14 @@ func (t *Text) disturbsTail(f *fit, c *change) bool {
 // goesOn says whether the value that seems to end at the offset continues in the file.
 func (t *Text) goesOn(offset int) bool {
 	next := nextToken(t.lf, offset)
-	if source.EndsLine(t.lf, offset) || t.layout().At(next.start).Class.IsComment() && t.layout().Between(offset) != source.LineComment {
+	switch {
+	case source.EndsLine(t.lf, offset):
 		return false
-	}
-	if t.layout().Between(offset) == source.LineComment {
+	case t.layout().Between(offset) == source.LineComment:
 		return true
-	}
-	if t.lang.Wrap == source.WrapProse || t.layout().Between(offset) != source.Code {
+	case t.layout().At(next.start).Class.IsComment():
+		return false
+	case t.lang.Wrap == source.WrapProse || t.layout().Between(offset) != source.Code:
 		return next.start == offset && next.of(t.lf) == "." && source.StartsWord(t.lf[next.end:])
 	}
 	return !source.OneOf(next.of(t.lf), ", ; : ) ] } { < >") || source.OneOf(next.of(t.lf), "< >") && next.start > offset

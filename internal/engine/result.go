@@ -92,11 +92,7 @@ func (s *search) resultSite(r *reading, results []place) *site {
 	var best *site
 	bringsText := c.gained() > 0
 	for _, n := range results {
-		site := &site{new: sideAt(n), showsResult: true}
-		if site.removed = s.echoOf(back, s.t.linesOf(s.t.inner(n.span)), nil, removedLines); !s.isWhole(c, n) {
-			site.removed = echo{line: s.t.lineAt(s.t.inner(n.span).start), decisive: true}
-		}
-		site.removed = site.removed.or(s.t.blankEcho(c, n)).or(s.distantEcho(c, n))
+		site := &site{new: sideAt(n), showsResult: true, removed: s.removedEcho(c, back, n)}
 		// What is left of a removal stood there before, so then one place that still has the lines outweighs the others.
 		if best == nil || best.removed.echoed() == bringsText {
 			best = site
@@ -135,6 +131,21 @@ func (s *search) resultSite(r *reading, results []place) *site {
 		best.rival = &rival{miss, objection("the result stands at " + describeLines(s.t.linesOf(best.new.span)) + ", which may be only a twin")}
 	}
 	return best
+}
+
+// removedEcho says whether what c removes is still at a place of its new text. Back is c reversed.
+func (s *search) removedEcho(c, back *change, n place) echo {
+	core := s.t.inner(n.span)
+	if !s.isWhole(c, n) {
+		return echo{line: s.t.lineAt(core.start), decisive: true}
+	}
+	if e := s.echoOf(back, s.t.linesOf(core), nil, removedLines); e.echoed() {
+		return e
+	}
+	if e := s.t.blankEcho(c, n); e.echoed() {
+		return e
+	}
+	return s.distantEcho(c, n)
 }
 
 // setsOnlyName says whether a change of one line gives a name another value, and only the

@@ -77,11 +77,11 @@ func (s *search) sites() ([]*site, *edit.Refusal) {
 			return []*site{s.withLedger(at)}, nil
 		}
 	}
-	first := &site{old: sideAt(places[0])}
+	first := places[0]
 	places, refusal := s.choose(places)
 	if refusal != nil {
 		// To ask for a choice among the twins would invite a second write.
-		if made := s.withLedger(first); made.showsResult {
+		if made := s.withLedger(&site{old: sideAt(first)}); made.showsResult {
 			return []*site{made}, nil
 		}
 		return nil, refusal

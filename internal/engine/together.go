@@ -1,9 +1,6 @@
 package engine
 
-import (
-	"slices"
-	"strings"
-)
+import "slices"
 
 // madeTogether returns the outcomes of a sequence that one recorded write has made, or nil. Those that it has now
 // may not show that: a later change has rewritten what an earlier one added, which then looks as if it were missing.
@@ -18,21 +15,28 @@ func madeTogether(t *Text, changes []Change, now []Outcome, past History) []Outc
 		return nil
 	}
 	first, _ := newSearch(t, changes[0], past)
-	for _, w := range slices.AppendSeq(slices.Collect(last.suspects()), first.suspects()) {
+	suspects := slices.Collect(last.suspects())
+	for w := range first.suspects() {
+		if !slices.Contains(suspects, w) {
+			suspects = append(suspects, w)
+		}
+	}
+	for _, w := range suspects {
 		before := newText(t.lang, w.Before)
-		splices, then := resolveInOrder(before, changes, last.versionsBefore(w))
-		meant, ok := w.holds(before, splices)
-		if !ok || slices.ContainsFunc(then, func(o Outcome) bool { return o.Err != nil }) || !t.hasAll(w.Before, meant) {
+		splices, then := resolveInOrder(before, changes, priorTo{last, w})
+		if slices.ContainsFunc(then, func(o Outcome) bool { return o.Err != nil }) {
+			continue
+		}
+		if meant, ok := w.holds(before, splices); !ok || !t.hasAll(w.Before, meant) {
 			continue
 		}
 		left := t.spell(w.After)
 		for i, c := range changes {
-			old := t.spell(c.Old)
 			switch {
 			case now[i].AlreadyApplied:
 				then[i] = now[i]
-			case now[i].Err == nil && strings.Count(t.lf, old) > strings.Count(left, old):
-				return nil // a match that is new since may be meant
+			case now[i].Err == nil && t.hasGained(t.spell(c.Old), left):
+				return nil
 			default:
 				then[i] = Outcome{Result: Result{AlreadyApplied: true, Matches: then[i].Matches, Warnings: []string{w.Name + madeThis}}}
 			}
