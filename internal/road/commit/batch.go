@@ -190,7 +190,7 @@ func (b *batch) makeFolders() error {
 			continue
 		}
 		err := b.do("mkdir", func() error { return p.Root.Mkdir(p.Name, 0o777) })
-		if (err == nil || errors.Is(err, fs.ErrExist)) && f.Mode != 0 && p.Child("_").InRealFolder() {
+		if (err == nil || errors.Is(err, fs.ErrExist)) && f.Mode != 0 && p.IsRealFolder() {
 			err = b.do("chmod", func() error { return p.Root.Chmod(p.Name, f.Mode) })
 		}
 		if err != nil && !errors.Is(err, fs.ErrExist) {
@@ -204,7 +204,7 @@ func (b *batch) makeFolders() error {
 func (b *batch) removeFolders() error {
 	for _, f := range slices.Backward(b.folders) {
 		p := b.Tree.Place(f.Abs)
-		if f.Made || !p.Child("_").InRealFolder() {
+		if f.Made || !p.IsRealFolder() {
 			continue
 		}
 		err := b.do("rmdir", func() error { return p.Root.Remove(p.Name) })
@@ -228,7 +228,7 @@ func (b *batch) syncFolders() error {
 	}
 	slices.Sort(dirs)
 	// A link may have taken the place of a folder that is gone.
-	dirs = slices.DeleteFunc(slices.Compact(dirs), func(dir string) bool { return b.passing[dir] && !b.Tree.Place(dir).Child("_").InRealFolder() })
+	dirs = slices.DeleteFunc(slices.Compact(dirs), func(dir string) bool { return b.passing[dir] && !b.Tree.Place(dir).IsRealFolder() })
 	return inParallel(len(dirs), func(i int) error {
 		err := b.do("sync folder", func() error { return syncFolder(b.Tree.Place(dirs[i])) })
 		if tree.IsAbsent(err) {

@@ -155,6 +155,9 @@ func (p Place) Shows(data []byte) (s Sighting, same bool, err error) {
 // compareBytes is small enough to stay in the processor's cache.
 const compareBytes = 64 << 10
 
+// IsRealFolder reports whether p and all that is above it, up to its root, is folders and no link.
+func (p Place) IsRealFolder() bool { return p.Child("_").InRealFolder() }
+
 // InRealFolder reports whether all that is above p, up to its root, is folders and no link.
 func (p Place) InRealFolder() bool {
 	for dir := p.Parent(); dir.Name != "."; dir = dir.Parent() {
