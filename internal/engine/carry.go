@@ -21,9 +21,8 @@ type lineMap struct {
 	from, to []string
 	// marks are the landmarks in the order of from, and back the same in the order of to.
 	marks, back []link
-	// shared is the kinship, and surplus how much more often to has each line, once those are needed.
-	shared  float64
-	surplus map[string]int
+	// shared is the kinship, once it is needed.
+	shared float64
 }
 
 func newLineMap(was, now *Text) *lineMap {
@@ -177,12 +176,12 @@ func (m *lineMap) window(lines span) span {
 	return span{max(0, min(above.b, below.b)-1), min(len(m.to)-2, max(above.b, below.b))}
 }
 
-// kinship returns the share of landmarks among the lines that could be one, as the mean of the two versions.
+// kinship returns the share of landmarks among the lines that could be one, in the version that has fewer.
 func (m *lineMap) kinship() float64 {
 	if m.shared == 0 {
 		for _, keys := range [][]string{m.from, m.to} {
 			unique := slices.DeleteFunc(linediff.Unique(keys, keys), func(p linediff.Pair) bool { return !hasWords(keys[p.A], 1) })
-			m.shared += float64(len(m.marks)) / float64(2*len(unique))
+			m.shared = max(m.shared, float64(len(m.marks))/float64(len(unique)))
 		}
 	}
 	return m.shared
@@ -223,24 +222,29 @@ func (t *Text) mapFrom(version string) *lineMap {
 	return t.carried
 }
 
-// gainedNear returns the present lines, within reach of where the given ones
-// were, that the file has more often than it had, or that have moved there.
-func (m *lineMap) gainedNear(was span, reach int) []int {
-	if m.surplus == nil {
-		m.surplus = make(map[string]int, len(m.to))
-		for _, key := range m.to {
-			m.surplus[key]++
-		}
-		for _, key := range m.from {
-			m.surplus[key]--
-		}
+// gap returns the landmarks next to the lines, above and below. Whatever has come in at their place lies between those.
+func (m *lineMap) gap(lines span) (above, below link) {
+	last := len(m.from) - 1
+	above, _ = nearestMarks(m.marks, span{min(lines.start, last), min(lines.start, last) + 1})
+	_, below = nearestMarks(m.marks, span{min(lines.end+1, last), min(lines.end+1, last) + 1})
+	return above, below
+}
+
+// changesAround returns the lines that have gone and those that have come in between the landmarks around the given ones.
+func (m *lineMap) changesAround(lines span) (lost, gained []*linePrint) {
+	above, below := m.gap(lines)
+	if below.b <= above.b || max(below.a-above.a, below.b-above.b) > maxWindowLines {
+		return nil, nil
 	}
-	lines := m.window(was)
-	size := min(lines.len(), maxWindowLines) + 2*reach
-	stood := map[string]bool{}
-	for _, n := range m.was.linesFrom(max(0, was.start-size), 1, was.len()+2*size) {
-		stood[m.from[n+1]] = true
+	only := func(t *Text, keys span, others []string) []*linePrint {
+		left := map[string]int{}
+		for _, key := range others {
+			left[key]++
+		}
+		return slices.DeleteFunc(printsOf(span{keys.start, keys.end - 1}, t.lineText), func(p *linePrint) bool {
+			left[p.key]--
+			return left[p.key] >= 0 || !hasWords(p.key, 2)
+		})
 	}
-	near := m.now.linesFrom(max(0, lines.start-reach), 1, size)
-	return slices.DeleteFunc(near, func(n int) bool { return m.surplus[m.to[n+1]] <= 0 && stood[m.to[n+1]] })
+	return only(m.was, span{above.a, below.a}, m.to[above.b:below.b]), only(m.now, span{above.b, below.b}, m.from[above.a:below.a])
 }

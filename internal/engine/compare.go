@@ -67,6 +67,14 @@ func (p *linePrint) similarity(q *linePrint) float64 {
 	return min(0.97, 2*float64(p.shared(q))/float64(max(1, p.set+q.set)))
 }
 
+// closest returns the similarity of the line to the most similar of the others.
+func (p *linePrint) closest(others []*linePrint) (best float64) {
+	for _, q := range others {
+		best = max(best, p.similarity(q))
+	}
+	return best
+}
+
 func (p *linePrint) shared(q *linePrint) int {
 	n := 0
 	for i := range p.bits {

@@ -287,23 +287,3 @@ func (t *Text) wrapperEcho(c *change, line int) echo {
 	opener := c.newLines[c.hunks[0].b.end-1]
 	return echo{line: line - 1, decisive: source.OpensBlock(opener) && opener == t.lineText(line-1)}
 }
-
-// standsAtSeam says whether the lines that a hunk inserts follow the line above it already, or precede the line below, and where.
-func (t *Text) standsAtSeam(c *change, l *laying, h hunk) (int, bool) {
-	added := mapped(withText(c.added(h)), source.Squeezed)
-	if l == nil || h.a.len() > 0 || !slices.ContainsFunc(added, func(line string) bool { return !source.IsCloser(line) }) {
-		return 0, false
-	}
-	for i, n := range []int{nextText(c.oldLines, h.a.start-1, -1), nextText(c.oldLines, h.a.end, 1)} {
-		step := 1 - 2*i
-		if n < 0 || l.at[n] < 0 {
-			continue
-		}
-		lines := slices.DeleteFunc(t.linesFrom(l.at[n]+step, step, h.b.len()+pushReach), func(at int) bool { return !t.hasTextAt(at) || slices.Contains(l.at, at) })
-		lines = slices.Sorted(slices.Values(lines[:min(len(lines), len(added))]))
-		if slices.Equal(added, mapped(mapped(lines, t.lineText), source.Squeezed)) {
-			return lines[0], true
-		}
-	}
-	return 0, false
-}

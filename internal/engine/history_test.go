@@ -252,3 +252,49 @@ func TestANewlineAfterAnEllipsisIsNotCalledRemoved(t *testing.T) {
 		t.Errorf("got %q", got)
 	}
 }
+
+func TestLinesThatHaveComeInAtTheSeamMayBeTheAddition(t *testing.T) {
+	const head, tail = "fields = {\n    'owner_name': text(),\n\n", "    'parent_task': link(),\n}\n"
+	read := Known{{Text: head + tail + north, Name: "the version that was read", Seen: true}}
+	e := edit.Edit{Old: head + tail, New: head + "    'folder': text().optional(),\n\n" + tail}
+	reworded := head + "    'folder': text().longer_than(1).starts_with('/').optional(),\n\n" + tail + north
+	if got := outcome(t, reworded, e, read); got != "no_match" {
+		t.Errorf("beside a later version of the addition: got %q", got)
+	}
+	if got := outcome(t, head+"    'due': 7,\n\n"+tail+north, e, read); !strings.Contains(got, "'folder'") {
+		t.Errorf("beside another addition: got %q", got)
+	}
+}
+
+func TestTheSameLinesInANeighborAreNotTheAddition(t *testing.T) {
+	const lock = "    lock.acquire(timeout)\n"
+	base := "# Opens north.\n" + north + west
+	now := "# Opens the north gate.\n" + north + strings.Replace(west, "\n", "\n"+lock, 1)
+	e := edit.Edit{Old: "# Opens north.\ndef north(gate):\n", New: "# Opens north.\ndef north(gate):\n" + lock}
+	if got, want := outcome(t, now, e, Known{{Text: base, Seen: true}}), strings.Replace(now, "north(gate):\n", "north(gate):\n"+lock, 1); got != want {
+		t.Errorf("got %q, want %q", got, want)
+	}
+}
+
+func TestLinesThatWereMovedIntoAFunctionAreNotReplacedByItsCall(t *testing.T) {
+	const body, call = "gate.unlock(spare_key)\ngate.swing(widest_angle)\n", "open_wide(gate, spare_key)\n"
+	indent := func(lines, by string) string {
+		return by + strings.ReplaceAll(strings.TrimSuffix(lines, "\n"), "\n", "\n"+by) + "\n"
+	}
+	const head, deep = "def enter(gate):\n    if gate.shut:\n", "        "
+	now := "def open_wide(gate, spare_key):\n" + indent(body, "    ") + "\n\n" + head + deep + call + west
+	e := edit.Edit{Old: indent(body, deep), New: deep + call}
+	if got := outcome(t, now, e, Known{{Text: head + e.Old + west, Seen: true}}); got != "ambiguous" && got != "already_applied" {
+		t.Errorf("got %q", got)
+	}
+}
+
+func TestAFunctionOfTheSameNameVouchesInAFileThatWasRewritten(t *testing.T) {
+	base := north + "def east(gate):\n    oil_the_hinges(gate)\n    tighten_the_bolts(gate)\n    sweep_the_path(gate)\n"
+	kept := strings.Replace(north, "unlock(key)", "unlock(not key)", 1)
+	now := kept + "def report(log):\n    count_visitors(log)\n    print_the_totals(log)\n    close_the_day(log)\n    lock_the_office()\n"
+	e := edit.Edit{Old: "    gate.unlock(key)\n    gate.swing(90)\n", New: "    gate.unlock(key)\n    gate.swing(45)\n"}
+	if got := outcome(t, now, e, Known{{Text: base, Seen: true}}); got != strings.Replace(now, "90", "45", 1) {
+		t.Errorf("got %q", got)
+	}
+}

@@ -96,8 +96,7 @@ func (m *lineMap) isFilled(seam span, run []string) bool {
 	if seam.len() > 0 {
 		return false
 	}
-	above, _ := nearestMarks(m.marks, span{seam.start, seam.start + 1})
-	_, below := nearestMarks(m.marks, span{seam.start + 1, seam.start + 2})
+	above, below := m.gap(seam)
 	if gap := below.b - above.b; gap <= 1 || gap+below.a-above.a > maxCells {
 		return false
 	}

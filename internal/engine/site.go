@@ -94,7 +94,7 @@ func (s *search) sites() ([]*site, *edit.Refusal) {
 		}
 		// The twin that history tells from the place may have come in with the change itself.
 		if twins && sites[i].history.isThePlace && !sites[i].showsResult {
-			sites[i].added = trail.echoOf(s.readingAt(p).change(), nil, false)
+			sites[i].added = trail.echoOf(s.readingAt(p).change(), false)
 		}
 		sites[i] = s.withLedger(sites[i])
 	}
@@ -132,7 +132,11 @@ func sideAt(p place) side {
 // a one in a request that is partly applied. An earlier sending has made it, or one of the two is a twin.
 func (s *search) betterResult(places []place, trail *trail) *site {
 	old := places[0]
-	if old.reading == nil && !s.resent || s.edit.Force || s.edit.ReplaceAll || s.edit.Occurrence > 0 || s.named || trail != nil && trail.leadsTo(old) {
+	if old.reading == nil && !s.resent || s.edit.Force || s.edit.ReplaceAll || s.edit.Occurrence > 0 || s.named {
+		return nil
+	}
+	// History vouches for the old text, unless the result has come in since: the old lines may have been moved to make room for it.
+	if trail != nil && trail.leadsTo(old) && !s.t.hasGained(s.updated, trail.was.lf) {
 		return nil
 	}
 	// What is left of a removal at the end of a quote is only its context, and stands inside the old text anyway.

@@ -29,7 +29,7 @@ type trail struct {
 }
 
 // leastKinship is how much a version must share with the file to vouch for a place. Files that began as copies of each other share half.
-const leastKinship = 0.55
+const leastKinship = 0.6
 
 // trail returns the trail of the old text, which now has the given places, or nil.
 func (s *search) trail(places []place) *trail {
@@ -132,12 +132,20 @@ func (s *search) carriedSite(t *trail) *site {
 		}
 		return site
 	}
-	site.added = t.echoOf(c, l, !slices.ContainsFunc(c.context(), func(k link) bool { return l.same[k.a] && hasWords(c.oldLines[k.a], 1) }))
+	site.added = t.echoOf(c, !slices.ContainsFunc(c.context(), func(k link) bool { return l.same[k.a] && hasWords(c.oldLines[k.a], 1) }))
 	// The author knows the earlier changes of a request, so context that one of them has changed is a mistake, and no news.
-	if t.version.Name == beforeRequest || t.kinship() < leastKinship {
+	if t.version.Name == beforeRequest || !t.vouchesFor(c, l) {
 		site.history, site.context = provenance{}, s.weigh(c, l, nil)
 	}
 	return site
+}
+
+// vouchesFor says whether the version is one of this file, and not of another that has its imports and
+// boilerplate: the two share enough, or the laying is inside a function or type that has its name in both.
+func (t *trail) vouchesFor(c *change, l *laying) bool {
+	n := slices.Index(l.at, slices.Max(l.at[:min(c.changed().start+1, len(l.at))]))
+	name := t.now.definitionAround(max(0, l.at[n]))
+	return name != "" && name == t.was.definitionAround(t.lines.start+n) || t.kinship() >= leastKinship
 }
 
 // lay carries each run of changed lines, and the context that has stayed with it.
@@ -150,10 +158,9 @@ func (t *trail) lay(c *change) (l *laying, whole bool) {
 		if source.IsEmpty(strings.Join(slices.Concat(c.removed(h), c.added(h)), "")) {
 			// Blank lines are counted between two lines of text, or they would be added twice.
 			framed = span{max(0, nextText(c.oldLines, core.start-1, -1)), min(size, max(framed.end, nextText(c.oldLines, core.end, 1)+1))}
-			core = framed
 		}
 		shift, ok := t.shiftOf(span{first + framed.start, first + framed.end})
-		if !ok && core.len() > 0 {
+		if !ok && nextText(c.removed(h), 0, 1) >= 0 {
 			framed = core
 			shift, ok = t.shiftOf(span{first + core.start, first + core.end})
 		}
@@ -207,17 +214,29 @@ func (t *trail) hasPassed(run span, shift int) bool {
 	return false
 }
 
-// echoOf measures the lines that c adds against those that the file has gained since the version. Lines
-// that are changed one for one leave no room for their new versions, unless they stand alone, without any of their context.
-func (t *trail) echoOf(c *change, l *laying, alone bool) echo {
-	e := t.now.redefinition(c)
+// leastEcho is how much the lines that have come in at a change's place must resemble those that it adds, to be a version of them.
+const leastEcho = 0.25
+
+// echoOf measures the lines that c adds against those that have come in at their place since the version. Lines that are
+// changed one for one leave no room for their new versions, unless they stand alone, without any of their context.
+func (t *trail) echoOf(c *change, alone bool) echo {
 	for _, h := range c.hunks {
-		if ours := c.fresh(h); len(ours) > 0 && (alone || h.b.len() > h.a.len()) {
-			t.s.listen(&e, c, ours, t.gainedNear(t.lines, h.b.len()+pushReach), t.window(t.lines), addedLines)
+		if !alone && h.b.len() <= h.a.len() {
+			continue
 		}
-		if at, ok := t.now.standsAtSeam(c, l, h); ok && !e.decisive {
-			e.line, e.decisive = at, true
+		ours := c.fresh(h)
+		lost, gained := t.changesAround(span{t.lines.start + h.a.start, t.lines.start + h.a.end})
+		// A line that has only been reworded is no addition.
+		gained = slices.DeleteFunc(gained, func(p *linePrint) bool { return p.closest(lost) > p.closest(ours) })
+		if like := compareLines(ours, gained); like.score >= leastEcho {
+			return echo{line: like.paired.start, decisive: true}
+		}
+		// An import may have been sorted in elsewhere.
+		for _, p := range ours {
+			if found := t.now.copiesOf(p.text); found.count > 0 && t.was.copiesOf(p.text).count == 0 && t.now.isImport(found.last) {
+				return echo{line: found.last, decisive: true}
+			}
 		}
 	}
-	return e
+	return t.now.redefinition(c)
 }
