@@ -280,12 +280,12 @@ func (c *change) frames(lines []string, h hunk) bool {
 	})
 }
 
-// rewrites says whether the hunk changes old line a in place, into new line b.
+// rewrites says whether the hunk changes old line a in place, into new line b at the same depth.
 func (c *change) rewrites(a, b int, h hunk) bool {
 	if h.a.len() == 0 || h.b.len() == 0 || source.IsEmpty(c.oldLines[a]) {
 		return false
 	}
-	return similar(c.oldLines[a], c.newLines[b], akin)
+	return c.depth(a) == source.Depth(c.newLines[b]) && similar(c.oldLines[a], c.newLines[b], akin)
 }
 
 func (c *change) depth(n int) int { return source.Depth(c.oldLines[n]) }

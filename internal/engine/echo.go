@@ -169,7 +169,7 @@ func (c *change) fresh(h hunk) []*linePrint {
 	for _, line := range c.removed(h) {
 		was[source.Squeezed(line)] = true
 	}
-	return slices.DeleteFunc(printsOf(h.b, func(n int) string { return c.newLines[n] }), func(p *linePrint) bool { return !hasWords(p.key, 3) && len(p.key) < distinctLine || was[p.key] })
+	return slices.DeleteFunc(printsOf(h.b, func(n int) string { return c.newLines[n] }), func(p *linePrint) bool { return !hasWords(p.key, 2) && len(p.key) < distinctLine || was[p.key] })
 }
 
 // listen adds to e what the spare lines of the file have of the lines of one run.

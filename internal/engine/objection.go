@@ -97,7 +97,8 @@ func (t *Text) commentsOut(f *fit, line string) bool {
 func disturbsHead(f *fit, c *change) bool {
 	h := c.hunks[0]
 	if f.opensLine || h.a.start > 0 {
-		return false
+		// Any line may end with a bracket, so one that is not followed as quoted is another line.
+		return !f.opensLine && f.forgave&forgaveBlankLines != 0 && source.IsCloser(c.oldLines[0]) && c.adjoins(0)
 	}
 	pullsUp := h.b.len() == 0 && h.a.end < len(c.oldLines)
 	return h.a.len() == 0 || pullsUp || f.joinsAbove && (h.a.len() != h.b.len() || !c.startsAlike())
@@ -107,8 +108,10 @@ func disturbsHead(f *fit, c *change) bool {
 func (t *Text) disturbsTail(f *fit, c *change) bool {
 	h := c.hunks[len(c.hunks)-1]
 	switch {
-	case f.closesLine || !source.IsEmpty(strings.Join(c.oldLines[h.a.end:], "")):
+	case !c.closesWith(h):
 		return false
+	case f.closesLine:
+		return f.unclosed > 0 // the value goes on in the parentheses that only the file has
 	case f.joinsBelow:
 		return h.a.len() != h.b.len() || !c.endsAlike()
 	}

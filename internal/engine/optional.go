@@ -132,7 +132,9 @@ func (a *aligner) isLeader(r source.Region, text string, tok span) bool {
 	default:
 		return false
 	}
-	return tok.of(text) == markers && source.StartsLine(text, len(strings.TrimRight(text[:tok.start], markers)))
+	// One that is all of its line parts two paragraphs.
+	return tok.of(text) == markers && source.StartsLine(text, len(strings.TrimRight(text[:tok.start], markers))) &&
+		!source.EndsLine(text, len(text)-len(strings.TrimLeft(text[tok.start:], markers)))
 }
 
 // afterOptionals returns the end of the optional punctuation with which the

@@ -133,7 +133,7 @@ func (t *Text) hasTextAt(line int) bool {
 // holdsEdge says whether the line at one edge of a run is changed in place, and at its depth: lines that the quote skips there
 // may have to move with it. A comment among them may be about the run, so that must stay as long as it is.
 func (s *search) holdsEdge(c *change, l *laying, h hunk, edge link, step int) bool {
-	if !c.rewrites(edge.a, edge.b, h) || c.depth(edge.a) != source.Depth(c.newLines[edge.b]) {
+	if !c.rewrites(edge.a, edge.b, h) {
 		return false
 	}
 	beside := l.at[edge.a] + step

@@ -34,7 +34,7 @@ func (s *search) resultAround(p place) (place, bool) {
 	}
 	holds := func(n span) bool { return n.contains(core) && !s.t.cutsAddedLine(n, core) }
 	for at := range s.t.occurrences(r.updated, s.t.around(p.span, len(r.updated)), len(r.updated)) {
-		if n := (span{at, at + len(r.updated)}); holds(n) && (p.reading != nil || n.contains(p.span)) {
+		if n := (span{at, at + len(r.updated)}); holds(n) && (p.reading != nil && len(r.updated) >= len(r.old) || n.contains(p.span)) {
 			return place{span: n, forgave: r.forgave}, true
 		}
 	}

@@ -58,11 +58,16 @@ func (t *Text) isSpacedAs(text []string, first int, p place) bool {
 	}
 	here := t.linesOf(p.span)
 	for n, ours := range text[:min(len(text), here.len())] {
-		if ours == t.lineText(first+n) && ours != t.lineText(here.start+n) {
+		if slices.Equal(blanksOf(ours), blanksOf(t.lineText(first+n))) && !slices.Equal(blanksOf(ours), blanksOf(t.lineText(here.start+n))) {
 			return true
 		}
 	}
 	return false
+}
+
+// blanksOf returns the runs of blanks in a line.
+func blanksOf(line string) []string {
+	return strings.FieldsFunc(line, func(r rune) bool { return !source.IsBlank(r) })
 }
 
 // oneLineOff returns the lines from the given one on, if they are the text as it is quoted, indents and blank lines

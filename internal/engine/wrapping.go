@@ -13,6 +13,8 @@ func (a *aligner) mayWrap(i int, tok span, gaps string) bool {
 	left, right := a.tokens[a.last].of(a.t.lf), tok.of(a.t.lf)
 	layout := a.t.layout()
 	switch before := layout.At(a.at - 1); {
+	case before.Class.IsComment() && (partsComment(source.LineBefore(a.t.lf, a.at)) || partsComment(source.LineBefore(a.block.text, a.block.tokens[a.last].end))):
+		return false
 	case before.Class == source.LineComment:
 		// The comment must go on, on both sides of the break and in both texts.
 		return !source.IsEmpty(gaps) && layout.At(tok.start).Class == source.LineComment && !a.isDirective(tok)
@@ -55,6 +57,9 @@ func (a *aligner) mayWrap(i int, tok span, gaps string) bool {
 	}
 	return false
 }
+
+// partsComment says whether a line is only a comment's marker. It parts two paragraphs, and no wrapping adds or drops it.
+func partsComment(line string) bool { return source.OneOf(source.Trim(line), "# // *") }
 
 // apart says whether both texts have a blank in front of token i, besides an escaped line break.
 func (a *aligner) apart(i int, tok span) bool {
