@@ -38,9 +38,9 @@ type Support int
 
 const (
 	// OtherFiles fit, so the author knew the present state of the project.
-	OtherFiles Support = 12
+	OtherFiles Support = iota + 1
 	// OtherHunks fit this file, above and below as they should.
-	OtherHunks Support = 13
+	OtherHunks
 )
 
 // A Match is a place where the old text fits.

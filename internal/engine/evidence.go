@@ -17,7 +17,7 @@ const (
 	lesserLine               // agrees, but is one that a twin would have too: a changed or repeated line, or an import
 	framingLine              // agrees, on the side of the change that has fewer such lines
 	definition               // a unique line names a function, a type or a section
-	outermost                // and that is a function or type at the margin, of which a file can have no twin
+	ownName                  // and that is a function or type at the margin or the title of a test, which no twin has
 	laterLine                // is there with a slip, or has only gained tokens, as lines do over time
 	misspelt                 // all that differs is a slip in a name, and the file has the quoted spelling nowhere
 	otherCode                // more differs than comments
@@ -33,39 +33,55 @@ const (
 	signs
 )
 
-// worth gives each sign its points, and says how often it counts. The points were fitted on hunks of real
-// commits, sent to other versions of their file (to be healed) and to its twins and siblings (to be refused).
-var worth = [signs]struct{ points, most int }{
-	uniqueLine: {4, 8}, lesserLine: {3, 5}, framingLine: {2, 3}, definition: {2, 1}, outermost: {5, 1}, laterLine: {8, 1}, misspelt: {8, 1},
-	otherCode: {-5, 1}, otherLine: {-2, 3}, otherWord: {-7, 2}, skippedCode: {-3, 1}, openEnd: {-3, 2}, otherCloser: {-8, 1}, otherBeside: {-12, 1},
-	otherSummary: {-10, 1}, repeatsNear: {-2, 10}, repeatsFile: {-2, 10},
+// A scale gives each sign its points, and says how many name a place. The points were fitted on hunks of real commits,
+// sent to other versions of their file (to be healed) and to where their target is gone (to be refused).
+// With fewer for enough, more stale edits would be healed, and more twins written to.
+type scale struct {
+	points [signs]int
+	enough int
 }
 
-// enough points name a place. Fewer would heal more stale edits, and write to more twins of code that is gone.
-const enough = 7
+var (
+	// unaided must tell a place from its twins in this file, and in any other that a change may have been meant for.
+	unaided = scale{[signs]int{
+		uniqueLine: 4, lesserLine: 3, framingLine: 2, definition: 2, ownName: 5, laterLine: 8, misspelt: 8, otherCode: -5, otherLine: -2, otherWord: -7,
+		skippedCode: -3, openEnd: -3, otherCloser: -8, otherBeside: -12, otherSummary: -10, repeatsNear: -2, repeatsFile: -2,
+	}, 7}
+	// supported is for a hunk whose patch shows that the file is the right one. That says nothing against a twin inside it.
+	supported = scale{[signs]int{
+		uniqueLine: 3, lesserLine: 4, framingLine: 5, definition: 2, ownName: 10, laterLine: 2, misspelt: 8, otherCode: -1, otherLine: -1, otherWord: -7,
+		skippedCode: -4, openEnd: -3, otherCloser: -10, otherBeside: -22, otherSummary: -11, repeatsNear: -4, repeatsFile: -1,
+	}, 5}
+	// oftenest says how many times a sign counts, if more than once.
+	oftenest = [signs]int{uniqueLine: 8, lesserLine: 5, framingLine: 3, otherLine: 3, otherWord: 2, openEnd: 2, repeatsNear: 10, repeatsFile: 10}
+)
+
+func (s *scale) accepts(seen [signs]int) bool {
+	total := 0
+	for sign, times := range seen {
+		total += s.points[sign] * min(times, max(1, oftenest[sign]))
+	}
+	return total >= s.enough
+}
 
 // A context is what the quoted lines say about a site.
 type context struct {
-	seen [signs]int
-	// support is the points that the rest of a patch gives.
-	support int
+	seen    [signs]int
+	support Support
 	// differs names a line that costs points, and contradiction one that no other line makes up for.
 	differs, contradiction objection
 	// otherPlace names a line which shows that the quote is of another place.
 	otherPlace objection
 }
 
-func (c context) points() int {
-	total := c.support
-	for sign, times := range c.seen {
-		total += worth[sign].points * min(times, worth[sign].most)
-	}
-	return total
+// namesPlace says whether the signs have enough points.
+func (c context) namesPlace() bool {
+	return unaided.accepts(c.seen) || c.support >= OtherFiles && supported.accepts(c.seen)
 }
 
 // doubt says why the context is not enough to write on.
 func (c context) doubt() objection {
-	if c.points() < enough {
+	if !c.namesPlace() {
 		return cmp.Or(c.otherPlace, c.contradiction, c.differs, "too little of the context matches to be sure of the place")
 	}
 	return cmp.Or(c.otherPlace, c.contradiction)
@@ -81,7 +97,7 @@ type weighing struct {
 
 // weigh measures the context of c, given the other places that resemble it.
 func (s *search) weigh(c *change, l *laying, others []likeness) context {
-	w := &weighing{context: context{support: int(s.support)}, t: s.t, c: c, l: l}
+	w := &weighing{context: context{support: s.support}, t: s.t, c: c, l: l}
 	changed, above, below := c.changed(), 0, 0
 	for n, line := range c.oldLines {
 		var code, theirs string
@@ -142,8 +158,9 @@ func (w *weighing) agree(n int) {
 		}
 		if w.t.lang.Declared(line) != "" && (source.OpensBlock(line) || w.t.lang.SectionLevel(line) > 0) {
 			w.seen[definition]++
-			if source.Depth(w.t.lineText(w.l.at[n])) == 0 && source.Defines(line) && w.t.lang.Wrap != source.WrapProse {
-				w.seen[outermost]++
+			isOutermost := source.Depth(w.t.lineText(w.l.at[n])) == 0 && source.Defines(line)
+			if (isOutermost || source.OneOf(source.FirstToken(line), "describe it test")) && w.t.lang.Wrap != source.WrapProse {
+				w.seen[ownName]++
 			}
 		}
 	}

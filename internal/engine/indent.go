@@ -20,6 +20,8 @@ type indentPair struct {
 	continues bool
 }
 
+func (p indentPair) differs() bool { return p.ours != p.theirs }
+
 // differsInBlank says whether the file indents with only tabs where the quote has spaces, or the reverse.
 func (p indentPair) differsInBlank() bool {
 	return p.ours != "" && p.theirs != "" && !strings.Contains(p.theirs, p.ours[:1])
@@ -78,7 +80,7 @@ func (a *aligner) isLoose(i int, tok span) bool {
 // gradeIndents says whether the block's indents map onto the file's without changing the structure.
 func (a *aligner) gradeIndents() bool {
 	pairs := a.indents
-	differs := func(p indentPair) bool { return p.ours != p.theirs }
+	differs := indentPair.differs
 	if !slices.ContainsFunc(pairs, differs) {
 		return true
 	}
@@ -128,7 +130,7 @@ func (a *aligner) closerIsOff(pairs []indentPair, cutsFirst bool) bool {
 		pairs = pairs[1:]
 	}
 	others := slices.DeleteFunc(slices.Clone(pairs), func(p indentPair) bool { return source.IsCloser(a.t.lineText(a.t.lineAt(p.at))) })
-	return len(others) > 0 && !ordered(pairs) && !slices.ContainsFunc(others, func(p indentPair) bool { return p.ours != p.theirs })
+	return len(others) > 0 && !ordered(pairs) && !slices.ContainsFunc(others, indentPair.differs)
 }
 
 // missesBareBody says whether the block starts with the body, without braces, of a
@@ -189,7 +191,7 @@ func firstIsOff(pairs []indentPair) bool {
 	if ordered(pairs) && !strings.HasSuffix(first.theirs, first.ours) && !slices.ContainsFunc(rest, func(p indentPair) bool { return p.ours != "" }) {
 		return false // it has lost nothing, and it alone shows a depth
 	}
-	if !slices.ContainsFunc(rest, func(p indentPair) bool { return p.ours != p.theirs }) || !ordered(pairs) && ordered(rest) {
+	if !slices.ContainsFunc(rest, indentPair.differs) || !ordered(pairs) && ordered(rest) {
 		return true
 	}
 	ours, theirs := steps(first, rest[0])

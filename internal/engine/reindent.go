@@ -88,7 +88,7 @@ func levelsOf(pairs []indentPair) []indentPair {
 
 // changes says whether any indent differs between the edit and the file.
 func (r *reindenter) changes() bool {
-	return slices.ContainsFunc(r.pairs, func(p indentPair) bool { return p.ours != p.theirs })
+	return slices.ContainsFunc(r.pairs, indentPair.differs)
 }
 
 // settleUnits lets what the matched lines show overrule the guessed units.

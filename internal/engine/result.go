@@ -52,7 +52,7 @@ func (s *search) outweighs(result, old place, r *reading) bool {
 	c := r.change()
 	if c.growth() <= 0 || c.gained() == 0 {
 		// The same tokens in two layouts: the one that fits better is the file's.
-		return result.rung() < old.rung() || result.reading != nil && old.reading != nil && len(c.hunks) == 0 && isRegular(s.fitAt(result).indents) && !isRegular(s.fitAt(old).indents)
+		return result.fitsBetter(old) || result.reading != nil && old.reading != nil && len(c.hunks) == 0 && isRegular(s.fitAt(result).indents) && !isRegular(s.fitAt(old).indents)
 	}
 	head, tail, _ := strings.Cut(newSkeleton(r.updated).Text, newSkeleton(r.old).Text)
 	withinLine := strings.Count(source.Trim(r.old), "\n") == strings.Count(source.Trim(r.updated), "\n")
@@ -60,8 +60,8 @@ func (s *search) outweighs(result, old place, r *reading) bool {
 	added := source.Trim(strings.Replace(r.updated, source.Trim(r.old), "", 1))
 	item := strings.Trim(added, `"',`)
 	isItem := item != "" && source.FirstToken(item) == item && isName(item) && item[0] > '9' && !source.Ends(added)
-	isMark := source.OneOf(added, ", ; # //") && result.forgave&forgaveOptional == 0
-	return hasWords(head+tail, 1) && (withinLine || isItem || c.growth() >= distinctAddition) || isMark || result.rung() < old.rung()
+	isMark := source.OneOf(added, ", ; # // /* <!--") && result.forgave&forgaveOptional == 0
+	return hasWords(head+tail, 1) && (withinLine || isItem || c.growth() >= distinctAddition) || isMark || result.fitsBetter(old)
 }
 
 // onlyResult returns the site of the new text if the places of the old one are only what an

@@ -54,11 +54,19 @@ type place struct {
 	cutsIndent bool
 }
 
-func (p place) rung() edit.Rung {
+// differences returns all in which the place is not the text, byte for byte and from the start of an indent.
+func (p place) differences() forgiven {
 	if p.cutsIndent {
-		return max(p.forgave.rung(), edit.Indent)
+		return p.forgave | forgaveIndent
 	}
-	return p.forgave.rung()
+	return p.forgave
+}
+
+func (p place) rung() edit.Rung { return p.differences().rung() }
+
+// fitsBetter says whether p is on a better rung than q, or differs from its text in only some of the ways that q does.
+func (p place) fitsBetter(q place) bool {
+	return p.rung() < q.rung() || p.differences() != q.differences() && p.differences()&^q.differences() == 0
 }
 
 func newSearch(t *Text, c Change, past History) (*search, *edit.Refusal) {

@@ -128,8 +128,8 @@ func sideAt(p place) side {
 	return side{stands: inLayout, place: p}
 }
 
-// betterResult returns a site if the new text stands on a better rung than the old one does anywhere, or on as good
-// a one in a request that is partly applied. An earlier sending has made it, or one of the two is a twin.
+// betterResult returns a site if the new text stands on a better rung than the old one does anywhere, or on as good a one
+// if that is a heal or the request is partly applied. An earlier sending has made it, or one of the two is a twin.
 func (s *search) betterResult(places []place, trail *trail) *site {
 	old := places[0]
 	if old.reading == nil && !s.resent || s.edit.Force || s.edit.ReplaceAll || s.edit.Occurrence > 0 || s.named {
@@ -143,7 +143,9 @@ func (s *search) betterResult(places []place, trail *trail) *site {
 	r, c := s.readingAt(old), s.readingAt(old).change()
 	isContext := strings.Contains(r.old, r.updated)
 	results := slices.DeleteFunc(s.results(r), func(n place) bool {
-		return n.rung() > old.rung() || n.rung() == old.rung() && (!s.resent || isContext) || slices.ContainsFunc(places, func(p place) bool { return n.contains(s.t.inner(p.span)) || isContext && n.overlaps(p.span) })
+		tieCounts := !isContext && (s.resent || old.rung() >= edit.Indent && s.edit.Near == 0 && !n.overlaps(old.span) && related(r.old, r.updated))
+		return n.rung() > old.rung() || n.rung() == old.rung() && !tieCounts ||
+			slices.ContainsFunc(places, func(p place) bool { return n.contains(s.t.inner(p.span)) || isContext && n.overlaps(p.span) })
 	})
 	if len(results) == 0 {
 		return nil
@@ -263,7 +265,7 @@ func (s *search) bestLooseSite() *site {
 		site.new, site.showsResult = result, true
 		site.removed = s.echoOf(back, result.laying.lines(), result.laying, removedLines)
 		_, hazard := s.mergePieces(back, result.laying)
-		site.resultNamesPlace = hazard != twoSeams && hazard != otherNeighbor && c.gained() >= distinctAddition && s.weigh(back, result.laying, nil).points() >= enough && !s.removedStandsElsewhere(c)
+		site.resultNamesPlace = hazard != twoSeams && hazard != otherNeighbor && c.gained() >= distinctAddition && s.weigh(back, result.laying, nil).namesPlace() && !s.removedStandsElsewhere(c)
 	}
 	return site
 }

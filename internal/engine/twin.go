@@ -8,25 +8,23 @@ import (
 	"github.com/darn/darn/internal/text/source"
 )
 
-// nearMiss returns a place that has the old text in its quoted layout but for
-// one line, given a place that has it whole in another layout.
-// Someone has changed or added that line, and the whole text is its twin.
+// nearMiss returns a place that has the old text but for one line, and is laid out more like it than a given
+// place that has it whole. Someone has changed or added that line, and the whole text is its twin.
 func (s *search) nearMiss(p place) (span, bool) {
 	if p.rung() < edit.Indent {
 		return span{}, false
 	}
-	// One of any two lines stands there as quoted, or one end of the only line.
-	lines, here := p.reading.change().oldLines, s.t.linesOf(s.t.inner(p.span))
-	clues := printsOfLines(lines)
+	// One of any two lines stands there, or one end of the only line.
+	lines, here := strings.Split(strings.TrimSuffix(p.reading.old, "\n"), "\n"), s.t.linesOf(s.t.inner(p.span))
+	clues := printsOfLines(mapped(lines, source.Trim))
 	if len(clues) == 0 {
 		return span{}, false
 	}
 	slices.SortStableFunc(clues, func(a, b *linePrint) int { return len(b.key) - len(a.key) })
 	if only := *clues[0]; len(clues) == 1 {
-		indent, third := source.IndentOf(only.text), len(source.Trim(only.text))/3+1
-		clues = []*linePrint{{line: only.line, text: only.text[:len(indent)+third]}, {line: only.line, text: only.text[len(only.text)-third:]}}
+		third := len(only.text)/3 + 1
+		clues = []*linePrint{{line: only.line, text: only.text[:third]}, {line: only.line, text: only.text[len(only.text)-third:]}}
 	}
-	size := len(strings.Split(strings.TrimSuffix(p.reading.old, "\n"), "\n"))
 	for _, clue := range clues[:2] {
 		for at := range s.t.occurrences(clue.text, s.scope, commonClue) {
 			first := s.t.lineAt(at) - clue.line
@@ -34,8 +32,8 @@ func (s *search) nearMiss(p place) (span, bool) {
 				continue
 			}
 			for _, first := range []int{first, first - 1} {
-				if miss, ok := s.t.oneLineOff(lines[:size], first); ok && (miss.len() > size || !miss.overlaps(here)) && s.t.isSpacedAs(lines[:size], first, p) {
-					return miss, true
+				if miss, ok := s.t.oneLineOff(lines, first); ok && (miss.len() > len(lines) || !miss.overlaps(here)) && miss.liesBetter(p, s.t) {
+					return miss.span, true
 				}
 			}
 		}
@@ -43,57 +41,79 @@ func (s *search) nearMiss(p place) (span, bool) {
 	return span{}, false
 }
 
-// NearlyAt says whether whole lines stand from the given line on, which counts from 1, but for one that
-// differs or that they skip, and how many lines of the file they take.
+// NearlyAt says whether whole lines stand as they are indented from the given line on, which counts
+// from 1, but for one that differs or that they skip, and how many lines of the file they take.
 func NearlyAt(t *Text, lines string, line int) (size int, ok bool) {
 	text := strings.Split(strings.TrimSuffix(t.spell(lines), "\n"), "\n")
 	miss, ok := t.oneLineOff(text, line-1)
-	return miss.len(), ok && (miss.len() > len(text) || len(text) > 2 && hasWords(lines, distinctText))
+	return miss.len(), ok && miss.isLevel() && (miss.len() > len(text) || len(text) > 2 && hasWords(lines, distinctText))
 }
 
-// isSpacedAs says whether a rival has the spacing that the place lacks, if that is all that tells against the place.
-func (t *Text) isSpacedAs(text []string, first int, p place) bool {
-	if p.forgave&forgaveSpacing == 0 || p.forgave&(forgaveIndent|forgaveUneven|forgaveBlankLines) != 0 || p.cutsIndent {
+// A miss is the lines of the file that are a text but for one.
+type miss struct {
+	span
+	text    []string
+	indents []indentPair
+}
+
+func (m miss) isLevel() bool {
+	return !slices.ContainsFunc(m.indents, indentPair.differs)
+}
+
+// liesBetter says whether the miss is laid out more like its text than a place is that has all of it.
+func (m miss) liesBetter(p place, t *Text) bool {
+	relaid := p.forgave&(forgaveUneven|forgaveBlankLines|forgaveWrapping) != 0
+	if m.isLevel() && (relaid || p.forgave&forgaveSpacing == 0 || p.forgave&forgaveIndent != 0 || p.cutsIndent) || relaid && isRegular(m.indents) {
 		return true
 	}
 	here := t.linesOf(p.span)
-	for n, ours := range text[:min(len(text), here.len())] {
-		if slices.Equal(blanksOf(ours), blanksOf(t.lineText(first+n))) && !slices.Equal(blanksOf(ours), blanksOf(t.lineText(here.start+n))) {
-			return true
+	for n, ours := range m.text[:min(len(m.text), here.len())] {
+		if blanks := blanksOf(ours); slices.Equal(blanks, blanksOf(t.lineText(m.start+n))) && !slices.Equal(blanks, blanksOf(t.lineText(here.start+n))) {
+			return isRegular(m.indents)
 		}
 	}
 	return false
 }
 
-// blanksOf returns the runs of blanks in a line.
+// blanksOf returns the runs of blanks inside a line.
 func blanksOf(line string) []string {
-	return strings.FieldsFunc(line, func(r rune) bool { return !source.IsBlank(r) })
+	return strings.FieldsFunc(source.Trim(line), func(r rune) bool { return !source.IsBlank(r) })
 }
 
-// oneLineOff returns the lines from the given one on, if they are the text as it is quoted, indents and blank lines
-// included, but for one line that it skips or one that is another. That must be a version of the quoted one, unless the rest is distinctive.
-func (t *Text) oneLineOff(text []string, first int) (span, bool) {
-	same := func(n, at int) bool {
-		if at < 0 || at >= len(t.lineStarts()) {
-			return false
+// oneLineOff returns the lines from the given one on, if they are the text, blank lines included, but for one line
+// that it skips or one that is another. That must be a version of the quoted one, unless the rest is distinctive.
+func (t *Text) oneLineOff(text []string, first int) (miss, bool) {
+	m := miss{span: span{first, first + len(text)}, text: text}
+	note := func(n, at int) {
+		// The first line may have lost its indent.
+		if ours := source.IndentOf(text[n]); t.hasTextAt(at) && (n > 0 || ours != "" || len(text) == 1) {
+			m.indents = append(m.indents, indentPair{ours: ours, theirs: source.IndentOf(t.lineText(at))})
 		}
-		bare := n == 0 && source.IndentOf(text[0]) == ""
-		return source.Squeezed(text[n]) == source.Squeezed(t.lineText(at)) && (bare || !t.hasTextAt(at) || source.IndentOf(text[n]) == source.IndentOf(t.lineText(at)))
 	}
 	standsFrom := func(n, shift int) int {
-		for n < len(text) && same(n, first+n+shift) {
-			n++
+		for ; n < len(text) && first+n+shift < len(t.lineStarts()) && source.Squeezed(text[n]) == source.Squeezed(t.lineText(first+n+shift)); n++ {
+			note(n, first+n+shift)
 		}
 		return n
 	}
-	off := standsFrom(0, 0)
-	switch {
-	case off == len(text) || first < 0 || first+off >= len(t.lineStarts()):
-		return span{}, false
-	case off > 0 && standsFrom(off, 1) == len(text):
-		return span{first, first + len(text) + 1}, true
+	if first < 0 {
+		return m, false
 	}
+	off := standsFrom(0, 0)
+	above := len(m.indents)
+	switch {
+	case off == len(text) || first+off >= len(t.lineStarts()):
+		return m, false
+	case off > 0 && standsFrom(off, 1) == len(text):
+		m.end++
+		return m, true
+	}
+	m.indents = m.indents[:above]
 	ours, theirs := text[off], t.lineText(first+off)
-	isVersion := !hasWords(ours, 1) || similar(ours, theirs, akin) && (source.IndentOf(ours) == source.IndentOf(theirs) || off == 0 && len(text) > 1 && source.IndentOf(ours) == "")
-	return span{first, first + len(text)}, standsFrom(off+1, 0) == len(text) && (isVersion || len(text) > 2 && weight(strings.Join(text, ""))-weight(ours) >= distinctText)
+	restTells := len(text) > 2 && weight(strings.Join(text, ""))-weight(ours) >= distinctText
+	if hasWords(ours, 1) && !restTells {
+		note(off, first+off)
+	}
+	ok := standsFrom(off+1, 0) == len(text) && (restTells || !hasWords(ours, 1) || similar(ours, theirs, akin))
+	return m, ok
 }
