@@ -43,8 +43,7 @@ func (t *Text) joinsLines(f *fit, c *change) bool {
 	drops := func(has func(string, string) bool) bool {
 		return has(c.old, "\n") && !has(c.updated, "\n") && !source.IsEmpty(c.updated)
 	}
-	lines := t.linesOf(f.core())
-	return drops(strings.HasPrefix) && !f.takesLine && t.hasTextAt(lines.start-1) || drops(strings.HasSuffix) && t.hasTextAt(lines.end)
+	return drops(strings.HasPrefix) && !f.takesLine && f.opensLine || drops(strings.HasSuffix) && t.hasTextAt(t.lineAt(f.whole.end))
 }
 
 // recountsBlanks says whether a change of blank lines alone may have been made: the file has

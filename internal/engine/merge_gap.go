@@ -91,7 +91,7 @@ func (m *merger) wholeBase(g gap, left, right *base) *base {
 	}
 	for _, b := range []*base{left, right} {
 		switch {
-		case b == nil, b.old.breaks && b.file.breaks:
+		case b == nil, b.old.breaks && b.file.breaks, g.line < 0 && g.breaks && !b.old.breaks:
 		case !m.fine && g.breaks && (m.isChanged(g.line) || g.token < len(m.updated.tokens) && m.changed[m.updated.lines[g.token]]):
 		case g.text == b.old.text, g.breaks && b.old.breaks && g.punctuation() == b.old.punctuation() && g.blankLines() == b.old.blankLines():
 			return b
@@ -185,8 +185,9 @@ func (m *merger) writeIndent(g gap, b *base) {
 	case m.t.lang.Has(source.Recipes) && strings.HasPrefix(indent, "\t") && !m.reindent.keepsTabs():
 	case m.t.lang.Has(source.Recipes) && m.reindent.lostRecipeTab() && !continuesStatement(m.t.lang, m.lexedText, m.lexed, m.lexedEnd(g)) && indent != "":
 		indent = "\t"
-	case g.line < 0 && b != nil && b.old.indent() == indent:
-		indent = b.file.indent()
+	case g.line < 0 && m.fit.opensLine && indent == source.LastLine(m.old.gapBefore(0)):
+		// Both texts start at the file's first token, whichever line the new one starts with.
+		indent = source.LastLine(m.text[m.fit.whole.start:m.fit.core().start])
 	case continuesStatement(m.t.lang, m.lexedText, m.lexed, m.lexedEnd(g)):
 		indent = m.restate(&m.reindent, indent)
 	case m.knowsDepth:

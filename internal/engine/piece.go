@@ -175,9 +175,14 @@ func (s *search) mergePiece(c *change, l *laying, piece span, runs []hunk) ([]ed
 	if keep(piece.end); piece.end < len(c.oldLines) {
 		old, updated = append(old, ""), append(updated, "")
 	}
+	wholeLines := s.wholeLines || piece.start > 0 && piece.end < len(c.oldLines)
+	if !wholeLines && piece.start > 0 && source.IsEmpty(old[0]) {
+		// The first newline of an edit may end the line above, and this one is a blank line.
+		old, updated = slices.Insert(old, 0, ""), slices.Insert(updated, 0, "")
+	}
 	r := &reading{old: strings.Join(old, "\n"), updated: strings.Join(updated, "\n")}
 	part := s.plain(edit.Fuzzy)
-	part.wholeLines = s.wholeLines || piece.start > 0 && strings.HasSuffix(r.old, "\n")
+	part.wholeLines = wholeLines
 	places := part.fits(r, s.t.bytesOf(lines))
 	if len(places) != 1 {
 		return nil, mergeUnsure
