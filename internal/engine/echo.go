@@ -94,6 +94,12 @@ func (s *search) distantEcho(c *change, at place) echo {
 		if !c.frames(c.oldLines[h.a.end:], h) {
 			beyond = append(beyond, span{lines.end, min(len(s.t.lineStarts()), lines.end+closerReach)})
 		}
+		if len(beyond) == 0 {
+			continue
+		}
+		if line, ok := s.t.adjoinsVersion(c, h, s.t.inner(at.span)); ok && h.b.len() == 0 {
+			return echo{line: line, decisive: true}
+		}
 		for _, side := range slices.DeleteFunc(beyond, func(side span) bool { return side.len() <= 0 }) {
 			if found := whole.fits(&reading{old: removed}, s.t.bytesOf(side)); len(found) > 0 {
 				return echo{line: s.t.lineAt(int(found[0].first)), decisive: true}
@@ -101,6 +107,18 @@ func (s *search) distantEcho(c *change, at place) echo {
 		}
 	}
 	return echo{}
+}
+
+// adjoinsVersion says whether the file has nearly what a hunk removes, however wrapped, where that was: beside the rest of the quote, which stands at the bytes.
+func (t *Text) adjoinsVersion(c *change, h hunk, bytes span) (line int, ok bool) {
+	bones := func(lines ...string) string { return newSkeleton(strings.Join(lines, "")).Text }
+	removed, around := bones(c.removed(h)...), t.around(bytes, 8*weight(strings.Join(c.removed(h), "")))
+	above := strings.TrimSuffix(bones(t.lf[around.start:bytes.end]), bones(c.newLines[h.b.start:]...))
+	if similar(removed, above[max(0, len(above)-len(removed)):], akin+lead) {
+		return t.lineAt(bytes.start), true
+	}
+	below := strings.TrimPrefix(bones(t.lf[bytes.start:around.end]), bones(c.newLines[:h.b.end]...))
+	return t.lineAt(bytes.end), similar(removed, below[:min(len(below), len(removed))], akin+lead)
 }
 
 // redefinition is the echo, from anywhere in the file, of a line with which c adds an outermost function or type.

@@ -128,8 +128,8 @@ func sideAt(p place) side {
 	return side{stands: inLayout, place: p}
 }
 
-// betterResult returns a site if the new text stands on a better rung than the old one does anywhere, or on as good a one
-// if that is a heal or the request is partly applied. An earlier sending has made it, or one of the two is a twin.
+// betterResult returns a site if the new text stands on a better rung than the old one does anywhere, or on as good a one in a
+// request that is partly applied, or at all if the old one is in another layout. An earlier sending has made it, or one of the two is a twin.
 func (s *search) betterResult(places []place, trail *trail) *site {
 	old := places[0]
 	if old.reading == nil && !s.resent || s.edit.Force || s.edit.ReplaceAll || s.edit.Occurrence > 0 || s.named {
@@ -143,8 +143,8 @@ func (s *search) betterResult(places []place, trail *trail) *site {
 	r, c := s.readingAt(old), s.readingAt(old).change()
 	isContext := strings.Contains(r.old, r.updated)
 	results := slices.DeleteFunc(s.results(r), func(n place) bool {
-		tieCounts := !isContext && (s.resent || old.rung() >= edit.Indent && s.edit.Near == 0 && !n.overlaps(old.span) && related(r.old, r.updated))
-		return n.rung() > old.rung() || n.rung() == old.rung() && !tieCounts ||
+		isRival := s.resent && n.rung() == old.rung() || old.rung() >= edit.Indent && s.edit.Near == 0 && !n.overlaps(old.span) && related(r.old, r.updated)
+		return n.rung() >= old.rung() && (isContext || !isRival) ||
 			slices.ContainsFunc(places, func(p place) bool { return n.contains(s.t.inner(p.span)) || isContext && n.overlaps(p.span) })
 	})
 	if len(results) == 0 {
@@ -170,8 +170,8 @@ func (s *search) besideTwins(at *site, trail *trail) {
 	}
 	// A line that is removed from the margin without context leaves no trace, so a second sending would take its twin in some block.
 	isAnonymous := !slices.ContainsFunc(source.Tokens(s.old), isName) || source.IsEmpty(s.updated) && source.IndentOf(s.old) == "" && !strings.Contains(source.Trim(s.old), "\n")
-	if p := at.old.place; !at.showsResult && p.forgave&forgaveIndent != 0 && isAnonymous && isShift(s.fitAt(p).indents) && !at.history.isThePlace {
-		at.rival = &rival{s.t.linesOf(p.span), "at another depth, and nothing in it tells that place from a twin"}
+	if p := at.old.place; !at.showsResult && isAnonymous && !at.history.isThePlace && (p.forgave&forgaveOptional != 0 || p.forgave&forgaveIndent != 0 && isShift(s.fitAt(p).indents)) {
+		at.rival = &rival{s.t.linesOf(p.span), "in another layout, and nothing in it tells that place from a twin"}
 	} else {
 		at.rival = s.nearRival(at.old.place)
 	}
