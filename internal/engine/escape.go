@@ -1,6 +1,7 @@
 package engine
 
 import (
+	"encoding/json"
 	"fmt"
 	"strconv"
 	"strings"
@@ -36,15 +37,7 @@ func unescaped(old, updated string, escapes escaping) *reading {
 		damaged = damaged && (!hasBare(updated, c.bare) || hasBare(old, c.bare))
 	}
 	if damaged {
-		if !strings.Contains(old, `\u`) {
-			escapes.letters = strings.ReplaceAll(escapes.letters, "u", "")
-		}
-		for _, quote := range []string{`"`, "'", "`"} {
-			if hasBare(updated, quote) && !strings.Contains(old, `\`+quote) {
-				escapes.letters = strings.ReplaceAll(escapes.letters, quote, "")
-			}
-		}
-		r.updated = unescape(updated, escapes)
+		r.updated = unescape(updated, escapes.shownBy(old, updated))
 		return r
 	}
 	for line := range strings.SplitSeq(old, "\n") {
@@ -53,6 +46,27 @@ func unescaped(old, updated string, escapes escaping) *reading {
 		}
 	}
 	return r
+}
+
+// shownBy returns the escaping of a new text, given that of its old one. Texts that are JSON
+// strings were escaped as a whole. In any others, what the old text does not show may be source text.
+func (e escaping) shownBy(old, updated string) escaping {
+	isJSON := func(s string) bool {
+		return json.Valid([]byte(`"` + strings.NewReplacer(`\\`, "", `\'`, "").Replace(strings.TrimSuffix(s, "\n")) + `"`))
+	}
+	whole := isJSON(old) && isJSON(updated)
+	e.sparesStrings = e.sparesStrings && !(whole && strings.Contains(updated, `\"`))
+	e.letters = strings.Map(func(letter rune) rune {
+		switch c := string(letter); {
+		case strings.Contains(old, `\`+c),
+			source.OneOf(c, "n t r") && !hasBare(old, "\n") && !hasBare(updated, "\n"),
+			source.OneOf(c, "\" ' ` $") && !hasBare(updated, c),
+			c == `\` && whole:
+			return letter
+		}
+		return -1
+	}, e.letters)
+	return e
 }
 
 // hasBare says whether s holds the character without a backslash before it, other than at its end.

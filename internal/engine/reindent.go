@@ -18,6 +18,8 @@ type reindenter struct {
 	ours, theirs string
 	// floor is the file's least depth among the matched lines. A depth below it is a guess.
 	floor int
+	// lookalikes says that the edit indents with characters that only look like the file's spaces.
+	lookalikes bool
 }
 
 const (
@@ -32,6 +34,11 @@ func newReindenter(t *Text, f *fit, old, updated *block) reindenter {
 	r := reindenter{pairs: slices.DeleteFunc(slices.Clone(f.indents), func(p indentPair) bool {
 		return p.class == source.BlockComment && t.lf[p.at] == '*' && f.indents[0].class != source.BlockComment
 	})}
+	for i, p := range r.pairs {
+		if !source.IsASCII(p.ours) && source.IsASCII(p.theirs) {
+			r.pairs[i].ours, r.lookalikes = source.Canon(p.ours), true
+		}
+	}
 	if firstIsOff(r.pairs) || len(r.pairs) == 1 && r.pairs[0].line == 0 && onlyFirstIsBare(r.pairs[0], updated) && !addsAbove(old.text, updated.text) {
 		r.pairs = r.pairs[1:]
 	}
@@ -197,6 +204,9 @@ func unitOf(text string) string {
 // restate returns the file's spelling of an indent of the new text, for a line
 // that goes in near the given line of the block. It fails left of the margin.
 func (r *reindenter) restate(indent string, near int) (string, bool) {
+	if r.lookalikes {
+		indent = source.Canon(indent)
+	}
 	if len(r.pairs) == 0 {
 		return indent, true
 	}
