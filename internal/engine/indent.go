@@ -201,7 +201,7 @@ func firstIsOff(pairs []indentPair) bool {
 	// One level in another width, which the other lines bear out, is the same plan.
 	twoLevels := slices.ContainsFunc(rest, func(p indentPair) bool { return p.ours != rest[0].ours })
 	oneLevel := ours*theirs > 0 && (max(ours, -ours) <= source.TabWidth || source.Width(first.theirs) == 0)
-	return twoLevels && isShift(rest) && !first.loose || !oneLevel && ours != theirs || twoLevels && isShift(rest) && ours != theirs
+	return ours != theirs && (!oneLevel || twoLevels && isShift(rest))
 }
 
 // describeIndents says in words how the file's indentation differs from the block's.

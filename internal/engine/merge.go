@@ -66,9 +66,6 @@ func (t *Text) merge(f *fit, old *block, c *change) ([]edit.Splice, objection) {
 			return nil, m.objection
 		}
 		if m.holds(preceding) {
-			if why := t.objectToRelayout(f, c); why != "" && len(m.splices) > 0 {
-				return nil, why
-			}
 			return t.keepFinalNewline(m.splices, c), ""
 		}
 	}

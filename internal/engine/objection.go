@@ -56,15 +56,11 @@ func (t *Text) objectTo(f *fit, old *block, c *change) objection {
 	if len(c.hunks) > 0 && (disturbsHead(f, c) || t.disturbsTail(f, c)) {
 		return midLine
 	}
-	return ""
-}
-
-// objectToRelayout objects to a change of layout alone, where the file has a third one. That may be its result.
-func (t *Text) objectToRelayout(f *fit, c *change) objection {
-	switch {
-	case f.forgave&forgaveWrapping != 0 && c.onlyRewraps():
+	// A change of layout alone, where the file has a third one, may have been made.
+	if f.forgave&forgaveWrapping != 0 && c.onlyRewraps() {
 		return rewrapped
-	case t.recountsBlanks(f, c):
+	}
+	if t.recountsBlanks(f, c) {
 		return blanksCounted
 	}
 	return ""
@@ -134,10 +130,10 @@ func (t *Text) goesOn(offset int) bool {
 	return !source.OneOf(next.of(t.lf), ", ; : ) ] } { < >") || source.OneOf(next.of(t.lf), "< >") && next.start > offset
 }
 
-// followsCutLine says whether a line is added level with the quote's first line, which the file has at the given, deeper
+// followsCutLine says whether a line is added, above or below, level with the quote's first line, which the file has at the given, deeper
 // indent while the later lines are as quoted. The added line may be meant at either depth.
 func followsCutLine(c *change, indent string) bool {
-	if len(c.hunks) == 0 || c.hunks[0].b.start > 1 || c.hunks[0].b.end < 2 {
+	if len(c.hunks) == 0 || c.hunks[0].b.start > 1 || c.hunks[0].b.end < 2 && c.hunks[0].a.end > 0 {
 		return false
 	}
 	next := c.newLines[1]

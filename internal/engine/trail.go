@@ -155,10 +155,6 @@ func (t *trail) lay(c *change) (l *laying, whole bool) {
 	for _, h := range c.runs() {
 		core := span{min(h.a.start, size), min(h.a.end, size)}
 		framed := span{max(0, core.start-1), min(size, core.end+1)}
-		if source.IsEmpty(strings.Join(slices.Concat(c.removed(h), c.added(h)), "")) {
-			// Blank lines are counted between two lines of text, or they would be added twice.
-			framed = span{max(0, nextText(c.oldLines, core.start-1, -1)), min(size, max(framed.end, nextText(c.oldLines, core.end, 1)+1))}
-		}
 		shift, ok := t.shiftOf(span{first + framed.start, first + framed.end})
 		if !ok && nextText(c.removed(h), 0, 1) >= 0 {
 			framed = core
