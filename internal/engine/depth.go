@@ -51,9 +51,9 @@ func (t *Text) lacksCut(p place, old string, lines []string, depth int) (bool, o
 	case source.OpensBlock(lines[0]) && step > 0 && shallow >= 0 && !source.Closes(next):
 		// A body is deeper than its opener. In YAML, a list or the next key may be level with it.
 		return shallow > 0 || !t.lang.Has(source.BlockScalars), ""
-	case shallow > 0 && (step != 0 || second > 1) && source.IndentOf(old) != "" && !source.Closes(next):
-		// The quote has an indent, and it is not the file's. The later lines may be meant for either.
-		return false, unknownDepth
+	case shallow > 0 && second > 1 && source.Depth(old) > 1 && !source.Closes(next):
+		// The quote has an indent, and it is not the file's, so its author counts from another margin.
+		return true, ""
 	case shallow <= 0 || step != 0 || source.Closes(next):
 		return false, ""
 	case t.lang.Has(source.BlockScalars):

@@ -55,7 +55,7 @@ func (e escaping) shownBy(old, updated string) escaping {
 		return json.Valid([]byte(`"` + strings.NewReplacer(`\\`, "", `\'`, "").Replace(strings.TrimSuffix(s, "\n")) + `"`))
 	}
 	whole := isJSON(old) && isJSON(updated)
-	e.sparesStrings = e.sparesStrings && !(whole && strings.Contains(updated, `\"`))
+	e.sparesStrings = e.sparesStrings && (!whole || !strings.Contains(updated, `\"`))
 	e.letters = strings.Map(func(letter rune) rune {
 		switch c := string(letter); {
 		case strings.Contains(old, `\`+c),

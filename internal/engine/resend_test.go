@@ -94,3 +94,10 @@ func TestABlockIsKnownAfterAnotherWasAddedAtItsSeam(t *testing.T) {
 		t.Errorf("taken back: got %q, %v", got, err)
 	}
 }
+
+func TestABlankLineAboveADedentedQuoteIsNotCalledRemoved(t *testing.T) {
+	const head, last = "def high_water(port):\n    log(port)\n", "return table_of(port).next_high()"
+	if got, want := outcome(t, head+"\n    "+last+"\n", edit.Edit{Old: "\n" + last, New: last}, nil), head+"    "+last+"\n"; got != want {
+		t.Errorf("got %q, want %q", got, want)
+	}
+}
