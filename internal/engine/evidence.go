@@ -3,6 +3,7 @@ package engine
 import (
 	"cmp"
 	"fmt"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -109,7 +110,7 @@ func (s *search) weigh(c *change, l *laying, others []likeness) context {
 		}
 		switch {
 		case source.IsEmpty(line):
-		case l.same[n] || theirs != "" && sameCode(code, theirs):
+		case l.same[n] || theirs != "" && w.sameCode(code, theirs):
 			if source.Squeezed(code) != source.Squeezed(theirs) {
 				w.seen[otherCode]++ // the separator may matter
 			}
@@ -139,10 +140,15 @@ func (s *search) weigh(c *change, l *laying, others []likeness) context {
 	return w.context
 }
 
-// sameCode says whether two lines differ at most in blanks, and in the separator that ends them.
-func sameCode(a, b string) bool {
+// sameCode says whether two lines differ at most in blanks, in the separator that ends them, and in how Markdown marks emphasis.
+func (w *weighing) sameCode(a, b string) bool {
+	if w.t.lang.Has(source.LazyParagraphs) {
+		a, b = emphasis.ReplaceAllString(a, "*$1*"), emphasis.ReplaceAllString(b, "*$1*")
+	}
 	return strings.TrimRight(source.Squeezed(a), ",;") == strings.TrimRight(source.Squeezed(b), ",;")
 }
+
+var emphasis = regexp.MustCompile(`\b_([^_]+)_\b`)
 
 // agree counts quoted line n, which the file has.
 func (w *weighing) agree(n int) {
@@ -211,7 +217,7 @@ func (w *weighing) weighPlace(n int, code, theirs string, alike bool) {
 		w.otherPlace = objection(fmt.Sprintf("line %d has another name than the quote", at+1))
 	case encloses && at < 0:
 		if inside := slices.IndexFunc(w.l.at[n:], func(at int) bool { return at >= 0 }); inside < 0 ||
-			!slices.ContainsFunc(w.t.openers(w.l.at[n+inside]), func(at int) bool { return sameCode(code, w.t.lineText(at)) }) {
+			!slices.ContainsFunc(w.t.openers(w.l.at[n+inside]), func(at int) bool { return w.sameCode(code, w.t.lineText(at)) }) {
 			w.otherPlace = objection(fmt.Sprintf("that is not inside %q", clip(code, 0, lineBudget/2)))
 		}
 	case encloses && (source.IsCondition(code) || w.t.lang.Declared(code) != "" && !source.OpensArguments(code) || !similar(code, theirs, 1-lead)):
