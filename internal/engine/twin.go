@@ -68,16 +68,18 @@ func (m miss) liesBetter(p place, t *Text) bool {
 	}
 	here := t.linesOf(p.span)
 	for n, ours := range m.text[:min(len(m.text), here.len())] {
-		if blanks := blanksOf(ours); slices.Equal(blanks, blanksOf(t.lineText(m.start+n))) && !slices.Equal(blanks, blanksOf(t.lineText(here.start+n))) {
+		if isSpacedAs(ours, t.lineText(m.start+n)) && !isSpacedAs(ours, t.lineText(here.start+n)) {
 			return isRegular(m.indents)
 		}
 	}
 	return false
 }
 
-// blanksOf returns the runs of blanks inside a line.
-func blanksOf(line string) []string {
-	return strings.FieldsFunc(source.Trim(line), func(r rune) bool { return !source.IsBlank(r) })
+// isSpacedAs says whether two lines are the same but for their indent, or have the same gaps between their columns.
+func isSpacedAs(a, b string) bool {
+	a, b = source.Trim(a), source.Trim(b)
+	isText := func(r rune) bool { return !source.IsBlank(r) }
+	return a == b || strings.Contains(a, "  ") && slices.Equal(strings.FieldsFunc(a, isText), strings.FieldsFunc(b, isText))
 }
 
 // oneLineOff returns the lines from the given one on, if they are the text, blank lines included, but for one line
