@@ -230,10 +230,11 @@ func (m *lineMap) gap(lines span) (above, below link) {
 	return above, below
 }
 
-// changesAround returns the lines that have gone and those that have come in between the landmarks around the given ones.
-func (m *lineMap) changesAround(lines span) (lost, gained []*linePrint) {
+// changesAround returns the lines that have gone and those that have come in between
+// the landmarks around the given ones, unless those are farther apart than the reach.
+func (m *lineMap) changesAround(lines span, reach int) (lost, gained []*linePrint) {
 	above, below := m.gap(lines)
-	if below.b <= above.b || max(below.a-above.a, below.b-above.b) > maxWindowLines {
+	if below.b <= above.b || max(below.a-above.a, below.b-above.b) > reach {
 		return nil, nil
 	}
 	only := func(t *Text, keys span, others []string) []*linePrint {

@@ -6,7 +6,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/darn/darn/edit"
 	"github.com/darn/darn/internal/text/source"
 )
 
@@ -74,53 +73,6 @@ func (s *search) echoOf(c *change, lines span, l *laying, kind echoKind) echo {
 	return e
 }
 
-// distantEcho is the echo of a whole run that c removes at an end of its quote, some way beyond the place
-// of its new text. That text is only context, and the quote may have skipped the lines between.
-func (s *search) distantEcho(c *change, at place) echo {
-	if c.gained() > 0 {
-		return echo{}
-	}
-	lines, whole := s.t.linesOf(s.t.inner(at.span)), s.plain(edit.Fuzzy)
-	whole.wholeLines = true
-	for _, h := range c.hunks {
-		removed := strings.Join(withText(c.removed(h)), "\n")
-		if !slices.ContainsFunc(source.Tokens(removed), isName) {
-			continue
-		}
-		var beyond []span
-		if !c.frames(c.oldLines[:h.a.start], h) {
-			beyond = append(beyond, span{max(0, lines.start-closerReach), lines.start})
-		}
-		if !c.frames(c.oldLines[h.a.end:], h) {
-			beyond = append(beyond, span{lines.end, min(len(s.t.lineStarts()), lines.end+closerReach)})
-		}
-		if len(beyond) == 0 {
-			continue
-		}
-		if line, ok := s.t.adjoinsVersion(c, h, s.t.inner(at.span)); ok && h.b.len() == 0 {
-			return echo{line: line, decisive: true}
-		}
-		for _, side := range slices.DeleteFunc(beyond, func(side span) bool { return side.len() <= 0 }) {
-			if found := whole.fits(&reading{old: removed}, s.t.bytesOf(side)); len(found) > 0 {
-				return echo{line: s.t.lineAt(int(found[0].first)), decisive: true}
-			}
-		}
-	}
-	return echo{}
-}
-
-// adjoinsVersion says whether the file has nearly what a hunk removes, however wrapped, where that was: beside the rest of the quote, which stands at the bytes.
-func (t *Text) adjoinsVersion(c *change, h hunk, bytes span) (line int, ok bool) {
-	bones := func(lines ...string) string { return newSkeleton(strings.Join(lines, "")).Text }
-	removed, around := bones(c.removed(h)...), t.around(bytes, 8*weight(strings.Join(c.removed(h), "")))
-	above := strings.TrimSuffix(bones(t.lf[around.start:bytes.end]), bones(c.newLines[h.b.start:]...))
-	if similar(removed, above[max(0, len(above)-len(removed)):], akin+lead) {
-		return t.lineAt(bytes.start), true
-	}
-	below := strings.TrimPrefix(bones(t.lf[bytes.start:around.end]), bones(c.newLines[:h.b.end]...))
-	return t.lineAt(bytes.end), similar(removed, below[:min(len(below), len(removed))], akin+lead)
-}
-
 // redefinition is the echo, from anywhere in the file, of a line with which c adds an outermost function or type.
 func (t *Text) redefinition(c *change) echo {
 	for _, h := range c.hunks {
@@ -132,51 +84,6 @@ func (t *Text) redefinition(c *change) echo {
 				return echo{weight: weight(line), line: found.last, decisive: true}
 			}
 		}
-	}
-	return echo{}
-}
-
-// blankEcho is the echo of the blanks that c changes, where its new text stands but for blanks: a line is as it was.
-func (t *Text) blankEcho(c *change, at place) echo {
-	lines := t.linesOf(t.inner(at.span))
-	key := func(line string) string {
-		if text := strings.TrimLeft(line, " \t"); text != source.Trim(line) {
-			return text // with blanks at its end, it is told at any depth
-		}
-		return line
-	}
-	gone := map[string]bool{}
-	for _, line := range c.oldLines {
-		// Where the quote is at another depth, an old indent may be the new one's in the file.
-		gone[key(line)] = line != "" && (at.forgave&forgaveIndent == 0 || strings.TrimRight(line, " \t") != line)
-	}
-	for _, line := range c.newLines {
-		gone[key(line)] = false
-	}
-	// The new text may start inside the very indent that it changes.
-	if was, now := c.oldLines[0], c.newLines[0]; source.IndentOf(was) != source.IndentOf(now) && source.Trim(was) == source.Trim(now) &&
-		!source.IsEmpty(now) && at.forgave&forgaveIndent == 0 && source.IndentOf(t.lineText(lines.start)) != source.IndentOf(now) {
-		return echo{line: lines.start, decisive: true}
-	}
-	for n := lines.start; n < lines.end; n++ {
-		if gone[key(t.lineText(n))] {
-			return echo{line: n, decisive: true}
-		}
-	}
-	return t.blankLinesEcho(c, lines)
-}
-
-// blankLinesEcho is the echo of blank lines that are to go at an end of the quote, and come a line or two later. The quote may have skipped those.
-func (t *Text) blankLinesEcho(c *change, lines span) echo {
-	if len(c.newLines) >= len(c.oldLines) || source.Trim(c.old) != source.Trim(c.updated) {
-		return echo{}
-	}
-	near := t.linesFrom(lines.end+1, 1, 2)
-	if c.opensWith(c.hunks[0]) {
-		near = t.linesFrom(lines.start-2, -1, 2)
-	}
-	if i := slices.IndexFunc(near, func(n int) bool { return !t.hasTextAt(n) && t.line(n).start < len(t.lf) }); i >= 0 {
-		return echo{line: near[i], decisive: true}
 	}
 	return echo{}
 }

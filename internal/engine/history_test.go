@@ -2,6 +2,7 @@ package engine
 
 import (
 	"errors"
+	"fmt"
 	"iter"
 	"slices"
 	"strings"
@@ -296,5 +297,18 @@ func TestAFunctionOfTheSameNameVouchesInAFileThatWasRewritten(t *testing.T) {
 	e := edit.Edit{Old: "    gate.unlock(key)\n    gate.swing(90)\n", New: "    gate.unlock(key)\n    gate.swing(45)\n"}
 	if got := outcome(t, now, e, Known{{Text: base, Seen: true}}); got != strings.Replace(now, "90", "45", 1) {
 		t.Errorf("got %q", got)
+	}
+}
+
+func TestALongAdditionThatWasTouchedUpIsNotMadeAgain(t *testing.T) {
+	var rows strings.Builder
+	for n := range 600 {
+		fmt.Fprintf(&rows, "    berth(%d, 'pier %d'),\n", n, n)
+	}
+	const head, tail = "berths = [\n    visitors_pontoon(),\n\n", "    fuel_dock(),\n]\n"
+	now := head + strings.Replace(rows.String(), "pier 7'", "quay 7'", 1) + "\n" + tail + north
+	e := edit.Edit{Old: head + tail, New: head + rows.String() + "\n" + tail}
+	if got := outcome(t, now, e, Known{{Text: head + tail + north, Seen: true}}); got != "no_match" {
+		t.Errorf("got %d bytes, for a file of %d", len(got), len(now))
 	}
 }

@@ -141,7 +141,8 @@ func (r *reindenter) scalesAlike() bool {
 	for _, ours := range units {
 		for _, theirs := range units {
 			// Four and six spaces for two and four are a shift, and not one unit and a half.
-			if ours != theirs && len(r.levels) > 1 && (ours[0] != theirs[0] || !isShift(r.levels)) && !slices.ContainsFunc(r.levels, func(p indentPair) bool { return strings.ReplaceAll(p.ours, ours, theirs) != p.theirs }) {
+			mayScale := ours != theirs && len(r.levels) > 1 && (ours[0] != theirs[0] || !isShift(r.levels))
+			if mayScale && !slices.ContainsFunc(r.levels, func(p indentPair) bool { return strings.ReplaceAll(p.ours, ours, theirs) != p.theirs }) {
 				r.ours, r.theirs = ours, theirs
 				return true
 			}

@@ -133,21 +133,6 @@ func (s *search) resultSite(r *reading, results []place) *site {
 	return best
 }
 
-// removedEcho says whether what c removes is still at a place of its new text. Back is c reversed.
-func (s *search) removedEcho(c, back *change, n place) echo {
-	core := s.t.inner(n.span)
-	if !s.isWhole(c, n) {
-		return echo{line: s.t.lineAt(core.start), decisive: true}
-	}
-	if e := s.echoOf(back, s.t.linesOf(core), nil, removedLines); e.echoed() {
-		return e
-	}
-	if e := s.t.blankEcho(c, n); e.echoed() {
-		return e
-	}
-	return s.distantEcho(c, n)
-}
-
 // setsOnlyName says whether a change of one line gives a name another value, and only the
 // place starts a line with that name. Then it is the place, however short the line.
 func (s *search) setsOnlyName(c *change, n place) bool {

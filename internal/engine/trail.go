@@ -221,9 +221,11 @@ func (t *trail) echoOf(c *change, alone bool) echo {
 			continue
 		}
 		ours := c.fresh(h)
-		lost, gained := t.changesAround(span{t.lines.start + h.a.start, t.lines.start + h.a.end})
+		lost, gained := t.changesAround(span{t.lines.start + h.a.start, t.lines.start + h.a.end}, maxWindowLines+2*h.b.len())
 		// A line that has only been reworded is no addition.
-		gained = slices.DeleteFunc(gained, func(p *linePrint) bool { return p.closest(lost) > p.closest(ours) })
+		if len(gained)*len(lost) <= maxCells && len(lost) > 0 {
+			gained = slices.DeleteFunc(gained, func(p *linePrint) bool { return p.closest(lost) > p.closest(ours[:min(len(ours), maxWindowLines)]) })
+		}
 		if like := compareLines(ours, gained); like.score >= leastEcho {
 			return echo{line: like.paired.start, decisive: true}
 		}

@@ -15,12 +15,13 @@ package engine
 //     history had to choose it among twins, or if its request is partly applied:
 //     then a version of its added lines beside it is enough to refuse.
 //  2. It stands in another layout: other indents, wrapping or quotes. Every token
-//     agrees, so the doubt is only whether this is a twin of the place meant.
+//     agrees, so the doubt is only whether this is a twin of the place meant. It may
+//     be, if the result stands too, or a near miss needs less forgiven (twin.go).
 //  3. Only the changed lines stand, or only the new text does. The context is then
-//     evidence to weigh (evidence.go). Lines that agree and stand nowhere else speak
-//     for a site. What the quote skips or invents says little against it, another
-//     word or a file that repeats itself says more, and another condition or
-//     declaration around the change rules it out.
+//     evidence to weigh (evidence.go, scale.go). Lines that agree and stand nowhere else
+//     speak for a site. What the quote skips or invents says little against it, another
+//     word or a file that repeats itself says more, and another condition or declaration
+//     around the change rules it out. The rest of a patch speaks only for the file.
 //
 // A quote with an ellipsis is cut there, and each part is judged alone (dots.go).
 //
