@@ -177,12 +177,14 @@ func (m *lineMap) window(lines span) span {
 }
 
 // kinship returns the share of landmarks among the lines that could be one, in the version that has fewer.
+// The other may have twice as many before that counts against it.
 func (m *lineMap) kinship() float64 {
 	if m.shared == 0 {
-		for _, keys := range [][]string{m.from, m.to} {
-			unique := slices.DeleteFunc(linediff.Unique(keys, keys), func(p linediff.Pair) bool { return !hasWords(keys[p.A], 1) })
-			m.shared = max(m.shared, float64(len(m.marks))/float64(len(unique)))
+		count := func(keys []string) int {
+			return len(slices.DeleteFunc(linediff.Unique(keys, keys), func(p linediff.Pair) bool { return !hasWords(keys[p.A], 1) }))
 		}
+		was, now := count(m.from), count(m.to)
+		m.shared = float64(len(m.marks)) / float64(max(min(was, now), max(was, now)/2))
 	}
 	return m.shared
 }

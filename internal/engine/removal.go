@@ -79,7 +79,13 @@ func (t *Text) adjoiningEcho(c *change, h hunk, bytes span) echo {
 // blankEcho is the echo of the blanks that c changes, where its new text stands but for blanks: a line is as it was.
 func (t *Text) blankEcho(c *change, at place) echo {
 	lines := t.linesOf(t.inner(at.span))
+	if last := c.oldLines[len(c.oldLines)-1]; last != "" && source.IsEmpty(last) {
+		lines.end = min(lines.end+1, len(t.lineStarts()))
+	}
 	key := func(line string) string {
+		if line != "" && source.IsEmpty(line) {
+			return " " // such a line is indented anew with the others
+		}
 		if text := strings.TrimLeft(line, " \t"); text != source.Trim(line) {
 			return text // with blanks at its end, it is told at any depth
 		}

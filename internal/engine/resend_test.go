@@ -101,3 +101,10 @@ func TestABlankLineAboveADedentedQuoteIsNotCalledRemoved(t *testing.T) {
 		t.Errorf("got %q, want %q", got, want)
 	}
 }
+
+func TestBlanksOnAnEmptyLineAreNotCalledRemovedInAnotherIndent(t *testing.T) {
+	const text = "def limit(user):\n  now = clock()\n  \n  return now\n"
+	if got := outcome(t, text, edit.Edit{Old: "\tnow = clock()\n\t", New: "\tnow = clock()\n"}, nil); got == "already_applied" {
+		t.Errorf("got %q", got)
+	}
+}
