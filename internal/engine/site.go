@@ -169,8 +169,9 @@ func (s *search) besideTwins(at *site, trail *trail) {
 		return
 	}
 	// A line that is removed from the margin without context leaves no trace, so a second sending would take its twin in some block.
-	isAnonymous := !slices.ContainsFunc(source.Tokens(s.old), isName) || source.IsEmpty(s.updated) && source.IndentOf(s.old) == "" && !strings.Contains(source.Trim(s.old), "\n")
-	if p := at.old.place; !at.showsResult && isAnonymous && !at.history.isThePlace && (p.rung() == edit.Fuzzy || p.forgave&forgaveIndent != 0 && isShift(s.fitAt(p).indents)) {
+	p, isNameless := at.old.place, !slices.ContainsFunc(source.Tokens(s.old), isName)
+	isAnonymous := isNameless || source.IsEmpty(s.updated) && source.IndentOf(s.old) == "" && !strings.Contains(source.Trim(s.old), "\n")
+	if !at.showsResult && !at.history.isThePlace && (isNameless && p.rung() == edit.Fuzzy || isAnonymous && p.forgave&forgaveIndent != 0 && isShift(s.fitAt(p).indents)) {
 		at.rival = &rival{s.t.linesOf(p.span), "in another layout, and nothing in it tells that place from a twin"}
 	} else {
 		at.rival = s.nearRival(at.old.place)
