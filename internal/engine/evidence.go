@@ -6,6 +6,7 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/darn/darn/internal/text/source"
 )
@@ -88,12 +89,12 @@ func (s *search) weigh(c *change, l *laying, others []likeness) context {
 // sameCode says whether two lines differ at most in blanks, in the separator that ends them, and in how Markdown marks emphasis.
 func (w *weighing) sameCode(a, b string) bool {
 	if w.t.lang.Has(source.LazyParagraphs) {
-		a, b = emphasis.ReplaceAllString(a, "*$1*"), emphasis.ReplaceAllString(b, "*$1*")
+		a, b = emphasis().ReplaceAllString(a, "*$1*"), emphasis().ReplaceAllString(b, "*$1*")
 	}
 	return strings.TrimRight(source.Squeezed(a), ",;") == strings.TrimRight(source.Squeezed(b), ",;")
 }
 
-var emphasis = regexp.MustCompile(`\b_([^_]+)_\b`)
+var emphasis = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`\b_([^_]+)_\b`) })
 
 // agree counts quoted line n, which the file has.
 func (w *weighing) agree(n int) {

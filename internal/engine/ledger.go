@@ -68,9 +68,9 @@ func (s *search) withLedger(at *site) *site {
 	return at
 }
 
-// hasGained says whether t has the old text more often than a write left it. A match that is new since may be meant.
-func (t *Text) hasGained(old, left string) bool {
-	return strings.Count(t.lf, old) > strings.Count(left, old)
+// hasGained says whether t has a text more often than an earlier version had it.
+func (t *Text) hasGained(text, earlier string) bool {
+	return strings.Count(t.lf, text) > strings.Count(earlier, text)
 }
 
 // findMaking returns the newest recorded write that made the change, or nil.

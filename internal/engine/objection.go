@@ -92,9 +92,12 @@ func (t *Text) commentsOut(f *fit, line string) bool {
 // break that line, join the next to it, or alter it where the block's author took it to start.
 func disturbsHead(f *fit, c *change) bool {
 	h := c.hunks[0]
-	if f.opensLine || h.a.start > 0 {
+	if f.opensLine {
+		return false
+	}
+	if h.a.start > 0 {
 		// Any line may end with a bracket, so one that is not followed as quoted is another line.
-		return !f.opensLine && f.forgave&forgaveBlankLines != 0 && source.IsCloser(c.oldLines[0]) && c.adjoins(0)
+		return f.forgave&forgaveBlankLines != 0 && source.IsCloser(c.oldLines[0]) && c.adjoins(0)
 	}
 	pullsUp := h.b.len() == 0 && h.a.end < len(c.oldLines)
 	return h.a.len() == 0 || pullsUp || f.joinsAbove && (h.a.len() != h.b.len() || !c.startsAlike())

@@ -137,11 +137,14 @@ func (r *reindenter) settleUnits(updated *block) {
 
 // scalesAlike sets the units if every matched line, at two depths or more, has as many of one as of the other.
 func (r *reindenter) scalesAlike() bool {
-	units := []string{"\t", "    ", "  "}
+	if len(r.levels) < 2 {
+		return false
+	}
+	units, shifted := []string{"\t", "    ", "  "}, isShift(r.levels)
 	for _, ours := range units {
 		for _, theirs := range units {
 			// Four and six spaces for two and four are a shift, and not one unit and a half.
-			mayScale := ours != theirs && len(r.levels) > 1 && (ours[0] != theirs[0] || !isShift(r.levels))
+			mayScale := ours != theirs && (ours[0] != theirs[0] || !shifted)
 			if mayScale && !slices.ContainsFunc(r.levels, func(p indentPair) bool { return strings.ReplaceAll(p.ours, ours, theirs) != p.theirs }) {
 				r.ours, r.theirs = ours, theirs
 				return true

@@ -36,7 +36,7 @@ func madeTogether(t *Text, changes []Change, now []Outcome, past History) []Outc
 			case now[i].AlreadyApplied:
 				then[i] = now[i]
 			case now[i].Err == nil && t.hasGained(t.spell(c.Old), left):
-				return nil
+				return nil // a match that is new since may be meant
 			default:
 				then[i] = Outcome{Result: Result{AlreadyApplied: true, Matches: then[i].Matches, Warnings: []string{w.Name + madeThis}}}
 			}

@@ -221,6 +221,9 @@ func (t *trail) echoOf(c *change, alone bool) echo {
 			continue
 		}
 		ours := c.fresh(h)
+		if len(ours) == 0 {
+			continue
+		}
 		lost, gained := t.changesAround(span{t.lines.start + h.a.start, t.lines.start + h.a.end}, maxWindowLines+2*h.b.len())
 		// A line that has only been reworded is no addition.
 		if len(gained)*len(lost) <= maxCells && len(lost) > 0 {

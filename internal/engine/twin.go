@@ -62,14 +62,18 @@ func (m miss) isLevel() bool {
 
 // liesBetter says whether the miss is laid out more like its text than a place is that has all of it.
 func (m miss) liesBetter(p place, t *Text) bool {
-	relaid := p.forgave&(forgaveUneven|forgaveBlankLines|forgaveWrapping) != 0
-	if m.isLevel() && (relaid || p.forgave&forgaveSpacing == 0 || p.forgave&forgaveIndent != 0 || p.cutsIndent) || relaid && isRegular(m.indents) {
+	switch {
+	case !isRegular(m.indents):
+		return false
+	case p.forgave&(forgaveUneven|forgaveBlankLines|forgaveWrapping) != 0:
+		return true
+	case m.isLevel() && (p.forgave&forgaveSpacing == 0 || p.differences()&forgaveIndent != 0):
 		return true
 	}
 	here := t.linesOf(p.span)
 	for n, ours := range m.text[:min(len(m.text), here.len())] {
 		if isSpacedAs(ours, t.lineText(m.start+n)) && !isSpacedAs(ours, t.lineText(here.start+n)) {
-			return isRegular(m.indents)
+			return true
 		}
 	}
 	return false
