@@ -4,6 +4,7 @@ import (
 	"slices"
 	"sort"
 	"strings"
+	"sync"
 
 	"github.com/darn/darn/edit"
 	"github.com/darn/darn/internal/text/linediff"
@@ -21,12 +22,12 @@ type lineMap struct {
 	from, to []string
 	// marks are the landmarks in the order of from, and back the same in the order of to.
 	marks, back []link
-	// shared is the kinship, once it is needed.
-	shared float64
+	// kinship is measured when first needed.
+	kinship func() float64
 }
 
 func newLineMap(was, now *Text) *lineMap {
-	m := &lineMap{was: was, now: now, from: was.keys(), to: now.keys()}
+	m := &lineMap{was: was, now: now, from: was.keys(), to: now.keys(), kinship: sync.OnceValue(func() float64 { return kinship(was, now) })}
 	for _, p := range linediff.Unique(m.from, m.to) {
 		if hasWords(m.from[p.A], 1) {
 			m.marks, m.back = append(m.marks, link{p.A, p.B}), append(m.back, link{p.B, p.A})
@@ -51,7 +52,7 @@ func (t *Text) keys() []string {
 // shiftOf returns how far the lines have moved, if they are still together, unchanged, and identified.
 // The lines may reach one beyond either end of the file.
 func (m *lineMap) shiftOf(lines span) (int, bool) {
-	keys := span{lines.start + 1, lines.end + 1}
+	keys := lines.shifted(1)
 	shifts := alongMarks(m.from, m.to, m.marks, keys)
 	if len(shifts) == 0 {
 		shifts = m.aloneInGap(keys)
@@ -67,12 +68,17 @@ func (m *lineMap) shiftOf(lines span) (int, bool) {
 	if !m.sameBlock(lines, shift) && !m.markedInside(keys, shift) {
 		return 0, false
 	}
-	for _, back := range alongMarks(m.to, m.from, m.back, span{keys.start + shift, keys.end + shift}) {
-		if twin := (span{lines.start + shift + back, lines.end + shift + back}); back != -shift && (m.sameBlock(twin, -back) || !m.sameBlock(lines, shift)) {
-			return 0, false
-		}
-	}
-	return shift, true
+	return shift, !m.isContested(keys, shift)
+}
+
+// isContested says whether a twin of the keys leads to where the shift puts them, and nowhere else.
+// One of the two is gone, and the landmarks do not show which.
+func (m *lineMap) isContested(keys span, shift int) bool {
+	return slices.ContainsFunc(alongMarks(m.to, m.from, m.back, keys.shifted(shift)), func(back int) bool {
+		twin := keys.shifted(shift + back)
+		isElsewhere := func(other int) bool { return other != -back }
+		return twin != keys && !slices.ContainsFunc(alongMarks(m.from, m.to, m.marks, twin), isElsewhere)
+	})
 }
 
 // alongMarks returns the shifts by which the nearest landmarks above and below carry the keys, with all that lies between.
@@ -101,7 +107,10 @@ func nearestMarks(marks []link, keys span) (above, below link) {
 func (m *lineMap) aloneInGap(keys span) []int {
 	above, below := nearestMarks(m.marks, keys)
 	run := m.from[keys.start:keys.end]
-	if above.b >= below.b || !hasWords(strings.Join(run, ""), distinctLine) || (below.a-above.a+below.b-above.b)*len(run) > maxCells {
+	if above.b >= below.b {
+		above, below = m.marks[0], m.marks[len(m.marks)-1] // blocks have changed places, so the gap is the file
+	}
+	if !hasWords(strings.Join(run, ""), distinctLine) || (below.a-above.a+below.b-above.b)*len(run) > maxCells {
 		return nil
 	}
 	places := func(lines []string, gap span) (found []int) {
@@ -131,10 +140,16 @@ func (m *lineMap) sameBlock(lines span, shift int) bool {
 }
 
 // isSameOpener says whether a line of each version opens the same block: it is unchanged, or a version of a line that
-// only the other text has. A twin's opener stood in the earlier text too.
+// only the other text has, and no other condition. A twin's opener stood in the earlier text too.
 func (m *lineMap) isSameOpener(a, b int) bool {
-	was, now := m.was.lineText(a), m.now.lineText(b)
-	return m.from[a+1] == m.to[b+1] || m.now.copiesOf(was).count+m.was.copiesOf(now).count == 0 && source.Defines(was) && m.was.lang.Declared(source.Trim(was)) == m.was.lang.Declared(source.Trim(now))
+	was, now := source.Trim(m.was.lineText(a)), source.Trim(m.now.lineText(b))
+	switch {
+	case m.from[a+1] == m.to[b+1]:
+		return true
+	case m.now.copiesOf(was).count+m.was.copiesOf(now).count > 0:
+		return false
+	}
+	return source.Defines(was) && m.was.lang.Declared(was) == m.was.lang.Declared(now) || !source.IsCondition(was) && similar(was, now, 1-lead)
 }
 
 // markedInside says whether a landmark with that shift lies among the keys or in the same outermost block. Only then
@@ -174,19 +189,6 @@ func (m *lineMap) window(lines span) span {
 	above, _ := nearestMarks(m.marks, span{lines.start + 1, lines.start + 2})
 	_, below := nearestMarks(m.marks, span{lines.end, lines.end + 1})
 	return span{max(0, min(above.b, below.b)-1), min(len(m.to)-2, max(above.b, below.b))}
-}
-
-// kinship returns the share of landmarks among the lines that could be one, in the version that has fewer.
-// The other may have twice as many before that counts against it.
-func (m *lineMap) kinship() float64 {
-	if m.shared == 0 {
-		count := func(keys []string) int {
-			return len(slices.DeleteFunc(linediff.Unique(keys, keys), func(p linediff.Pair) bool { return !hasWords(keys[p.A], 1) }))
-		}
-		was, now := count(m.from), count(m.to)
-		m.shared = float64(len(m.marks)) / float64(max(min(was, now), max(was, now)/2))
-	}
-	return m.shared
 }
 
 // Carry returns where the lines first to last of base are in t. If they have

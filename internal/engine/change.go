@@ -37,7 +37,7 @@ func newChange(old, updated string) *change {
 		ours, theirs = ours[:len(ours)-1], theirs[:len(theirs)-1]
 	}
 	for _, h := range differences(mapped(ours, source.Trim), mapped(theirs, source.Trim)) {
-		c.hunks = append(c.hunks, hunk{span{top + h.a.start, top + h.a.end}, span{top + h.b.start, top + h.b.end}})
+		c.hunks = append(c.hunks, hunk{h.a.shifted(top), h.b.shifted(top)})
 	}
 	if len(c.hunks) > 0 {
 		c.slidePastClosers(&c.hunks[len(c.hunks)-1])
@@ -53,7 +53,7 @@ func (c *change) slidePastClosers(h *hunk) {
 		n++
 	}
 	if nextText(c.oldLines, h.a.end+n, 1) < 0 {
-		*h = hunk{span{h.a.start + n, h.a.end + n}, span{h.b.start + n, h.b.end + n}}
+		*h = hunk{h.a.shifted(n), h.b.shifted(n)}
 	}
 }
 

@@ -82,7 +82,7 @@ func (q *sequence) consumer(bytes span) (int, bool) {
 				return s.by, true
 			}
 		}
-		bytes = span{bytes.start + shift, bytes.end + shift}
+		bytes = bytes.shifted(shift)
 	}
 	return 0, false
 }

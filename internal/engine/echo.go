@@ -77,7 +77,7 @@ func (s *search) echoOf(c *change, lines span, l *laying, kind echoKind) echo {
 func (t *Text) redefinition(c *change) echo {
 	for _, h := range c.hunks {
 		for _, line := range c.added(h) {
-			if source.IndentOf(line) != "" || t.lang.Wrap == source.WrapProse || !source.Defines(t.lang.WithoutRemark(line)) {
+			if t.lang.OwnName(line) == "" {
 				continue
 			}
 			if found := t.copiesOf(line); found.count > 0 && !strings.Contains(c.old, line) {

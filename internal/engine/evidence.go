@@ -110,8 +110,7 @@ func (w *weighing) agree(n int) {
 		}
 		if w.t.lang.Declared(line) != "" && (source.OpensBlock(line) || w.t.lang.SectionLevel(line) > 0) {
 			w.seen[definition]++
-			isOutermost := source.Depth(w.t.lineText(w.l.at[n])) == 0 && source.Defines(line)
-			if (isOutermost || source.OneOf(source.FirstToken(line), "describe it test")) && w.t.lang.Wrap != source.WrapProse {
+			if w.t.lang.OwnName(w.t.lineText(w.l.at[n])) != "" {
 				w.seen[ownName]++
 			}
 		}

@@ -22,6 +22,10 @@ func (l ledger) Writes() iter.Seq[Write] {
 	return slices.Values(newestFirst)
 }
 
+func readAs(base string) Known {
+	return Known{{Text: base, Name: "the version that was read", Seen: true}}
+}
+
 // outcome returns the text after an edit, or what was answered in its place.
 func outcome(t *testing.T, text string, e edit.Edit, past History) string {
 	t.Helper()
@@ -48,7 +52,7 @@ const (
 
 func TestAVersionThatWasReadNamesThePlace(t *testing.T) {
 	base := north + south + west
-	read := Known{{Text: base, Name: "the version that was read", Seen: true}}
+	read := readAs(base)
 	e := edit.Edit{Old: "\n    gate.unlock(key)\n    gate.swing(90)", New: "\n    gate.unlock(key)\n    gate.swing(45)"}
 	reworded := strings.Replace(north, "gate.unlock(key)", "open_padlock()", 1)
 	for name, c := range map[string]struct{ text, want string }{
@@ -69,7 +73,7 @@ func TestALineBetweenTwoChangesMustBeAsItWasRead(t *testing.T) {
 	base := "def fetch(url):\n    reply = download(url)\n    if reply.failed:\n        report_failure(reply)\n" + north + south + west
 	e := edit.Edit{Old: "download(url)\n    if reply.failed:\n        report_failure(reply)", New: "download(url, retries)\n    if reply.failed:\n        raise Failure(reply)"}
 	now := strings.Replace(base, "if reply", "if not reply", 1)
-	if got := outcome(t, now, e, Known{{Text: base, Name: "the version that was read", Seen: true}}); got != "no_match" {
+	if got := outcome(t, now, e, readAs(base)); got != "no_match" {
 		t.Errorf("got %q", got)
 	}
 }
@@ -78,7 +82,7 @@ func TestLinesThatWereMovedAreNotAddedAgain(t *testing.T) {
 	const moved = "    oil_the_hinges(gate)\n    tighten_the_bolts(gate)\n"
 	base, now := north+south+west+moved, strings.Replace(north, "\n", "\n"+moved, 1)+south+west
 	e := edit.Edit{Old: "def north(gate):\n    gate.unlock(key)\n", New: "def north(gate):\n" + moved + "    gate.unlock(key)\n"}
-	if got := outcome(t, now, e, Known{{Text: base, Name: "the version that was read", Seen: true}}); got != "already_applied" {
+	if got := outcome(t, now, e, readAs(base)); got != "already_applied" {
 		t.Errorf("got %q", got)
 	}
 }
@@ -88,7 +92,7 @@ func TestATwinThatTheChangeBroughtInIsNoReasonToMakeItAgain(t *testing.T) {
 	base := north + west + check
 	now := base + added + "    gate.swing(10)\n" + check
 	e := edit.Edit{Old: check, New: check + added + check}
-	if got := outcome(t, now, e, Known{{Text: base, Name: "the version that was read", Seen: true}}); got != "no_match" {
+	if got := outcome(t, now, e, readAs(base)); got != "no_match" {
 		t.Errorf("got %q", got)
 	}
 }
@@ -97,7 +101,7 @@ func TestALineThatWasMovedPastItsContextIsNotRemovedThere(t *testing.T) {
 	const moved, rest = "import operator\n", "from decimal import Decimal\nfrom math import sqrt\n"
 	base, now := "import os\n"+moved+rest+north+south, "import os\n"+rest+moved+north+south
 	e := edit.Edit{Old: "import os\n" + moved + "from decimal import Decimal\n", New: "import os\nfrom decimal import Decimal\n"}
-	if got := outcome(t, now, e, Known{{Text: base, Name: "the version that was read", Seen: true}}); got != "already_applied" {
+	if got := outcome(t, now, e, readAs(base)); got != "already_applied" {
 		t.Errorf("got %q", got)
 	}
 }
@@ -107,7 +111,7 @@ func TestALineThatWasChangedIsNotFollowedToItsCopy(t *testing.T) {
 	base := "import hinge\n\nfilters = None\n" + rest + north + south
 	now := "import latch\n\nfilters = default_list()\n" + rest + "filters = None\n\n" + north + south
 	e := edit.Edit{Old: "import hinge\n\nfilters = None\n", New: "import hinge\n\nfilters = default_list()\n"}
-	if got := outcome(t, now, e, Known{{Text: base, Name: "the version that was read", Seen: true}}); got != "no_match" && got != "already_applied" {
+	if got := outcome(t, now, e, readAs(base)); got != "no_match" && got != "already_applied" {
 		t.Errorf("got %q", got)
 	}
 }
@@ -117,7 +121,7 @@ func TestAPlaceIsFollowedUnderAChangedSignature(t *testing.T) {
 	rest := "\n\ndef east(gate):\n" + body + "\n\n" + west + "\n\ndef report(gates):\n    print(len(gates))\n"
 	base, now := "def north(gate):\n"+body+rest, "def north(gate, key):\n"+body+rest
 	e := edit.Edit{Old: "def north(gate):\n" + body, New: "def north(gate):\n" + strings.Replace(body, "90", "45", 1)}
-	if got, want := outcome(t, now, e, Known{{Text: base, Name: "the version that was read", Seen: true}}), strings.Replace(now, "90", "45", 1); got != want {
+	if got, want := outcome(t, now, e, readAs(base)), strings.Replace(now, "90", "45", 1); got != want {
 		t.Errorf("got %q, want %q", got, want)
 	}
 }
@@ -192,7 +196,7 @@ func TestAVersionThatSharesLittleWithTheFileDoesNotNameThePlace(t *testing.T) {
 	base := shared + "TABLE = 'orders'\n\ndef open_orders(db):\n    return db.query(TABLE)\n\ndef close_order(db, key):\n    db.archive(key)\n"
 	sibling := shared + "BUCKET = 'images'\n\ndef store_image(blob):\n    upload(BUCKET, blob)\n\ndef drop_image(name):\n    remove(BUCKET, name)\n"
 	e := edit.Edit{Old: "RETRIES = 3\nTABLE = 'orders'\n", New: "RETRIES = 9\nTABLE = 'orders'\n"}
-	if got := outcome(t, sibling, e, Known{{Text: base, Name: "the version that was read", Seen: true}}); got != "no_match" {
+	if got := outcome(t, sibling, e, readAs(base)); got != "no_match" {
 		t.Errorf("got %q, want a refusal", got)
 	}
 }
@@ -202,7 +206,7 @@ func TestALineAloneIsNotFollowedIntoAnotherBlock(t *testing.T) {
 	base := "def show(page):\n    title = page.first_line()\n    set_title(title)\n    page.draw()\n\n" + rest
 	now := "def safe_title(title):\n    set_title(title)\n\n" + strings.Replace(base, "set_title", "safe_title", 1)
 	e := edit.Edit{Old: "    title = page.first_line()\n    set_title(title)\n    page.draw()\n", New: "    title = page.first_line()\n    safe_title(title)\n    page.draw()\n"}
-	if got := outcome(t, now, e, Known{{Text: base, Name: "the version that was read", Seen: true}}); got != "already_applied" {
+	if got := outcome(t, now, e, readAs(base)); got != "already_applied" {
 		t.Errorf("got %q, want already_applied", got)
 	}
 }
@@ -211,7 +215,7 @@ func TestARemovedBlankLineIsNotTakenFromTheEndOfTheLineAbove(t *testing.T) {
 	base := "def north(gate):\n\n    gate.unlock(key)\n    gate.swing(90)\n\n\n" + west
 	now := strings.Replace(base, ":\n\n", ":\n", 1) + "def east(gate):\n    gate.unlock(key)\n"
 	e := edit.Edit{Old: "\n    gate.unlock(key)", New: "    gate.unlock(key)"}
-	if got := outcome(t, now, e, Known{{Text: base, Name: "the version that was read", Seen: true}}); strings.Contains(got, "gate") {
+	if got := outcome(t, now, e, readAs(base)); strings.Contains(got, "gate") {
 		t.Errorf("wrote %q", got)
 	}
 }
@@ -310,5 +314,33 @@ func TestALongAdditionThatWasTouchedUpIsNotMadeAgain(t *testing.T) {
 	e := edit.Edit{Old: head + tail, New: head + rows.String() + "\n" + tail}
 	if got := outcome(t, now, e, Known{{Text: head + tail + north, Seen: true}}); got != "no_match" {
 		t.Errorf("got %d bytes, for a file of %d", len(got), len(now))
+	}
+}
+
+func TestAFileThatDefinesTheSameNamesIsTheSameFile(t *testing.T) {
+	const head = "import logging\n\nRETRIES = 3\n"
+	base := head + "TABLE = 'orders'\n\ndef fetch(db):\n    return db.query(TABLE)\n\ndef close(db, key):\n    db.archive(key)\n"
+	now := head + "STORE = Bucket()\n\ndef fetch(session):\n    return session.select(STORE)\n\ndef close(session):\n    session.retire()\n"
+	e := edit.Edit{Old: "RETRIES = 3\nTABLE = 'orders'\n", New: "RETRIES = 9\nTABLE = 'orders'\n"}
+	if got, want := outcome(t, now, e, readAs(base)), strings.Replace(now, "3", "9", 1); got != want {
+		t.Errorf("got %q, want %q", got, want)
+	}
+}
+
+func TestALineIsNotFollowedWhereEitherOfTwoTwinsMayBeTheOneThatIsLeft(t *testing.T) {
+	const first, second, quote = "def enter_literal(self):\n", "\ndef leave_literal(self):\n", "    self.write(QUOTE)\n"
+	base, now := north+first+quote+second+quote+"\n"+west+"\n"+south, north+first+quote+"\n"+west+"\n"+south
+	e := edit.Edit{Old: quote + second, New: "    self.flush()\n" + quote + second}
+	if got := outcome(t, now, e, readAs(base)); got != "no_match" {
+		t.Errorf("got %q", got)
+	}
+}
+
+func TestAnAdditionThatWasTouchedUpIsNotMadeAgainInAnotherLayout(t *testing.T) {
+	const rest = "def report(gates):\n    print('gates', len(gates))\n"
+	base, now := west+"\n"+rest, west+"\nDAYS_OLDER_THAN = 7\n\n"+strings.ReplaceAll(rest, "'", `"`)
+	e := edit.Edit{Old: "\n" + rest, New: "\nDAYS_OLDER_THEN = 7\n\n" + rest}
+	if got := outcome(t, now, e, readAs(base)); got != "no_match" {
+		t.Errorf("got %q", got)
 	}
 }

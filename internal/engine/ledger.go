@@ -135,7 +135,7 @@ func (s *search) madeBy(w Write) *making {
 		back := newLineMap(s.t, before)
 		then := back.window(lines)
 		if shift, ok := back.shiftOf(lines); ok {
-			then = span{lines.start + shift, lines.end + shift}
+			then = lines.shifted(shift)
 		}
 		again.Scope.FirstLine, again.Scope.LastLine = then.start+1, then.end
 	}

@@ -95,10 +95,7 @@ func (t *Text) definitionAround(n int) string {
 	if len(around) == 0 {
 		return ""
 	}
-	if line := source.Trim(t.lineText(around[len(around)-1])); source.Defines(line) && !source.Imports(line) {
-		return t.lang.Declared(line)
-	}
-	return ""
+	return t.lang.OwnName(t.lineText(around[len(around)-1]))
 }
 
 // isStatement says whether the line whose first token is at the offset is code that does not go on with the line above.

@@ -124,7 +124,7 @@ func (m *lineMap) changedLine(lines span) int {
 func (m *lineMap) replace(old span, shift int, other *Text, updated span) ([]edit.Splice, bool) {
 	was, now := m.was, m.now
 	if m.sameBytes(old, shift) && (old.len() > 0 || m.sameDepth(span{old.start - 1, old.end + 1}, shift)) {
-		bytes, text := now.rawLines(span{old.start + shift, old.end + shift}), other.rawLines(updated).of(other.raw)
+		bytes, text := now.rawLines(old.shifted(shift)), other.rawLines(updated).of(other.raw)
 		if (len(was.crlfs) > 0) != (len(now.crlfs) > 0) {
 			text = strings.ReplaceAll(now.spell(text), "\n", now.lineEnding(edit.Splice{}))
 		}

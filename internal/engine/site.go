@@ -92,9 +92,9 @@ func (s *search) sites() ([]*site, *edit.Refusal) {
 		if len(places) == 1 {
 			s.besideTwins(sites[i], trail)
 		}
-		// The twin that history tells from the place may have come in with the change itself.
-		if twins && sites[i].history.isThePlace && !sites[i].showsResult {
-			sites[i].added = trail.echoOf(s.readingAt(p).change(), false)
+		// The twin that history tells from the place may have come in with the change itself, and so may another layout.
+		if (twins || p.reading != nil) && sites[i].history.isThePlace && !sites[i].showsResult && !sites[i].added.echoed() {
+			sites[i].added = trail.echoOf(s.readingAt(p).change(), s.t.linesOf(p.span), false)
 		}
 		sites[i] = s.withLedger(sites[i])
 	}

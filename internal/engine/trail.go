@@ -28,9 +28,6 @@ type trail struct {
 	lines span
 }
 
-// leastKinship is how much a version must share with the file to vouch for a place. Files that began as copies of each other share half.
-const leastKinship = 0.6
-
 // trail returns the trail of the old text, which now has the given places, or nil.
 func (s *search) trail(places []place) *trail {
 	e := s.edit
@@ -68,7 +65,7 @@ func (s *search) trail(places []place) *trail {
 func (t *trail) leadsTo(p place) bool {
 	here := t.now.linesOf(t.now.inner(p.span))
 	if shift, ok := t.shiftOf(t.lines); ok {
-		return here.contains(span{t.lines.start + shift, t.lines.end + shift}) || (span{t.lines.start + shift, t.lines.end + shift}).contains(here)
+		return here.contains(t.lines.shifted(shift)) || t.lines.shifted(shift).contains(here)
 	}
 	// The blank line that the old text started with is gone, so its first newline now ends a line of text.
 	if p.reading == nil && t.s.old[0] == '\n' && t.from[t.lines.start+1] == "" && t.now.hasTextAt(t.now.lineAt(p.start)) {
@@ -132,7 +129,7 @@ func (s *search) carriedSite(t *trail) *site {
 		}
 		return site
 	}
-	site.added = t.echoOf(c, !slices.ContainsFunc(c.context(), func(k link) bool { return l.same[k.a] && hasWords(c.oldLines[k.a], 1) }))
+	site.added = t.echoOf(c, span{}, !slices.ContainsFunc(c.context(), func(k link) bool { return l.same[k.a] && hasWords(c.oldLines[k.a], 1) }))
 	// The author knows the earlier changes of a request, so context that one of them has changed is a mistake, and no news.
 	if t.version.Name == beforeRequest || !t.vouchesFor(c, l) {
 		site.history, site.context = provenance{}, s.weigh(c, l, nil)
@@ -155,10 +152,10 @@ func (t *trail) lay(c *change) (l *laying, whole bool) {
 	for _, h := range c.runs() {
 		core := span{min(h.a.start, size), min(h.a.end, size)}
 		framed := span{max(0, core.start-1), min(size, core.end+1)}
-		shift, ok := t.shiftOf(span{first + framed.start, first + framed.end})
+		shift, ok := t.shiftOf(framed.shifted(first))
 		if !ok && nextText(c.removed(h), 0, 1) >= 0 {
 			framed = core
-			shift, ok = t.shiftOf(span{first + core.start, first + core.end})
+			shift, ok = t.shiftOf(core.shifted(first))
 		}
 		if !ok {
 			return l, false
@@ -194,10 +191,13 @@ func (t *trail) lay(c *change) (l *laying, whole bool) {
 // mayBeNewTwin says whether the framed lines of the quote, which the shift carries with the changed ones among them, are more likely a
 // copy than the old ones moved: they lie in another block without their neighbors or at another depth, or have passed their context.
 func (t *trail) mayBeNewTwin(c *change, framed, changed span, shift int) bool {
-	lines := span{t.lines.start + framed.start, t.lines.start + framed.end}
+	lines, inner := framed.shifted(t.lines.start), changed.shifted(t.lines.start)
+	if inner.len() == 0 {
+		inner = lines
+	}
 	short := weight(strings.Join(c.oldLines[framed.start:framed.end], "")) < 2*distinctText
 	alone := c.contextLines() > 0 && !hasWords(strings.Join(slices.Concat(c.oldLines[framed.start:changed.start], c.oldLines[changed.end:framed.end]), ""), 1)
-	return !t.sameBlock(lines, shift) && (alone || short && !t.sameDepth(lines, shift)) || alone && t.hasPassed(lines, shift)
+	return !t.sameBlock(inner, shift) && (alone || short && !t.sameDepth(lines, shift)) || alone && t.hasPassed(lines, shift)
 }
 
 // hasPassed says whether the lines of a run, which the shift carries, have been moved past a line of their context.
@@ -213,9 +213,9 @@ func (t *trail) hasPassed(run span, shift int) bool {
 // leastEcho is how much the lines that have come in at a change's place must resemble those that it adds, to be a version of them.
 const leastEcho = 0.25
 
-// echoOf measures the lines that c adds against those that have come in at their place since the version. Lines that are
-// changed one for one leave no room for their new versions, unless they stand alone, without any of their context.
-func (t *trail) echoOf(c *change, alone bool) echo {
+// echoOf measures the lines that c adds against those that have come in at their place since the version, besides the old text's
+// own. Lines that are changed one for one leave no room for their new versions, unless they stand alone, without any of their context.
+func (t *trail) echoOf(c *change, own span, alone bool) echo {
 	for _, h := range c.hunks {
 		if !alone && h.b.len() <= h.a.len() {
 			continue
@@ -224,7 +224,8 @@ func (t *trail) echoOf(c *change, alone bool) echo {
 		if len(ours) == 0 {
 			continue
 		}
-		lost, gained := t.changesAround(span{t.lines.start + h.a.start, t.lines.start + h.a.end}, maxWindowLines+2*h.b.len())
+		lost, gained := t.changesAround(h.a.shifted(t.lines.start), maxWindowLines+2*h.b.len())
+		gained = slices.DeleteFunc(gained, func(p *linePrint) bool { return own.contains(span{p.line, p.line + 1}) })
 		// A line that has only been reworded is no addition.
 		if len(gained)*len(lost) <= maxCells && len(lost) > 0 {
 			gained = slices.DeleteFunc(gained, func(p *linePrint) bool { return p.closest(lost) > p.closest(ours[:min(len(ours), maxWindowLines)]) })
@@ -234,7 +235,7 @@ func (t *trail) echoOf(c *change, alone bool) echo {
 		}
 		// An import may have been sorted in elsewhere.
 		for _, p := range ours {
-			if found := t.now.copiesOf(p.text); found.count > 0 && t.was.copiesOf(p.text).count == 0 && t.now.isImport(found.last) {
+			if found := t.now.copiesOf(p.text); found.count > 0 && t.was.copiesOf(p.text).count == 0 && t.now.isImport(found.last) && source.Depth(p.text) == source.Depth(t.now.lineText(found.last)) {
 				return echo{line: found.last, decisive: true}
 			}
 		}

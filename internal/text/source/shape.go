@@ -36,8 +36,11 @@ func Imports(line string) bool { return OneOf(FirstToken(line), "import from") }
 // maxKeyTokens is the length up to which a line of prose may be a key with its value.
 const maxKeyTokens = 6
 
-const declarers = "def func function fn class struct interface enum type trait impl module namespace package var let const val " +
-	"case describe it test resource CREATE create"
+const (
+	definers  = "def func function fn class struct interface enum type trait impl"
+	testCalls = "describe it test"
+	declarers = definers + " " + testCalls + " module namespace package var let const val case resource CREATE create"
+)
 
 // Declared returns the name, key or heading that the line declares, or "".
 func (l *Language) Declared(line string) string {
@@ -62,7 +65,7 @@ func (l *Language) Declared(line string) string {
 	switch {
 	case len(head) == 0 || len(head) > maxKeyTokens+2 && !slices.ContainsFunc(head, func(token string) bool { return OneOf(token, declarers) }) || OneOf(head[0], "if elif else while for switch return raise throw yield await defer go del assert with except catch }"):
 		return ""
-	case OneOf(head[0], "describe it test"), NamesEntry(line):
+	case OneOf(head[0], testCalls), NamesEntry(line):
 		return Squeezed(line)
 	case end < len(tokens) && OneOf(tokens[end], "= :"),
 		l.Wrap != WrapProse && (OpensBlock(line) || slices.ContainsFunc(head, func(token string) bool { return OneOf(token, declarers) })),
@@ -93,8 +96,22 @@ func NamesEntry(line string) bool {
 func Defines(line string) bool {
 	head, _, _ := strings.Cut(line, "(")
 	return slices.ContainsFunc(strings.Fields(head), func(word string) bool {
-		return OneOf(word, "def func function function* fn class struct interface enum type trait impl")
+		return OneOf(word, definers+" function*")
 	})
+}
+
+// OwnName returns the name that no twin of the line has, if it gives one: that of a function or type at the margin, or the title of a test.
+func (l *Language) OwnName(line string) string {
+	mayName := func(line string) bool {
+		return Depth(line) == 0 && Defines(line) && !Imports(line) || OneOf(FirstToken(line), testCalls)
+	}
+	if l.Wrap == WrapProse || !mayName(line) {
+		return ""
+	}
+	if code := l.WithoutRemark(line); mayName(IndentOf(line) + code) {
+		return l.Declared(code)
+	}
+	return ""
 }
 
 // IsCondition says whether the line decides when, or how often, the block that it opens is run.

@@ -1,0 +1,46 @@
+package engine
+
+import (
+	"strings"
+
+	"github.com/darn/darn/internal/text/source"
+)
+
+// leastKinship is how much a version must share with a text to be of the same file. Siblings that began as copies of each other share less.
+const leastKinship = 0.85
+
+// kinship returns how much two texts share of their words or, if that is more, of the names that they define.
+// Neither changes with the layout. It counts in the text that has fewer, though the other may have only twice the words.
+func kinship(a, b *Text) float64 {
+	ourWords, ourNames := a.vocabulary()
+	theirWords, theirNames := b.vocabulary()
+	return max(overlap(ourWords, theirWords, max(len(ourWords), len(theirWords))/2), overlap(ourNames, theirNames, 1))
+}
+
+// vocabulary returns the words of the text that are long enough to tell anything, and the names that it defines.
+func (t *Text) vocabulary() (words, names map[string]bool) {
+	const shortest = 4
+	words, names = map[string]bool{}, map[string]bool{}
+	for line := range strings.Lines(t.lf) {
+		for _, word := range source.Words(line) {
+			if len(word) >= shortest {
+				words[word] = true
+			}
+		}
+		if name := t.lang.OwnName(line); name != "" {
+			names[name] = true
+		}
+	}
+	return words, names
+}
+
+// overlap returns the share of the smaller set that the other has too. It counts as at least so large.
+func overlap(a, b map[string]bool, least int) float64 {
+	shared := 0
+	for member := range a {
+		if b[member] {
+			shared++
+		}
+	}
+	return float64(shared) / float64(max(1, least, min(len(a), len(b))))
+}
