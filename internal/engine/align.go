@@ -143,7 +143,8 @@ func (a *aligner) lead(tok span) bool {
 			return true
 		}
 		first, _, _ := strings.Cut(a.block.text[a.block.tokens[0].start:], "\n")
-		a.joinsAbove = a.mayJoin(previousToken(text, tok.start).of(text), tok.of(text), tok.start, first)
+		afterBlank := strings.Count(ours, "\n") > 1 || a.wholeLines && strings.Contains(ours, "\n")
+		a.joinsAbove = !afterBlank && a.mayJoin(previousToken(text, tok.start).of(text), tok.of(text), tok.start, first)
 		return a.joinsAbove
 	}
 	// A newline that starts the block may end the line above. In whole lines, it is a blank line.

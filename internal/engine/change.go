@@ -76,7 +76,7 @@ func (c *change) onlyRewraps() bool {
 
 // onlyBlankLines says whether the edit adds or removes blank lines, and changes nothing else.
 func (c *change) onlyBlankLines() bool {
-	return len(c.hunks) > 0 && slices.Equal(withText(c.oldLines), withText(c.newLines))
+	return c.old != c.updated && slices.Equal(withText(c.oldLines), withText(c.newLines))
 }
 
 // changesIndentStyle says whether one text is indented with tabs alone, and the other with spaces alone.

@@ -160,7 +160,7 @@ func (c *change) freshWeight() int {
 // isVersion says whether the file's line q may be what became of p. A line that
 // is added often resembles its neighbors, so it must also have their name.
 func (s *search) isVersion(c *change, p, q *linePrint, kind echoKind) bool {
-	if kind == removedLines && hasWords(p.key, distinctText) && strings.Contains(q.key, p.key) {
+	if kind == removedLines && strings.Contains(q.key, p.key) && (hasWords(p.key, distinctText) || source.Squeezed(s.t.lang.WithoutRemark(q.text)) == p.key) {
 		return true
 	}
 	if len(p.key) > distinctText && p.similarity(q) < leastSimilarity || !similar(p.key, q.key, akin) {

@@ -22,6 +22,9 @@ type indentPair struct {
 
 func (p indentPair) differs() bool { return p.ours != p.theirs }
 
+// isBareStart says whether the line is the first and has no indent, which it may have lost.
+func (p indentPair) isBareStart() bool { return p.line == 0 && p.ours == "" }
+
 // differsInBlank says whether the file indents with only tabs where the quote has spaces, or the reverse.
 func (p indentPair) differsInBlank() bool {
 	return p.ours != "" && p.theirs != "" && !strings.Contains(p.theirs, p.ours[:1])
@@ -126,7 +129,7 @@ func (a *aligner) gradeIndents() bool {
 
 // closerIsOff says whether only closing brackets are out of step with the file's indents. Their depth is all that tells them apart.
 func (a *aligner) closerIsOff(pairs []indentPair, cutsFirst bool) bool {
-	if cutsFirst || pairs[0].line == 0 && pairs[0].ours == "" {
+	if cutsFirst || pairs[0].isBareStart() {
 		pairs = pairs[1:]
 	}
 	others := slices.DeleteFunc(slices.Clone(pairs), func(p indentPair) bool { return source.IsCloser(a.t.lineText(a.t.lineAt(p.at))) })
@@ -170,15 +173,32 @@ func isShift(pairs []indentPair) bool {
 	})
 }
 
-// isRegular says whether the lines differ from the file's by one shift, or by one factor.
-func isRegular(pairs []indentPair) bool {
-	if len(pairs) == 0 {
-		return true
+// A plan says how the indents of a quote differ from the file's. The earlier plans need less forgiven.
+type plan int
+
+const (
+	asQuoted  plan = iota
+	byFactor       // the quote is in another unit
+	byShift        // it counts from another margin
+	irregular      //
+)
+
+func planOf(pairs []indentPair) plan {
+	if !slices.ContainsFunc(pairs, indentPair.differs) {
+		return asQuoted
 	}
 	deepest := slices.MaxFunc(pairs, func(p, q indentPair) int { return compareIndents(p.ours, q.ours) })
-	return isShift(pairs) || !slices.ContainsFunc(pairs, func(p indentPair) bool {
+	isOff := func(p indentPair) bool {
 		return source.Width(p.ours)*source.Width(deepest.theirs) != source.Width(p.theirs)*source.Width(deepest.ours)
-	})
+	}
+	ours, theirs := source.Width(deepest.ours), source.Width(deepest.theirs)
+	switch scaled := !slices.ContainsFunc(pairs, isOff); {
+	case scaled && ours > 0 && (ours == theirs || ours == 2*theirs || theirs == 2*ours), scaled && !isShift(pairs):
+		return byFactor
+	case isShift(pairs):
+		return byShift
+	}
+	return irregular
 }
 
 // firstIsOff says whether the first line of the block is indented on another

@@ -85,7 +85,8 @@ func (t *Text) commentsOut(f *fit, line string) bool {
 	if f.opensLine || r.Class != source.LineComment || int(r.Start) == start || hasWords(t.lf[r.Start:start], 1) {
 		return false
 	}
-	return !t.layout().At(f.core().end-1).Class.IsComment() || source.OneOf(previousToken(line, len(line)).of(line), "; {") || strings.Contains(line, " = ") || source.StartsWord(line) && strings.Contains(strings.Fields(line)[0], "(")
+	endsInCode, takesLine := t.layout().At(f.core().end-1).Class != source.LineComment, f.core().end <= int(r.End) && f.whole.end > int(r.End)
+	return endsInCode || takesLine || source.OneOf(previousToken(line, len(line)).of(line), "; {") || strings.Contains(line, " = ") || source.StartsWord(line) && strings.Contains(strings.Fields(line)[0], "(")
 }
 
 // disturbsHead says whether the block starts in mid-line, and the change would
@@ -100,7 +101,8 @@ func disturbsHead(f *fit, c *change) bool {
 		return f.forgave&forgaveBlankLines != 0 && source.IsCloser(c.oldLines[0]) && c.adjoins(0)
 	}
 	pullsUp := h.b.len() == 0 && h.a.end < len(c.oldLines)
-	return h.a.len() == 0 || pullsUp || f.joinsAbove && (h.a.len() != h.b.len() || !c.startsAlike())
+	// Where the other lines are shifted, the first was cut at its indent, so the file's has gained a start.
+	return h.a.len() == 0 || pullsUp || f.forgave&forgaveIndent != 0 || f.joinsAbove && (h.a.len() != h.b.len() || !c.startsAlike())
 }
 
 // disturbsTail is disturbsHead for the other end, where the change must also not replace a part of a longer value.
@@ -114,7 +116,9 @@ func (t *Text) disturbsTail(f *fit, c *change) bool {
 	case f.joinsBelow:
 		return h.a.len() != h.b.len() || !c.endsAlike()
 	}
-	return h.a.len() == 0 || !c.endsAlike() && (h.a.len() != h.b.len() || t.goesOn(f.core().end))
+	// Whole lines that end with a bracket were taken to end their value.
+	endsValue := f.opensLine && len(c.oldLines) > 1 && source.OneOf(previousToken(c.old, len(c.old)).of(c.old), ") ]")
+	return h.a.len() == 0 || !c.endsAlike() && h.a.len() != h.b.len() || (!c.endsAlike() || endsValue) && t.goesOn(f.core().end)
 }
 
 // goesOn says whether the value that seems to end at the offset continues in the file.

@@ -187,5 +187,9 @@ func (s *search) mergePiece(c *change, l *laying, piece span, runs []hunk) ([]ed
 	if len(places) != 1 {
 		return nil, mergeUnsure
 	}
+	// A change of layout alone has been made, if its new text fits better.
+	if source.Squeezed(r.old) == source.Squeezed(r.updated) && slices.ContainsFunc(part.fits(r.result(), s.t.bytesOf(lines)), func(n place) bool { return n.fitsBetter(places[0]) }) {
+		return nil, ""
+	}
 	return s.t.merge(part.fitAt(places[0]), r.block, r.change())
 }

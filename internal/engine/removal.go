@@ -83,10 +83,10 @@ func (t *Text) blankEcho(c *change, at place) echo {
 		lines.end = min(lines.end+1, len(t.lineStarts()))
 	}
 	key := func(line string) string {
-		if line != "" && source.IsEmpty(line) {
+		if line != "" && source.IsEmpty(line) && at.forgave&forgaveIndent != 0 {
 			return " " // such a line is indented anew with the others
 		}
-		if text := strings.TrimLeft(line, " \t"); text != source.Trim(line) {
+		if text := strings.TrimLeft(line, " \t"); text != source.Trim(line) && text != "" {
 			return text // with blanks at its end, it is told at any depth
 		}
 		return line

@@ -52,7 +52,7 @@ func (s *search) outweighs(result, old place, r *reading) bool {
 	c := r.change()
 	if c.growth() <= 0 || c.gained() == 0 {
 		// The same tokens in two layouts: the one that fits better is the file's.
-		return result.fitsBetter(old) || result.reading != nil && old.reading != nil && len(c.hunks) == 0 && isRegular(s.fitAt(result).indents) && !isRegular(s.fitAt(old).indents)
+		return result.fitsBetter(old) || result.reading != nil && old.reading != nil && len(c.hunks) == 0 && planOf(s.fitAt(result).indents) < irregular && planOf(s.fitAt(old).indents) == irregular
 	}
 	head, tail, _ := strings.Cut(newSkeleton(r.updated).Text, newSkeleton(r.old).Text)
 	withinLine := strings.Count(source.Trim(r.old), "\n") == strings.Count(source.Trim(r.updated), "\n")

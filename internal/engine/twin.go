@@ -32,7 +32,7 @@ func (s *search) nearMiss(p place) (span, bool) {
 				continue
 			}
 			for _, first := range []int{first, first - 1} {
-				if miss, ok := s.t.oneLineOff(lines, first); ok && (miss.len() > len(lines) || !miss.overlaps(here)) && miss.liesBetter(p, s.t) {
+				if miss, ok := s.t.oneLineOff(lines, first); ok && (miss.len() > len(lines) || !miss.overlaps(here)) && s.liesBetter(miss, p) {
 					return miss.span, true
 				}
 			}
@@ -46,7 +46,7 @@ func (s *search) nearMiss(p place) (span, bool) {
 func NearlyAt(t *Text, lines string, line int) (size int, ok bool) {
 	text := strings.Split(strings.TrimSuffix(t.spell(lines), "\n"), "\n")
 	miss, ok := t.oneLineOff(text, line-1)
-	return miss.len(), ok && miss.isLevel() && (miss.len() > len(text) || len(text) > 2 && hasWords(lines, distinctText))
+	return miss.len(), ok && planOf(miss.indents) == asQuoted && (miss.len() > len(text) || len(text) > 2 && hasWords(lines, distinctText))
 }
 
 // A miss is the lines of the file that are a text but for one.
@@ -56,23 +56,19 @@ type miss struct {
 	indents []indentPair
 }
 
-func (m miss) isLevel() bool {
-	return !slices.ContainsFunc(m.indents, indentPair.differs)
-}
-
 // liesBetter says whether the miss is laid out more like its text than a place is that has all of it.
-func (m miss) liesBetter(p place, t *Text) bool {
-	switch {
-	case !isRegular(m.indents):
+func (s *search) liesBetter(m miss, p place) bool {
+	switch plan := planOf(m.indents); {
+	case plan == irregular:
 		return false
-	case p.forgave&(forgaveUneven|forgaveBlankLines|forgaveWrapping) != 0:
+	case p.forgave&(forgaveUneven|forgaveBlankLines|forgaveWrapping) != 0, p.reading.block != nil && plan < planOf(slices.DeleteFunc(s.fitAt(p).indents, indentPair.isBareStart)):
 		return true
-	case m.isLevel() && (p.forgave&forgaveSpacing == 0 || p.differences()&forgaveIndent != 0):
+	case plan == asQuoted && (p.forgave&forgaveSpacing == 0 || p.differences()&forgaveIndent != 0):
 		return true
 	}
-	here := t.linesOf(p.span)
+	here := s.t.linesOf(p.span)
 	for n, ours := range m.text[:min(len(m.text), here.len())] {
-		if isSpacedAs(ours, t.lineText(m.start+n)) && !isSpacedAs(ours, t.lineText(here.start+n)) {
+		if isSpacedAs(ours, s.t.lineText(m.start+n)) && !isSpacedAs(ours, s.t.lineText(here.start+n)) {
 			return true
 		}
 	}
