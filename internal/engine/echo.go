@@ -23,6 +23,9 @@ type echo struct {
 
 func (e echo) echoed() bool { return e.decisive }
 
+// isFaint says whether something echoes, though too little to decide.
+func (e echo) isFaint() bool { return e.weight > 0 && !e.decisive }
+
 func (e echo) objection(verb string) objection {
 	if verb == "removes" {
 		return objection(fmt.Sprintf("what the change removes may still be there, at line %d", e.line+1))
@@ -49,12 +52,14 @@ func (s *search) echoOf(c *change, lines span, l *laying, kind echoKind) echo {
 		e = s.t.redefinition(c)
 	}
 	for i, h := range c.hunks {
-		// Lines that are changed one for one, and stand as they were, leave no room for their new versions.
-		ours := c.fresh(h)
-		if len(ours) == 0 || h.b.len() <= h.a.len() && nextText(c.removed(h), 0, 1) >= 0 {
+		ours, reach := c.fresh(h), h.b.len()+pushReach
+		if len(ours) == 0 {
 			continue
 		}
-		reach := h.b.len() + pushReach
+		inPlace := h.b.len() <= h.a.len() && nextText(c.removed(h), 0, 1) >= 0
+		if inPlace {
+			reach = h.b.len()
+		}
 		var spare []int
 		if l != nil {
 			spare = s.t.spareLines(l, h.a, reach)
@@ -67,6 +72,11 @@ func (s *search) echoOf(c *change, lines span, l *laying, kind echoKind) echo {
 			if openBelow {
 				spare = append(spare, s.t.linesFrom(lines.end, 1, reach)...)
 			}
+		}
+		if inPlace {
+			// Lines that are changed one for one look like their neighbors, so only the very lines count, and only right there.
+			keys := keysOf(ours)
+			spare = slices.DeleteFunc(spare, func(n int) bool { return !slices.Contains(keys, source.Squeezed(s.t.lineText(n))) })
 		}
 		s.listen(&e, c, ours, spare, lines, kind)
 	}
@@ -133,10 +143,13 @@ func (s *search) listen(e *echo, c *change, ours []*linePrint, spare []int, insi
 	}
 }
 
-// tellsAlone says whether one line that echoes is enough. An import is. Any other must stand once in the file, and so be no
-// boilerplate, and be one that is to go, or lie among the quoted lines, or open what is added and declare it.
+// tellsAlone says whether one line that echoes is enough. An import is, and so is a line that is to go, right beside the place. Any other
+// must stand once in the file, and so be no boilerplate, and be one that is to go, or lie among the quoted lines, or open what is added and declare it.
 func (s *search) tellsAlone(p, q *linePrint, first bool, inside span, kind echoKind) bool {
 	if kind == addedLines && p.text == q.text && source.Imports(p.text) && !source.OpensBlock(p.text) {
+		return true
+	}
+	if kind == removedLines && p.text == q.text && (q.line == inside.start-1 || q.line == inside.end) && slices.ContainsFunc(source.Tokens(p.text), isName) {
 		return true
 	}
 	if !hasWords(p.key, 2*distinctLine) || s.t.copiesOf(q.text).count > 1 {

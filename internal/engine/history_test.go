@@ -101,7 +101,7 @@ func TestALineThatWasMovedPastItsContextIsNotRemovedThere(t *testing.T) {
 	const moved, rest = "import operator\n", "from decimal import Decimal\nfrom math import sqrt\n"
 	base, now := "import os\n"+moved+rest+north+south, "import os\n"+rest+moved+north+south
 	e := edit.Edit{Old: "import os\n" + moved + "from decimal import Decimal\n", New: "import os\nfrom decimal import Decimal\n"}
-	if got := outcome(t, now, e, readAs(base)); got != "already_applied" {
+	if got := outcome(t, now, e, readAs(base)); got != "no_match" {
 		t.Errorf("got %q", got)
 	}
 }
@@ -341,6 +341,14 @@ func TestAnAdditionThatWasTouchedUpIsNotMadeAgainInAnotherLayout(t *testing.T) {
 	base, now := west+"\n"+rest, west+"\nDAYS_OLDER_THAN = 7\n\n"+strings.ReplaceAll(rest, "'", `"`)
 	e := edit.Edit{Old: "\n" + rest, New: "\nDAYS_OLDER_THEN = 7\n\n" + rest}
 	if got := outcome(t, now, e, readAs(base)); got != "no_match" {
+		t.Errorf("got %q", got)
+	}
+}
+
+func TestALineIsNotChangedIntoTheOneThatHasComeInBesideIt(t *testing.T) {
+	now := strings.Replace(north, "(90)\n", "(90)\n    gate.swing(45)\n", 1) + south + west
+	e := edit.Edit{Old: "def north(gate):\n    gate.unlock(key)\n    gate.swing(90)\n\n", New: "def north(gate):\n    gate.unlock(key)\n    gate.swing(45)\n\n"}
+	if got := outcome(t, now, e, readAs(north+south+west)); got != "no_match" {
 		t.Errorf("got %q", got)
 	}
 }

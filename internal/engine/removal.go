@@ -62,6 +62,34 @@ func (s *search) distantEcho(c *change, at place) echo {
 	return echo{}
 }
 
+// movedEcho is the echo of most lines that c removes, where the file has them once and a little beyond their context. They
+// may have been sorted there, and are still to go, or another change of the request has put them there. So it is never decisive.
+func (t *Text) movedEcho(c *change, lines span) (e echo) {
+	total := 0
+	for _, line := range c.dropped() {
+		total += weight(line)
+		if found := t.copiesOf(line); found.count == 1 && max(lines.start-found.last, found.last-lines.end) < pushReach+len(c.oldLines) {
+			e = echo{weight: e.weight + weight(line), line: found.last}
+		}
+	}
+	if 2*e.weight <= total {
+		return echo{}
+	}
+	return e
+}
+
+// dropped returns the distinctive lines that c removes, and does not put back.
+func (c *change) dropped() (lines []string) {
+	kept := map[string]bool{}
+	for _, line := range c.newLines {
+		kept[source.Trim(line)] = true
+	}
+	for _, h := range c.hunks {
+		lines = append(lines, c.removed(h)...)
+	}
+	return slices.DeleteFunc(lines, func(line string) bool { return !hasWords(line, distinctLine) || kept[source.Trim(line)] })
+}
+
 // adjoiningEcho is the echo of nearly what a hunk removes, however it is wrapped, beside the rest of the quote, which stands at the bytes.
 func (t *Text) adjoiningEcho(c *change, h hunk, bytes span) echo {
 	const spread = 8 // how much longer indents and line breaks may make a text

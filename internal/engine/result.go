@@ -23,7 +23,7 @@ const (
 // results returns the places in the scope where the new text of the reading stands, on the first rung that has any.
 func (s *search) results(r *reading) []place {
 	found := s.plain(s.maxRung).fits(r.result(), s.scope)
-	return slices.DeleteFunc(found[:min(len(found), maxResults)], s.isMention)
+	return slices.DeleteFunc(found[:min(len(found), maxResults)], func(n place) bool { return s.isMention(n) || s.t.commentsOut(s.fitAt(n), r.change().newLines[0]) })
 }
 
 // resultAround returns where the new text stands around a place of the old one.
@@ -105,6 +105,9 @@ func (s *search) resultSite(r *reading, results []place) *site {
 	if s.named {
 		return best
 	}
+	if !bringsText && !best.removed.echoed() {
+		best.removed = s.t.movedEcho(c, s.t.linesOf(best.new.span))
+	}
 	// The result may be a twin's, if another place is as like the old text. Against context
 	// and a real addition together, only one that has all of the context and is more like it counts.
 	framed, healed := alone && c.contextWeight() >= distinctText, best.new.rung() >= edit.Indent
@@ -182,15 +185,6 @@ func (s *search) isMention(n place) bool {
 	c := s.t.layout().Between(core.start)
 	return (c.IsComment() && !source.StartsLine(s.t.lf, core.start) || c == source.BlockComment && !strings.HasPrefix(core.of(s.t.lf), "*")) &&
 		strings.ContainsAny(core.of(s.t.lf), "(=") && !s.edit.Force
-}
-
-// removedStandsElsewhere says whether a distinctive line that c removes is anywhere in the file.
-func (s *search) removedStandsElsewhere(c *change) bool {
-	return slices.ContainsFunc(c.hunks, func(h hunk) bool {
-		return slices.ContainsFunc(c.removed(h), func(line string) bool {
-			return hasWords(line, distinctLine) && !strings.Contains(c.updated, source.Trim(line)) && s.t.copiesOf(line).count > 0
-		})
-	})
 }
 
 // cutsAddedLine says whether what stands around the match is only a part of a

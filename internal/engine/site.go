@@ -219,7 +219,7 @@ func (s *search) withoutOldText(trail *trail) *site {
 		return carried
 	case result != nil && result.removed.echoed() && best != nil && best.old.lacks != "" && !best.showsResult:
 		return best
-	case result != nil && (best == nil || best.old.stands == nowhere || best.showsResult || s.changesInside(best, result.new.span)):
+	case result != nil && (best == nil || best.old.stands == nowhere || best.showsResult || result.removed.isFaint() || s.changesInside(best, result.new.span)):
 		return result
 	case best == nil:
 		return &site{}
@@ -266,7 +266,9 @@ func (s *search) bestLooseSite() *site {
 		site.new, site.showsResult = result, true
 		site.removed = s.echoOf(back, result.laying.lines(), result.laying, removedLines)
 		_, hazard := s.mergePieces(back, result.laying)
-		site.resultNamesPlace = hazard != twoSeams && hazard != otherNeighbor && c.gained() >= distinctAddition && s.weigh(back, result.laying, nil).namesPlace() && !s.removedStandsElsewhere(c)
+		isLeft := func(line string) bool { return s.t.copiesOf(line).count > 0 }
+		site.resultNamesPlace = !slices.Contains([]objection{twoSeams, otherNeighbor, misnested}, hazard) && c.gained() >= distinctAddition &&
+			s.weigh(back, result.laying, nil).namesPlace() && !slices.ContainsFunc(c.dropped(), isLeft)
 	}
 	return site
 }

@@ -214,12 +214,9 @@ func (t *trail) hasPassed(run span, shift int) bool {
 const leastEcho = 0.25
 
 // echoOf measures the lines that c adds against those that have come in at their place since the version, besides the old text's
-// own. Lines that are changed one for one leave no room for their new versions, unless they stand alone, without any of their context.
+// own. Lines that are changed one for one look like their neighbors, so then only the very lines count, unless they stand alone, without any context.
 func (t *trail) echoOf(c *change, own span, alone bool) echo {
 	for _, h := range c.hunks {
-		if !alone && h.b.len() <= h.a.len() {
-			continue
-		}
 		ours := c.fresh(h)
 		if len(ours) == 0 {
 			continue
@@ -230,7 +227,8 @@ func (t *trail) echoOf(c *change, own span, alone bool) echo {
 		if len(gained)*len(lost) <= maxCells && len(lost) > 0 {
 			gained = slices.DeleteFunc(gained, func(p *linePrint) bool { return p.closest(lost) > p.closest(ours[:min(len(ours), maxWindowLines)]) })
 		}
-		if like := compareLines(ours, gained); like.score >= leastEcho {
+		like, inPlace := compareLines(ours, gained), !alone && h.b.len() <= h.a.len()
+		if !inPlace && like.score >= leastEcho || len(like.equal) > 0 && like.score >= akin {
 			return echo{line: like.paired.start, decisive: true}
 		}
 		// An import may have been sorted in elsewhere.

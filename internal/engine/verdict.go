@@ -129,6 +129,8 @@ func (s *search) judgeResult(site *site) (ruling, objection) {
 		return refuse, site.rival.objection
 	case site.old.stands >= inLayout, s.named, site.history.isThePlace:
 		return done, ""
+	case site.removed.isFaint():
+		return refuse, site.removed.objection("removes")
 	case !site.resultNamesPlace:
 		return refuse, ""
 	}
