@@ -102,11 +102,11 @@ func (s *search) resultSite(r *reading, results []place) *site {
 	describesPlace := related(r.old, r.updated) || c.contextLines() > 1 || c.context() != nil && !hasWords(r.old, 1)
 	distinctive := hasWords(r.updated, distinctText) || hasWords(r.updated, distinctLine) && alone && s.fitAt(best.new.place).opensLine
 	best.resultNamesPlace = describesPlace && distinctive || alone && s.setsOnlyName(c, best.new.place)
-	if s.named {
-		return best
-	}
 	if !bringsText && !best.removed.echoed() {
 		best.removed = s.t.movedEcho(c, s.t.linesOf(best.new.span))
+	}
+	if s.named {
+		return best
 	}
 	// The result may be a twin's, if another place is as like the old text. Against context
 	// and a real addition together, only one that has all of the context and is more like it counts.

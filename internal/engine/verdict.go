@@ -123,14 +123,12 @@ func (s *search) judgeResult(site *site) (ruling, objection) {
 	switch {
 	case site.history.madeBy != "":
 		return done, ""
-	case site.removed.echoed():
+	case site.removed.echoed(), site.removed.isFaint():
 		return refuse, site.removed.objection("removes")
 	case site.rival != nil:
 		return refuse, site.rival.objection
 	case site.old.stands >= inLayout, s.named, site.history.isThePlace:
 		return done, ""
-	case site.removed.isFaint():
-		return refuse, site.removed.objection("removes")
 	case !site.resultNamesPlace:
 		return refuse, ""
 	}

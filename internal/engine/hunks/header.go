@@ -36,31 +36,31 @@ func (p *placer) searchByHeaders(h *hunk) finding {
 	}
 	found := p.searchIn(h, under.around)
 	if len(found.spots) == 0 || found.refusal != nil {
-		if beyond, ok := p.beyondHeader(h, under); ok {
-			return p.decide(h, beyond.span, true)
+		if beyond := p.decide(h, p.all(), false); beyond.refusal == nil && p.isBeyond(under, beyond.spots[0].span, h.lead) {
+			return beyond
 		}
 	}
 	return found
 }
 
-// beyondHeader returns the place of a hunk that stands exactly and once, below
-// its header's block. To Codex a header only means "after this line". But in
-// a block of the header's own kind, whose opener it does not quote, the hunk is a twin in the wrong function.
-func (p *placer) beyondHeader(h *hunk, under *section) (spot, bool) {
-	found, header := p.lookup(h.old, edit.Exact, p.all()), p.line(under.lines[0])
-	if len(found) != 1 || found[0].start <= under.lines[0] || p.lang.SectionLevel(header) > 0 {
-		return spot{}, false
+// isBeyond reports whether the one place of a hunk, with so many lines of context above its change, may be meant though it lies
+// below its header's block. To Codex a header only means "after this line". But in a block of the header's own kind,
+// whose opener it does not quote, the hunk is a twin in the wrong function.
+func (p *placer) isBeyond(under *section, place span, lead int) bool {
+	header := p.line(under.lines[0])
+	if place.start <= under.lines[0] || p.lang.SectionLevel(header) > 0 {
+		return false
 	}
 	depth := len(p.raw)
-	for n := min(found[0].start+h.lead, found[0].end-1); n > under.lines[0]; n-- {
+	for n := min(place.start+lead, place.end-1); n > under.lines[0]; n-- {
 		if line := p.line(n); !source.IsEmpty(line) && !engine.IsQuoted(p.engine, n) && source.Depth(line) < depth && !source.Ends(strings.TrimSpace(line)) {
-			if _, opens := engine.BlockEnd(p.engine, n); opens && kindOf(line) == kindOf(header) && n < found[0].start {
-				return spot{}, false
+			if _, opens := engine.BlockEnd(p.engine, n); opens && kindOf(line) == kindOf(header) && n < place.start {
+				return false
 			}
 			depth = source.Depth(line)
 		}
 	}
-	return found[0], true
+	return true
 }
 
 // kindOf returns what a line that opens a block declares: a function, a type, an import, or anything else.

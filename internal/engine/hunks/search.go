@@ -54,7 +54,7 @@ func (p *placer) searchIn(h *hunk, r region) finding {
 	within := p.reach(r, span{r.spans[0].start, r.spans[len(r.spans)-1].end}, max(h.oldSize, h.newSize))
 	found := p.decide(h, within, false)
 	inside := len(found.spots) == 0 || r.admits(found.spots[0].span)
-	if !inside || found.isAmbiguous() || len(r.spans) > 1 && found.refusal != nil {
+	if !inside || found.isAmbiguous() || len(r.spans) > 1 && found.refusal != nil && found.refusal.Code != edit.Ambiguous {
 		if olds := p.find(h.old, edit.Fuzzy, r); len(olds) > 1 || len(olds) == 1 && (!inside || len(r.spans) > 1 || r.loose) {
 			found = finding{spots: olds}
 		} else if !inside {
