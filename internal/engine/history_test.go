@@ -142,6 +142,7 @@ func TestTheLedgerKnowsWhatTheTextCannotShow(t *testing.T) {
 		"forced":                  {"x = 10\n" + west, edit.Edit{Old: "x = 1", New: "x = 10", Force: true}, grown, "x = 100\n" + west},
 		"a removal beside a twin": {"start()\nstep()\nrest()\n", drop, dropped, "already_applied"},
 		"with an escaped break":   {"log()\nx = 1\n", edit.Edit{Old: "x = 1", New: `log()\nx = 1`}, ledger{{Before: "x = 1\n", After: "log()\nx = 1\n", Name: "transaction 1"}}, "already_applied"},
+		"inside a longer number":  {"f()\nx = 100\n", edit.Edit{Old: "x = 1", New: "f()\nx = 10"}, ledger{{Before: "x = 10\n", After: "f()\nx = 100\n", Name: "transaction 1"}}, "already_applied"},
 		"another edit":            {"x = 10\n" + west, edit.Edit{Old: "x = 10", New: "x = 100"}, grown, "x = 100\n" + west},
 	} {
 		if got := outcome(t, c.text, c.e, c.past); got != c.want {

@@ -96,7 +96,7 @@ func (s *search) addsNewLine() bool {
 }
 
 // suspects yields the recorded writes that may have made the change, while the budget lasts. They
-// have altered how often a changed line stands or, in another layout, a changed word.
+// have altered the size as it does, or how often a changed line stands or, in another layout, a changed word.
 func (s *search) suspects() iter.Seq[Write] {
 	line, _ := s.asChange().tellingLine()
 	marks := slices.DeleteFunc([]string{line, s.asChange().tellingWord()}, func(mark string) bool {
@@ -104,7 +104,8 @@ func (s *search) suspects() iter.Seq[Write] {
 	})
 	return func(yield func(Write) bool) {
 		for _, w := range s.t.writes(s.past) {
-			if len(marks) > 0 && !s.isRespelt() && !slices.ContainsFunc(marks, func(mark string) bool {
+			growsAlike := len(s.updated) != len(s.old) && len(w.After)-len(w.Before) == len(s.updated)-len(s.old)
+			if len(marks) > 0 && !growsAlike && !s.isRespelt() && !slices.ContainsFunc(marks, func(mark string) bool {
 				return w.alters(mark, strings.Count(s.updated, mark)-strings.Count(s.old, mark))
 			}) {
 				continue
