@@ -111,22 +111,35 @@ func isApostrophe(before string) bool {
 	return bare != "" && source.IsWordByte(bare[len(bare)-1]) && !strings.HasSuffix(bare, `\n`) || len(before)-len(bare) > 2
 }
 
-// keepsStrayBreak says whether a new text whose line breaks were escaped still has a \n outside any string at the place.
-func (s *search) keepsStrayBreak(p place) bool {
-	if p.reading == nil || strings.Count(p.reading.updated, "\n") <= strings.Count(s.updated, "\n") {
+// keepsStrayEscape says whether the new text of a heal has an escape outside any string at the place: a \n where
+// its other line breaks were escaped, or any in code that can have none. It was escaped in a way that the old text does not show.
+func (s *search) keepsStrayEscape(p place) bool {
+	r := p.reading
+	if r == nil || !strings.Contains(r.updated, `\`) {
 		return false
 	}
-	if strings.Contains(s.updated, `\"`) && !hasBare(s.updated, `"`) {
-		return false // escaped as JSON is, which leaves no doubt
-	}
+	isJSON := strings.Contains(s.updated, `\"`) && !hasBare(s.updated, `"`) // which leaves no doubt
+	hadBreaks := !isJSON && strings.Count(r.updated, "\n") > strings.Count(s.updated, "\n")
+	canHaveNone := s.t.codeHasNoEscapes() && !strings.Contains(r.old, `\`)
 	before := s.t.preceding(p.start)
-	lexed, at := source.Lex(s.t.lang, before+p.reading.updated+s.t.following(p.end)), len(before)
-	for piece := range strings.SplitAfterSeq(p.reading.updated, `\n`) {
-		if at += len(piece); strings.HasSuffix(piece, `\n`) && lexed.At(at-1).Class != source.Literal {
+	text := before + r.updated + s.t.following(p.end)
+	lexed := source.Lex(s.t.lang, text)
+	for at := len(before); at < len(before)+len(r.updated)-1; at++ {
+		if escape := text[at : at+2]; escape == `\n` && hadBreaks && lexed.At(at+1).Class != source.Literal ||
+			(escape == `\n` || escape == `\"`) && canHaveNone && isInCode(text, lexed, at) {
 			return true
 		}
 	}
 	return false
+}
+
+func (t *Text) codeHasNoEscapes() bool {
+	return t.lang.Spacing == source.SpacingFree && !t.lang.Has(source.Preprocessor)
+}
+
+// isInCode says whether the offset is surely in code. A slash before it may have opened a regular expression that the lexer took for a division.
+func isInCode(text string, lexed *source.Layout, at int) bool {
+	return lexed.At(at).Class == source.Code && !lexed.InText(at) && !strings.Contains(source.LineBefore(text, at), "/")
 }
 
 // decodeEscape returns what the escape at the start of s stands for, and its length.

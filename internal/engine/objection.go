@@ -23,7 +23,7 @@ const (
 	unknownDepth  objection = "the lines that it quotes do not show how deep the added ones go"
 	rewrapped     objection = "it only wraps lines anew that the file has wrapped in a third way"
 	otherNeighbor objection = "the file has another line than the quote right beside the change"
-	strayBreak    objection = `it is escaped once too often, and a \n in the new text may be a line break or text`
+	strayEscape   objection = `the new text has \n or \" outside any string, so it may be escaped once too often`
 	mergeUnsure   objection = "the change cannot be fitted into the file's layout with certainty"
 )
 

@@ -10,8 +10,8 @@ import (
 
 // merge returns the splices that make the change at a site, or the hazard that forbids them.
 func (s *search) merge(site *site) ([]edit.Splice, objection) {
-	if s.keepsStrayBreak(site.old.place) {
-		return nil, strayBreak
+	if s.keepsStrayEscape(site.old.place) {
+		return nil, strayEscape
 	}
 	switch p := site.old.place; site.old.stands {
 	case byteForByte:

@@ -67,14 +67,11 @@ func (s *search) asMeant(p *place) (string, objection) {
 
 // withRealBreaks decodes a new text of one line that has \n outside any string, where code can have no such thing.
 func (t *Text) withRealBreaks(p place, old, updated string) string {
-	if t.lang.Spacing != source.SpacingFree || t.lang.Has(source.Preprocessor) || !mayEscapeBreaks(old, updated) {
+	if !t.codeHasNoEscapes() || !mayEscapeBreaks(old, updated) {
 		return updated
 	}
 	preceding := t.preceding(p.start)
-	lexed := source.Lex(t.lang, preceding+updated+t.following(p.end))
-	at := strings.Index(updated, `\n`)
-	// A slash may have opened a regular expression that the lexer took for a division.
-	if lexed.At(len(preceding)+at).Class != source.Code || lexed.InText(len(preceding)+at) || strings.Contains(source.LastLine(preceding)+updated[:at], "/") {
+	if text := preceding + updated + t.following(p.end); !isInCode(text, source.Lex(t.lang, text), len(preceding)+strings.Index(updated, `\n`)) {
 		return updated
 	}
 	return unescape(updated, escaping{letters: "nt", sparesStrings: true})
