@@ -353,3 +353,13 @@ func TestALineIsNotChangedIntoTheOneThatHasComeInBesideIt(t *testing.T) {
 		t.Errorf("got %q", got)
 	}
 }
+
+func TestAMoveThatWasRecordedDoesNotGoOnToATwin(t *testing.T) {
+	const old, moved = "import pytest\nfrom width import of_text\nfrom width import of_char\n", "from width import of_text\nfrom width import of_char\nimport pytest\n"
+	rest := "\n\n" + north + west + old
+	written := ledger{{Before: old + rest, After: moved + rest, Name: "transaction 1"}}
+	versions := Known{{Text: moved + rest, Seen: true}, {Text: old + "\n\n" + north + west, Seen: true}}
+	if got := outcome(t, "# Widths\n"+moved+rest, edit.Edit{Old: old, New: moved}, past{versions, written}); got != "already_applied" && got != "ambiguous" {
+		t.Errorf("got %q", got)
+	}
+}

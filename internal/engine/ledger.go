@@ -47,10 +47,11 @@ func (s *search) withLedger(at *site) *site {
 	}
 	missing, err := Rebase(s.t, m.before, m.meant)
 	newTwin := at.old.stands >= inLayout && s.t.hasGained(s.old, s.t.spell(m.after))
+	here := span{s.t.rawOffset(at.old.start), s.t.rawOffset(at.old.end)}
 	switch {
-	case err == nil && len(missing) > 0:
+	case err == nil && slices.ContainsFunc(missing, func(m edit.Splice) bool { return at.old.stands == nowhere || m.Start <= here.end && here.start <= m.End }):
 		return at
-	case err == nil && !newTwin:
+	case err == nil && len(missing) == 0 && !newTwin:
 		carry := s.t.mapFrom(m.meant)
 		start := min(m.match.StartLine-1, len(carry.from)-2) // the text may have ended above it since
 		line := span{start, start + 1}
