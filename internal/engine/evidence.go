@@ -57,9 +57,7 @@ func (s *search) weigh(c *change, l *laying, others []likeness) context {
 		switch {
 		case source.IsEmpty(line):
 		case l.same[n] || theirs != "" && w.sameCode(code, theirs):
-			if source.Squeezed(code) != source.Squeezed(theirs) {
-				w.seen[otherCode]++ // the separator may matter
-			}
+			w.weighSeparator(n, code, theirs)
 			if w.agree(n); n < changed.start {
 				above++
 			} else if n >= changed.end {
@@ -96,6 +94,20 @@ func (w *weighing) sameCode(a, b string) bool {
 
 var emphasis = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`\b_([^_]+)_\b`) })
 
+// weighSeparator weighs quoted line n, which is the file's but for a separator that may matter. A semicolon right beside a change parts two statements.
+func (w *weighing) weighSeparator(n int, code, theirs string) {
+	if source.Squeezed(code) == source.Squeezed(theirs) {
+		return
+	}
+	if w.seen[otherCode]++; strings.HasSuffix(code, ";") != strings.HasSuffix(theirs, ";") && w.c.touches(n) {
+		w.contradiction = w.differsAt(n)
+	}
+}
+
+func (w *weighing) differsAt(n int) objection {
+	return objection(fmt.Sprintf("line %d, in the context of the change, differs from the quote", w.l.at[n]+1))
+}
+
 // agree counts quoted line n, which the file has.
 func (w *weighing) agree(n int) {
 	switch line := source.Trim(w.t.lineText(w.l.at[n])); {
@@ -121,7 +133,7 @@ func (w *weighing) agree(n int) {
 func (w *weighing) differ(n int, code, theirs string) {
 	alike, variance := theirs != "" && similar(code, theirs, akin), value
 	if alike {
-		differs := objection(fmt.Sprintf("line %d, in the context of the change, differs from the quote", w.l.at[n]+1))
+		differs := w.differsAt(n)
 		variance, w.differs = varianceOf(code, theirs), cmp.Or(w.differs, differs)
 		if variance == opposite || variance == value && w.c.touches(n) && !w.c.encloses(n) {
 			w.contradiction = differs

@@ -267,7 +267,7 @@ func (s *search) bestLooseSite() *site {
 		site.removed = s.echoOf(back, result.laying.lines(), result.laying, removedLines)
 		_, hazard := s.mergePieces(back, result.laying)
 		isLeft := func(line string) bool { return s.t.copiesOf(line).count > 0 }
-		site.resultNamesPlace = !slices.Contains([]objection{twoSeams, otherNeighbor, misnested}, hazard) && c.gained() >= distinctAddition &&
+		site.resultNamesPlace = hazard == "" && c.gained() >= distinctAddition &&
 			s.weigh(back, result.laying, nil).namesPlace() && !slices.ContainsFunc(c.dropped(), isLeft)
 	}
 	return site
