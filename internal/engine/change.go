@@ -173,7 +173,7 @@ func (c *change) adjoins(n int) bool {
 
 // touches says whether old line n is right beside a change.
 func (c *change) touches(n int) bool {
-	return slices.ContainsFunc(c.runs(), func(h hunk) bool { return n == h.a.start-1 || n == h.a.end })
+	return slices.ContainsFunc(meeting(c.runs(), span{n, n + 1}), func(h hunk) bool { return n == h.a.start-1 || n == h.a.end })
 }
 
 // growth returns the weight that the new text has more than the old one.
@@ -193,20 +193,20 @@ func (c *change) gained() int {
 	return total
 }
 
-// reliesOn says whether the added lines use a name that they do not declare.
-func (c *change) reliesOn(l *source.Language, name string) (uses bool) {
+// reliedOn returns the names that the added lines use before they declare them, if they do.
+func (c *change) reliedOn(l *source.Language) map[string]bool {
+	used := map[string]bool{}
 	for _, h := range c.hunks {
 		for _, line := range c.added(h) {
-			if !strings.Contains(line, name) || !slices.Contains(source.Tokens(line), name) {
-				continue
+			declared := l.Declared(source.Trim(line))
+			for _, name := range source.Tokens(line) {
+				if _, seen := used[name]; !seen {
+					used[name] = name != declared || !strings.Contains(line, "=")
+				}
 			}
-			if l.Declared(source.Trim(line)) == name && strings.Contains(line, "=") && !uses {
-				return false
-			}
-			uses = true
 		}
 	}
-	return uses
+	return used
 }
 
 // tellingLine returns the weightiest line that the change adds or, failing that, removes.
@@ -299,7 +299,7 @@ func (c *change) encloses(n int) bool {
 	for end < len(c.oldLines) && (source.IsEmpty(c.oldLines[end]) || c.depth(end) > outer) {
 		end++
 	}
-	return slices.ContainsFunc(c.hunks, func(h hunk) bool {
+	return slices.ContainsFunc(meeting(c.hunks, span{n + 1, end}), func(h hunk) bool {
 		first := nextText(c.added(h), 0, 1)
 		addsDeeper := first >= 0 && source.Depth(c.added(h)[first]) > outer
 		return h.a.start > n && (nextText(c.oldLines[:min(h.a.end, end)], h.a.start, 1) >= 0 || h.a.start <= end && addsDeeper)

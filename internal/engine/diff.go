@@ -2,6 +2,7 @@ package engine
 
 import (
 	"slices"
+	"sort"
 
 	"github.com/darn/darn/internal/text/linediff"
 )
@@ -33,6 +34,12 @@ func hunksBetween(links []link, lenA, lenB int) []hunk {
 		from = link{l.a + 1, l.b + 1}
 	}
 	return hunks
+}
+
+// meeting returns those of the hunks, which are in order, that overlap the given old elements or lie right beside them.
+func meeting(hunks []hunk, old span) []hunk {
+	hunks = hunks[sort.Search(len(hunks), func(i int) bool { return hunks[i].a.end >= old.start }):]
+	return hunks[:sort.Search(len(hunks), func(i int) bool { return hunks[i].a.start > old.end })]
 }
 
 func differences(a, b []string) []hunk { return hunksBetween(common(a, b), len(a), len(b)) }

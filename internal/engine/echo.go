@@ -51,6 +51,10 @@ func (s *search) echoOf(c *change, lines span, l *laying, kind echoKind) echo {
 	if (l != nil || s.resent) && kind == addedLines {
 		e = s.t.redefinition(c)
 	}
+	var taken map[int]bool
+	if l != nil {
+		taken = s.t.takenBy(l)
+	}
 	for i, h := range c.hunks {
 		ours, reach := c.fresh(h), h.b.len()+pushReach
 		if len(ours) == 0 {
@@ -62,7 +66,9 @@ func (s *search) echoOf(c *change, lines span, l *laying, kind echoKind) echo {
 		}
 		var spare []int
 		if l != nil {
-			spare = s.t.spareLines(l, h.a, reach)
+			around := l.around(h.a)
+			first := max(0, around.start-reach)
+			spare = slices.DeleteFunc(s.t.linesFrom(first, 1, around.end+reach-first), func(n int) bool { return taken[n] })
 		} else {
 			// Between distinctive context there is no room either. Only an end of the quote is open.
 			openAbove, openBelow := i == 0 && !c.frames(c.oldLines[:h.a.start], h), i == len(c.hunks)-1 && !c.frames(c.oldLines[h.a.end:], h)
@@ -75,8 +81,7 @@ func (s *search) echoOf(c *change, lines span, l *laying, kind echoKind) echo {
 		}
 		if inPlace {
 			// Lines that are changed one for one look like their neighbors, so only the very lines count, and only right there.
-			keys := keysOf(ours)
-			spare = slices.DeleteFunc(spare, func(n int) bool { return !slices.Contains(keys, source.Squeezed(s.t.lineText(n))) })
+			spare = s.t.linesAmong(spare, ours)
 		}
 		s.listen(&e, c, ours, spare, lines, kind)
 	}
@@ -87,7 +92,7 @@ func (s *search) echoOf(c *change, lines span, l *laying, kind echoKind) echo {
 func (t *Text) redefinition(c *change) echo {
 	for _, h := range c.hunks {
 		for _, line := range c.added(h) {
-			if t.lang.OwnName(line) == "" {
+			if source.Depth(line) > 0 || t.lang.OwnName(line) == "" {
 				continue
 			}
 			if found := t.copiesOf(line); found.count > 0 && !strings.Contains(c.old, line) {
@@ -137,9 +142,8 @@ func (s *search) listen(e *echo, c *change, ours []*linePrint, spare []int, insi
 		telling = telling || opens || s.tellsAlone(p, theirs[i], n == 0, inside, kind)
 		heard, theirs = heard+len(p.key), slices.Delete(theirs, i, i+1)
 	}
-	most := 2*heard > total && (kind == removedLines || heard >= distinctLine && 3*heard > c.freshWeight())
 	if e.weight += heard; !e.decisive && heard > 0 {
-		e.line, e.decisive = line, telling || most
+		e.line, e.decisive = line, telling || 2*heard > total && (kind == removedLines || heard >= distinctLine && 3*heard > c.freshWeight())
 	}
 }
 
@@ -202,19 +206,22 @@ func (t *Text) linesFrom(n, step, count int) []int {
 	return lines
 }
 
-// spareLines returns the file's lines within reach of a run of old lines that are not, or nearly, one of the old lines.
-func (t *Text) spareLines(l *laying, run span, reach int) []int {
-	around, taken := l.lines(), map[int]bool{}
+// linesAmong returns those of the file's lines that are one of the prints, blanks aside.
+func (t *Text) linesAmong(lines []int, prints []*linePrint) []int {
+	keys := map[string]bool{}
+	for _, p := range prints {
+		keys[p.key] = true
+	}
+	return slices.DeleteFunc(lines, func(n int) bool { return !keys[source.Squeezed(t.lineText(n))] })
+}
+
+// takenBy returns the file's lines that are, or nearly are, a line of the laying.
+func (t *Text) takenBy(l *laying) map[int]bool {
+	taken := map[int]bool{}
 	for n, at := range l.at {
-		if taken[at] = l.same[n] || at >= 0 && similar(l.text[n], t.lineText(at), 1-lead); at >= 0 && n < run.start {
-			around.start = at
-		}
+		taken[at] = l.same[n] || at >= 0 && similar(l.text[n], t.lineText(at), 1-lead)
 	}
-	if i := slices.IndexFunc(l.at[run.end:], func(at int) bool { return at >= 0 }); i >= 0 {
-		around.end = l.at[run.end+i] + 1
-	}
-	first := max(0, around.start-reach)
-	return slices.DeleteFunc(t.linesFrom(first, 1, around.end+reach-first), func(n int) bool { return taken[n] })
+	return taken
 }
 
 // wrapperEcho is the echo of a block that c opens around its first lines, which the file has at the given line, at another depth than quoted.

@@ -40,11 +40,14 @@ type weighing struct {
 	t *Text
 	c *change
 	l *laying
+	// here are the lines of the laying, and reliedOn the names that the change needs.
+	here     span
+	reliedOn map[string]bool
 }
 
 // weigh measures the context of c, given the other places that resemble it.
 func (s *search) weigh(c *change, l *laying, others []likeness) context {
-	w := &weighing{context: context{support: s.support}, t: s.t, c: c, l: l}
+	w := &weighing{context: context{support: s.support}, t: s.t, c: c, l: l, here: l.lines(), reliedOn: c.reliedOn(s.t.lang)}
 	changed, above, below := c.changed(), 0, 0
 	for n, line := range c.oldLines {
 		var code, theirs string
@@ -185,13 +188,13 @@ func (w *weighing) weighPlace(n int, code, theirs string, alike bool) {
 
 // weighShape weighs how the quote lies as a whole, and how much the file repeats itself.
 func (w *weighing) weighShape() {
-	here, first, last := w.l.lines(), slices.Index(w.l.at, w.l.lines().start), slices.Index(w.l.at, w.l.lines().end-1)
+	first, last := slices.Index(w.l.at, w.here.start), slices.Index(w.l.at, w.here.end-1)
 	for _, end := range [][]string{w.c.oldLines[:max(0, first)], w.c.oldLines[last+1:]} {
 		if hasWords(strings.Join(end, ""), 1) {
 			w.seen[openEnd]++
 		}
 	}
-	w.seen[repeatsNear] = w.t.repeatedTenths(w.t.linesAround(here))
+	w.seen[repeatsNear] = w.t.repeatedTenths(w.t.linesAround(w.here))
 	w.seen[repeatsFile] = w.t.repeats().tenths
 	if w.seen[otherCode] > 1 {
 		w.seen[misspelt] = 0
@@ -208,12 +211,11 @@ func (w *weighing) weighSkipped() {
 	for _, at := range w.l.at {
 		paired[at] = true
 	}
-	here := w.l.lines()
 	var around []int
 	if changed := w.c.changed(); changed.len() > 0 && w.l.at[changed.start] >= 0 {
 		around = w.t.openers(w.l.at[changed.start])
 	}
-	for n := here.start; n < here.end; n++ {
+	for n := w.here.start; n < w.here.end; n++ {
 		line := w.t.lang.WithoutRemark(w.t.lineText(n))
 		switch {
 		case paired[n] || line == "":
@@ -255,14 +257,14 @@ func (w *weighing) standsElsewhere(n int, others []likeness) (int, bool) {
 		}
 	}
 	found := w.t.copiesOf(line)
-	return found.last, found.count == 1 && !w.l.lines().contains(span{found.last, found.last + 1})
+	return found.last, found.count == 1 && !w.here.contains(span{found.last, found.last + 1})
 }
 
 // staleName returns a name of a quoted line that the file does not have here, if the added lines rely on it.
 func (w *weighing) staleName(code string) string {
-	near := span{max(0, w.l.lines().start-maxSlack), min(len(w.t.lineStarts()), w.l.lines().end+maxSlack)}
+	near := span{max(0, w.here.start-maxSlack), min(len(w.t.lineStarts()), w.here.end+maxSlack)}
 	for _, name := range source.Tokens(code) {
-		if isName(name) && name[0] > '9' && w.t.lang.Wrap != source.WrapProse && w.c.reliesOn(w.t.lang, name) && !w.t.hasWord(name, near) {
+		if isName(name) && name[0] > '9' && w.t.lang.Wrap != source.WrapProse && w.reliedOn[name] && !w.t.hasWord(name, near) {
 			return name
 		}
 	}

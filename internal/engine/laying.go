@@ -134,6 +134,27 @@ func (l *laying) lines() span {
 	return span{l.at[first], slices.Max(l.at) + 1}
 }
 
+// around returns the file's lines from the paired one above a run of the text to the one below it, or to the ends of the laying.
+func (l *laying) around(run span) span {
+	above, below := run.start-1, run.end
+	for above >= 0 && l.at[above] < 0 {
+		above--
+	}
+	for below < len(l.at) && l.at[below] < 0 {
+		below++
+	}
+	if above >= 0 && below < len(l.at) {
+		return span{l.at[above], l.at[below] + 1}
+	}
+	lines := l.lines()
+	if above >= 0 {
+		lines.start = l.at[above]
+	} else if below < len(l.at) {
+		lines.end = l.at[below] + 1
+	}
+	return lines
+}
+
 // agreeing returns the weight of the lines that are the same.
 func (l *laying) agreeing() int {
 	total := 0
@@ -158,7 +179,7 @@ func (l *laying) forgave(t *Text) forgiven {
 	for _, line := range l.text {
 		ours.WriteString(source.Squeezed(t.lang.WithoutRemark(line)))
 	}
-	for n := l.lines().start; n < l.lines().end; n++ {
+	for n, end := l.lines().start, l.lines().end; n < end; n++ {
 		theirs.WriteString(source.Squeezed(t.lang.WithoutRemark(t.lineText(n))))
 	}
 	var indent forgiven

@@ -49,7 +49,9 @@ func (s *search) withLedger(at *site) *site {
 	newTwin := at.old.stands >= inLayout && s.t.hasGained(s.old, s.t.spell(m.after))
 	here := span{s.t.rawOffset(at.old.start), s.t.rawOffset(at.old.end)}
 	switch {
-	case err == nil && slices.ContainsFunc(missing, func(m edit.Splice) bool { return at.old.stands == nowhere || m.Start <= here.end && here.start <= m.End }):
+	case err == nil && slices.ContainsFunc(missing, func(m edit.Splice) bool {
+		return at.old.stands == nowhere || m.Start <= here.end && here.start <= m.End
+	}):
 		return at
 	case err == nil && len(missing) == 0 && !newTwin:
 		carry := s.t.mapFrom(m.meant)

@@ -2,6 +2,7 @@ package engine
 
 import (
 	"slices"
+	"sort"
 	"strings"
 
 	"github.com/darn/darn/internal/text/source"
@@ -68,25 +69,33 @@ func (t *Text) hasWord(name string, lines span) bool {
 	return false
 }
 
-// openerReach is how many lines above a line the blocks around it are looked for.
-const openerReach = 5000
-
 // openers returns the lines that open the blocks around line n, innermost first. It goes by indents.
-func (t *Text) openers(n int) []int {
-	var found []int
-	least := source.Depth(t.lineText(n))
-	for above := n - 1; above >= max(0, n-openerReach) && least > 0; above-- {
-		text := t.lineText(above)
-		indent := source.IndentOf(text)
-		if source.Width(indent) >= least || source.IsEmpty(text) {
-			continue
-		}
-		// The end of a long signature is level with its start, which is the opener.
-		if start := t.line(above).start + len(indent); t.isStatement(start) && strings.IndexByte(")]", t.lf[start]) < 0 {
-			found, least = append(found, above), source.Width(indent)
-		}
+func (t *Text) openers(n int) (found []int) {
+	if t.openedAt == nil {
+		t.openedAt = t.findOpeners()
+	}
+	for at := t.openedAt[n]; at >= 0; at = t.openedAt[at] {
+		found = append(found, int(at))
 	}
 	return found
+}
+
+// findOpeners returns for each line the nearest statement above it that is less deep, or -1.
+func (t *Text) findOpeners() []int32 {
+	openedAt := make([]int32, len(t.lineStarts()))
+	type opener struct{ line, depth int }
+	open := []opener{{-1, -1}}
+	for n := range openedAt {
+		text := t.lineText(n)
+		indent := source.IndentOf(text)
+		outside := sort.Search(len(open), func(i int) bool { return open[i].depth >= source.Width(indent) })
+		openedAt[n] = int32(open[outside-1].line)
+		// The end of a long signature is level with its start, which is the opener.
+		if start := t.line(n).start + len(indent); !source.IsEmpty(text) && t.isStatement(start) && strings.IndexByte(")]", t.lf[start]) < 0 {
+			open = append(open[:outside], opener{n, source.Width(indent)})
+		}
+	}
+	return openedAt
 }
 
 // definitionAround returns the name of the outermost block that holds line n, if that is a function or type.

@@ -44,7 +44,7 @@ func (s *search) resemble(text string) []likeness {
 	ours, height := printsOfLines(lines), len(lines)
 	var likes []likeness
 	for _, window := range bestWindows(hits, worth, height) {
-		slack := min(height-1+pushReach, maxSlack)
+		slack := max(min(height-1+pushReach, maxSlack), height/8) // a long text has lines between its clues
 		around := span{max(within.start, window.start-slack), min(within.end, window.end+slack)}
 		theirs := printsOf(around, s.t.lineText)
 		like := compareLines(ours, theirs)

@@ -37,6 +37,7 @@ type Text struct {
 	bones    *skeleton
 	lexed    *source.Layout
 	lineKeys []string
+	openedAt []int32
 	repeated *repetition
 
 	memory  memory

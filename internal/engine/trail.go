@@ -196,7 +196,8 @@ func (t *trail) mayBeNewTwin(c *change, framed, changed span, shift int) bool {
 		inner = lines
 	}
 	short := weight(strings.Join(c.oldLines[framed.start:framed.end], "")) < 2*distinctText
-	alone := c.contextLines() > 0 && !hasWords(strings.Join(slices.Concat(c.oldLines[framed.start:changed.start], c.oldLines[changed.end:framed.end]), ""), 1)
+	hasText := func(line string) bool { return hasWords(line, 1) }
+	alone := !slices.ContainsFunc(c.oldLines[framed.start:changed.start], hasText) && !slices.ContainsFunc(c.oldLines[changed.end:framed.end], hasText) && c.contextLines() > 0
 	return !t.sameBlock(inner, shift) && (alone || short && !t.sameDepth(lines, shift)) || alone && t.hasPassed(lines, shift)
 }
 

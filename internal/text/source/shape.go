@@ -103,7 +103,8 @@ func Defines(line string) bool {
 // OwnName returns the name that no twin of the line has, if it gives one: that of a function or type at the margin, or the title of a test.
 func (l *Language) OwnName(line string) string {
 	mayName := func(line string) bool {
-		return Depth(line) == 0 && Defines(line) && !Imports(line) || OneOf(FirstToken(line), testCalls)
+		isTitle := OneOf(FirstToken(line), testCalls) && strings.Contains(line, "(") && strings.ContainsAny(line, "\"'`")
+		return isTitle || Depth(line) == 0 && Defines(line) && !Imports(line)
 	}
 	if l.Wrap == WrapProse || !mayName(line) {
 		return ""
