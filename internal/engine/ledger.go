@@ -47,11 +47,8 @@ func (s *search) withLedger(at *site) *site {
 	}
 	missing, err := Rebase(s.t, m.before, m.meant)
 	newTwin := at.old.stands >= inLayout && s.t.hasGained(s.old, s.t.spell(m.after))
-	here := span{s.t.rawOffset(at.old.start), s.t.rawOffset(at.old.end)}
 	switch {
-	case err == nil && slices.ContainsFunc(missing, func(m edit.Splice) bool {
-		return at.old.stands == nowhere || m.Start <= here.end && here.start <= m.End
-	}):
+	case err == nil && len(missing) > 0 && (at.old.stands == nowhere || s.isAt(missing, at.old.place)):
 		return at
 	case err == nil && len(missing) == 0 && !newTwin:
 		carry := s.t.mapFrom(m.meant)
@@ -69,6 +66,12 @@ func (s *search) withLedger(at *site) *site {
 		at.history = provenance{madeBy: m.name, objection: objection(fmt.Sprintf("%s has made this change before", m.name))}
 	}
 	return at
+}
+
+// isAt says whether one of the splices is at the place. They take whole lines, and a diff may slide those by as much as it adds.
+func (s *search) isAt(splices []edit.Splice, p place) bool {
+	here := s.t.rawLines(s.t.linesOf(s.t.around(p.span, len(s.updated))))
+	return slices.ContainsFunc(splices, func(splice edit.Splice) bool { return splice.Start <= here.end && here.start <= splice.End })
 }
 
 // hasGained says whether t has a text more often than an earlier version had it.
