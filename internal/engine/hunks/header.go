@@ -52,7 +52,7 @@ func (p *placer) isBeyond(under *section, place span, lead int) bool {
 		return false
 	}
 	depth := len(p.raw)
-	for n := min(place.start+lead, place.end-1); n > under.lines[0]; n-- {
+	for n := min(place.start+lead, place.end-1); n > under.lines[0] && depth > 0; n-- {
 		if line := p.line(n); !source.IsEmpty(line) && !engine.IsQuoted(p.engine, n) && source.Depth(line) < depth && !source.Ends(strings.TrimSpace(line)) {
 			if _, opens := engine.BlockEnd(p.engine, n); opens && kindOf(line) == kindOf(header) && n < place.start {
 				return false
