@@ -295,12 +295,12 @@ func TestLinesThatWereMovedIntoAFunctionAreNotReplacedByItsCall(t *testing.T) {
 	}
 }
 
-func TestAFunctionOfTheSameNameVouchesInAFileThatWasRewritten(t *testing.T) {
+func TestACopyOfOneFunctionDoesNotMakeAFileTheSame(t *testing.T) {
 	base := north + "def east(gate):\n    oil_the_hinges(gate)\n    tighten_the_bolts(gate)\n    sweep_the_path(gate)\n"
 	kept := strings.Replace(north, "unlock(key)", "unlock(not key)", 1)
 	now := kept + "def report(log):\n    count_visitors(log)\n    print_the_totals(log)\n    close_the_day(log)\n    lock_the_office()\n"
 	e := edit.Edit{Old: "    gate.unlock(key)\n    gate.swing(90)\n", New: "    gate.unlock(key)\n    gate.swing(45)\n"}
-	if got := outcome(t, now, e, Known{{Text: base, Seen: true}}); got != strings.Replace(now, "90", "45", 1) {
+	if got := outcome(t, now, e, Known{{Text: base, Seen: true}}); got != "no_match" {
 		t.Errorf("got %q", got)
 	}
 }

@@ -98,15 +98,6 @@ func (t *Text) findOpeners() []int32 {
 	return openedAt
 }
 
-// definitionAround returns the name of the outermost block that holds line n, if that is a function or type.
-func (t *Text) definitionAround(n int) string {
-	around := t.openers(n)
-	if len(around) == 0 {
-		return ""
-	}
-	return t.lang.OwnName(t.lineText(around[len(around)-1]))
-}
-
 // isStatement says whether the line whose first token is at the offset is code that does not go on with the line above.
 func (t *Text) isStatement(offset int) bool {
 	return t.layout().Between(offset) == source.Code && !t.layout().At(offset).Class.IsComment()

@@ -78,7 +78,8 @@ func (t *Text) amongCode(f *fit, tokens span) bool {
 	return !t.lang.Has(source.BlockScalars) && !open(tokens.start) && !open(tokens.end)
 }
 
-// commentsOut says whether the block starts with a statement that is all of a comment in the file.
+// commentsOut says whether the block starts with a statement that is all of a comment in the file. It is one if
+// the block goes on in code, takes the end of that line too, or looks like code there.
 func (t *Text) commentsOut(f *fit, line string) bool {
 	start := f.core().start
 	r := t.layout().At(start)

@@ -131,18 +131,11 @@ func (s *search) carriedSite(t *trail) *site {
 	}
 	site.added = t.echoOf(c, span{}, !slices.ContainsFunc(c.context(), func(k link) bool { return l.same[k.a] && hasWords(c.oldLines[k.a], 1) }))
 	// The author knows the earlier changes of a request, so context that one of them has changed is a mistake, and no news.
-	if t.version.Name == beforeRequest || !t.vouchesFor(c, l) {
+	// And a version that shares little with the text may be of another file, which has the same boilerplate.
+	if t.version.Name == beforeRequest || t.kinship() < leastKinship {
 		site.history, site.context = provenance{}, s.weigh(c, l, nil)
 	}
 	return site
-}
-
-// vouchesFor says whether the version is one of this file, and not of another that has its imports and
-// boilerplate: the two share enough, or the laying is inside a function or type that has its name in both.
-func (t *trail) vouchesFor(c *change, l *laying) bool {
-	n := slices.Index(l.at, slices.Max(l.at[:min(c.changed().start+1, len(l.at))]))
-	name := t.now.definitionAround(max(0, l.at[n]))
-	return name != "" && name == t.was.definitionAround(t.lines.start+n) || t.kinship() >= leastKinship
 }
 
 // lay carries each run of changed lines, and the context that has stayed with it.
