@@ -193,6 +193,18 @@ func (c *change) gained() int {
 	return total
 }
 
+// dropped returns the distinctive lines that c removes, and does not put back.
+func (c *change) dropped() (lines []string) {
+	kept := map[string]bool{}
+	for _, line := range c.newLines {
+		kept[source.Trim(line)] = true
+	}
+	for _, h := range c.hunks {
+		lines = append(lines, c.removed(h)...)
+	}
+	return slices.DeleteFunc(lines, func(line string) bool { return !hasWords(line, distinctLine) || kept[source.Trim(line)] })
+}
+
 // reliedOn returns the names that the added lines use before they declare them, if they do.
 func (c *change) reliedOn(l *source.Language) map[string]bool {
 	used := map[string]bool{}

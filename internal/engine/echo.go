@@ -51,9 +51,9 @@ func (s *search) echoOf(c *change, lines span, l *laying, kind echoKind) echo {
 	if (l != nil || s.resent) && kind == addedLines {
 		e = s.t.redefinition(c)
 	}
-	var taken map[int]bool
+	var spareAround func(run span, reach int) []int
 	if l != nil {
-		taken = s.t.takenBy(l)
+		spareAround = s.t.spareLines(l)
 	}
 	for i, h := range c.hunks {
 		ours, reach := c.fresh(h), h.b.len()+pushReach
@@ -66,9 +66,7 @@ func (s *search) echoOf(c *change, lines span, l *laying, kind echoKind) echo {
 		}
 		var spare []int
 		if l != nil {
-			around := l.around(h.a)
-			first := max(0, around.start-reach)
-			spare = slices.DeleteFunc(s.t.linesFrom(first, 1, around.end+reach-first), func(n int) bool { return taken[n] })
+			spare = spareAround(h.a, reach)
 		} else {
 			// Between distinctive context there is no room either. Only an end of the quote is open.
 			openAbove, openBelow := i == 0 && !c.frames(c.oldLines[:h.a.start], h), i == len(c.hunks)-1 && !c.frames(c.oldLines[h.a.end:], h)
@@ -215,13 +213,23 @@ func (t *Text) linesAmong(lines []int, prints []*linePrint) []int {
 	return slices.DeleteFunc(lines, func(n int) bool { return !keys[source.Squeezed(t.lineText(n))] })
 }
 
-// takenBy returns the file's lines that are, or nearly are, a line of the laying.
-func (t *Text) takenBy(l *laying) map[int]bool {
-	taken := map[int]bool{}
+// spareLines returns a function that gives the file's lines within reach of a run of old lines that are not, or nearly, one of the old lines.
+func (t *Text) spareLines(l *laying) func(run span, reach int) []int {
+	all, taken := l.lines(), map[int]bool{}
 	for n, at := range l.at {
 		taken[at] = l.same[n] || at >= 0 && similar(l.text[n], t.lineText(at), 1-lead)
 	}
-	return taken
+	return func(run span, reach int) []int {
+		around := all
+		if above := l.nextPaired(run.start-1, -1); above >= 0 {
+			around.start = above
+		}
+		if below := l.nextPaired(run.end, 1); below >= 0 {
+			around.end = below + 1
+		}
+		first := max(0, around.start-reach)
+		return slices.DeleteFunc(t.linesFrom(first, 1, around.end+reach-first), func(n int) bool { return taken[n] })
+	}
 }
 
 // wrapperEcho is the echo of a block that c opens around its first lines, which the file has at the given line, at another depth than quoted.

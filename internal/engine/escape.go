@@ -121,6 +121,9 @@ func (s *search) keepsStrayEscape(p place) bool {
 	isJSON := strings.Contains(s.updated, `\"`) && !hasBare(s.updated, `"`) // which leaves no doubt
 	hadBreaks := !isJSON && strings.Count(r.updated, "\n") > strings.Count(s.updated, "\n")
 	canHaveNone := s.t.codeHasNoEscapes() && !strings.Contains(r.old, `\`)
+	if !hadBreaks && !canHaveNone {
+		return false
+	}
 	before := s.t.preceding(p.start)
 	text := before + r.updated + s.t.following(p.end)
 	lexed := source.Lex(s.t.lang, text)

@@ -40,14 +40,15 @@ type weighing struct {
 	t *Text
 	c *change
 	l *laying
-	// here are the lines of the laying, and reliedOn the names that the change needs.
+	// here are the lines of the laying, and reliedOn gives the names that the change needs.
 	here     span
-	reliedOn map[string]bool
+	reliedOn func() map[string]bool
 }
 
 // weigh measures the context of c, given the other places that resemble it.
 func (s *search) weigh(c *change, l *laying, others []likeness) context {
-	w := &weighing{context: context{support: s.support}, t: s.t, c: c, l: l, here: l.lines(), reliedOn: c.reliedOn(s.t.lang)}
+	w := &weighing{context: context{support: s.support}, t: s.t, c: c, l: l, here: l.lines()}
+	w.reliedOn = sync.OnceValue(func() map[string]bool { return c.reliedOn(s.t.lang) })
 	changed, above, below := c.changed(), 0, 0
 	for n, line := range c.oldLines {
 		var code, theirs string
@@ -176,8 +177,8 @@ func (w *weighing) weighPlace(n int, code, theirs string, alike bool) {
 	case renamed && (encloses || alike && (namesPlace || w.c.adjoins(n))):
 		w.otherPlace = objection(fmt.Sprintf("line %d has another name than the quote", at+1))
 	case encloses && at < 0:
-		if inside := slices.IndexFunc(w.l.at[n:], func(at int) bool { return at >= 0 }); inside < 0 ||
-			!slices.ContainsFunc(w.t.openers(w.l.at[n+inside]), func(at int) bool { return w.sameCode(code, w.t.lineText(at)) }) {
+		if inside := w.l.nextPaired(n, 1); inside < 0 ||
+			!slices.ContainsFunc(w.t.openers(inside), func(at int) bool { return w.sameCode(code, w.t.lineText(at)) }) {
 			w.otherPlace = objection(fmt.Sprintf("that is not inside %q", clip(code, 0, lineBudget/2)))
 		}
 	case encloses && (source.IsCondition(code) || w.t.lang.Declared(code) != "" && !source.OpensArguments(code) || !similar(code, theirs, 1-lead)):
@@ -264,7 +265,7 @@ func (w *weighing) standsElsewhere(n int, others []likeness) (int, bool) {
 func (w *weighing) staleName(code string) string {
 	near := span{max(0, w.here.start-maxSlack), min(len(w.t.lineStarts()), w.here.end+maxSlack)}
 	for _, name := range source.Tokens(code) {
-		if isName(name) && name[0] > '9' && w.t.lang.Wrap != source.WrapProse && w.reliedOn[name] && !w.t.hasWord(name, near) {
+		if isName(name) && name[0] > '9' && w.t.lang.Wrap != source.WrapProse && w.reliedOn()[name] && !w.t.hasWord(name, near) {
 			return name
 		}
 	}

@@ -134,25 +134,14 @@ func (l *laying) lines() span {
 	return span{l.at[first], slices.Max(l.at) + 1}
 }
 
-// around returns the file's lines from the paired one above a run of the text to the one below it, or to the ends of the laying.
-func (l *laying) around(run span) span {
-	above, below := run.start-1, run.end
-	for above >= 0 && l.at[above] < 0 {
-		above--
+// nextPaired returns the file's line for the first line of the text from n, in the given direction, that has one, or -1.
+func (l *laying) nextPaired(n, step int) int {
+	for ; n >= 0 && n < len(l.at); n += step {
+		if l.at[n] >= 0 {
+			return l.at[n]
+		}
 	}
-	for below < len(l.at) && l.at[below] < 0 {
-		below++
-	}
-	if above >= 0 && below < len(l.at) {
-		return span{l.at[above], l.at[below] + 1}
-	}
-	lines := l.lines()
-	if above >= 0 {
-		lines.start = l.at[above]
-	} else if below < len(l.at) {
-		lines.end = l.at[below] + 1
-	}
-	return lines
+	return -1
 }
 
 // agreeing returns the weight of the lines that are the same.
@@ -179,7 +168,8 @@ func (l *laying) forgave(t *Text) forgiven {
 	for _, line := range l.text {
 		ours.WriteString(source.Squeezed(t.lang.WithoutRemark(line)))
 	}
-	for n, end := l.lines().start, l.lines().end; n < end; n++ {
+	lines := l.lines()
+	for n := lines.start; n < lines.end; n++ {
 		theirs.WriteString(source.Squeezed(t.lang.WithoutRemark(t.lineText(n))))
 	}
 	var indent forgiven

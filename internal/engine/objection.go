@@ -86,8 +86,10 @@ func (t *Text) commentsOut(f *fit, line string) bool {
 	if f.opensLine || r.Class != source.LineComment || int(r.Start) == start || hasWords(t.lf[r.Start:start], 1) {
 		return false
 	}
-	endsInCode, takesLine := t.layout().At(f.core().end-1).Class != source.LineComment, f.core().end <= int(r.End) && f.whole.end > int(r.End)
-	return endsInCode || takesLine || source.OneOf(previousToken(line, len(line)).of(line), "; {") || strings.Contains(line, " = ") || source.StartsWord(line) && strings.Contains(strings.Fields(line)[0], "(")
+	endsInCode := t.layout().At(f.core().end-1).Class != source.LineComment
+	takesLineEnd := f.core().end <= int(r.End) && f.whole.end > int(r.End)
+	looksLikeCode := source.OneOf(previousToken(line, len(line)).of(line), "; {") || strings.Contains(line, " = ") || source.StartsWord(line) && strings.Contains(strings.Fields(line)[0], "(")
+	return endsInCode || takesLineEnd || looksLikeCode
 }
 
 // disturbsHead says whether the block starts in mid-line, and the change would

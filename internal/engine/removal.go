@@ -78,18 +78,6 @@ func (t *Text) movedEcho(c *change, lines span) (e echo) {
 	return e
 }
 
-// dropped returns the distinctive lines that c removes, and does not put back.
-func (c *change) dropped() (lines []string) {
-	kept := map[string]bool{}
-	for _, line := range c.newLines {
-		kept[source.Trim(line)] = true
-	}
-	for _, h := range c.hunks {
-		lines = append(lines, c.removed(h)...)
-	}
-	return slices.DeleteFunc(lines, func(line string) bool { return !hasWords(line, distinctLine) || kept[source.Trim(line)] })
-}
-
 // adjoiningEcho is the echo of nearly what a hunk removes, however it is wrapped, beside the rest of the quote, which stands at the bytes.
 func (t *Text) adjoiningEcho(c *change, h hunk, bytes span) echo {
 	const spread = 8 // how much longer indents and line breaks may make a text

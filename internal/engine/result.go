@@ -23,7 +23,10 @@ const (
 // results returns the places in the scope where the new text of the reading stands, on the first rung that has any.
 func (s *search) results(r *reading) []place {
 	found := s.plain(s.maxRung).fits(r.result(), s.scope)
-	return slices.DeleteFunc(found[:min(len(found), maxResults)], func(n place) bool { return s.isMention(n) || s.t.commentsOut(s.fitAt(n), r.change().newLines[0]) })
+	return slices.DeleteFunc(found[:min(len(found), maxResults)], func(n place) bool {
+		startsInComment := s.t.layout().At(int(n.first)).Class == source.LineComment
+		return s.isMention(n) || startsInComment && s.t.commentsOut(s.fitAt(n), r.change().newLines[0])
+	})
 }
 
 // resultAround returns where the new text stands around a place of the old one.

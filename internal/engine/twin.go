@@ -21,8 +21,10 @@ func (s *search) nearMiss(p place) (span, bool) {
 		return span{}, false
 	}
 	// One closing bracket looks like the next, so the quote may start with the one above, and skip this one.
-	if miss, ok := s.t.oneLineOff(lines, here.start-1); ok && source.IsCloser(lines[0]) && miss.len() > len(lines) && s.liesBetter(miss, p) {
-		return miss.span, true
+	if source.IsCloser(lines[0]) {
+		if miss, ok := s.t.oneLineOff(lines, here.start-1); ok && miss.len() > len(lines) && s.liesBetter(miss, p) {
+			return miss.span, true
+		}
 	}
 	slices.SortStableFunc(clues, func(a, b *linePrint) int { return len(b.key) - len(a.key) })
 	if only := *clues[0]; len(clues) == 1 {
