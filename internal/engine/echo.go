@@ -151,7 +151,7 @@ func (s *search) tellsAlone(p, q *linePrint, first bool, inside span, kind echoK
 	if kind == addedLines && p.text == q.text && source.Imports(p.text) && !source.OpensBlock(p.text) {
 		return true
 	}
-	if kind == removedLines && p.text == q.text && (q.line == inside.start-1 || q.line == inside.end) && slices.ContainsFunc(source.Tokens(p.text), isName) {
+	if kind == removedLines && p.text == q.text && s.t.isBeside(q.line, inside) && slices.ContainsFunc(source.Tokens(p.text), isName) {
 		return true
 	}
 	if !hasWords(p.key, 2*distinctLine) || s.t.copiesOf(q.text).count > 1 {

@@ -14,7 +14,11 @@ const leastKinship = 0.85
 func kinship(a, b *Text) float64 {
 	ourWords, ourNames := a.vocabulary()
 	theirWords, theirNames := b.vocabulary()
-	return max(overlap(ourWords, theirWords, max(len(ourWords), len(theirWords))/2), overlap(ourNames, theirNames, 1))
+	byWords, _ := overlap(ourWords, theirWords, max(len(ourWords), len(theirWords))/2)
+	if byNames, shared := overlap(ourNames, theirNames, 1); shared >= distinctLine {
+		return max(byWords, byNames)
+	}
+	return byWords // many files define main and init
 }
 
 // vocabulary returns the words of the text that are long enough to tell anything, and the names that it defines.
@@ -34,13 +38,13 @@ func (t *Text) vocabulary() (words, names map[string]bool) {
 	return words, names
 }
 
-// overlap returns the share of the smaller set that the other has too. It counts as at least so large.
-func overlap(a, b map[string]bool, least int) float64 {
+// overlap returns the share of the smaller set that the other has too, and the weight of that. The set counts as at least so large.
+func overlap(a, b map[string]bool, least int) (share float64, weight int) {
 	shared := 0
 	for member := range a {
 		if b[member] {
-			shared++
+			shared, weight = shared+1, weight+len(member)
 		}
 	}
-	return float64(shared) / float64(max(1, least, min(len(a), len(b))))
+	return float64(shared) / float64(max(1, least, min(len(a), len(b)))), weight
 }

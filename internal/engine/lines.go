@@ -59,6 +59,12 @@ func (t *Text) linesAround(lines span) []int {
 	return append(t.linesFrom(lines.start-1, -1, reach), t.linesFrom(lines.end, 1, reach)...)
 }
 
+// isBeside says whether only blank lines lie between line n and the given ones.
+func (t *Text) isBeside(n int, lines span) bool {
+	between := span{min(n+1, lines.end), max(n, lines.start)}
+	return !lines.contains(span{n, n + 1}) && (between.len() == 0 || source.IsEmpty(t.bytesOf(between).of(t.lf)))
+}
+
 // hasWord says whether the name stands in the given lines, and not only inside longer ones.
 func (t *Text) hasWord(name string, lines span) bool {
 	for at := range t.occurrences(name, t.bytesOf(lines), maxPlaces) {

@@ -129,7 +129,9 @@ func (s *search) resultSite(r *reading, results []place) *site {
 			other = like
 		}
 	}
-	miss, isTwin := s.nearMiss(place{span: best.new.span, reading: r, forgave: best.new.forgave})
+	at := best.new.place
+	at.cutsIndent = false // an exact edit may start inside an indent, and so may its result
+	miss, isTwin := s.nearMiss(r.old, at)
 	if other.score > own+margin && other.score >= least {
 		miss, isTwin = other.lines, true
 	}
@@ -156,7 +158,7 @@ func (s *search) setsOnlyName(c *change, n place) bool {
 // isWhole says whether a place of the new text shows all of the change, and not a
 // longer line that starts or ends so, or the same lines nested in another way.
 func (s *search) isWhole(c *change, n place) bool {
-	if n.forgave&forgaveUneven != 0 && s.fitAt(n).misnested {
+	if n.forgave&(forgaveIndent|forgaveUneven) != 0 && s.fitAt(n).nestsOtherwise(c) {
 		return false
 	}
 	if len(c.hunks) == 0 {
@@ -180,6 +182,26 @@ func (s *search) isWhole(c *change, n place) bool {
 	}
 	lone := nextToken(c.updated, 0).len() == len(c.updated) // a name is expected to have more after it
 	return !strings.HasPrefix(old, updated) && (c.endsAlike() || lone || !s.t.goesOn(core.end))
+}
+
+// nestsOtherwise says whether the new text of c, which has this fit, tells another structure than the file. It does if the
+// statements that c keeps are at their quoted depth, so that no heal has moved the others, and one of those is not.
+func (f *fit) nestsOtherwise(c *change) bool {
+	kept := map[int]bool{}
+	for _, l := range c.context() {
+		kept[l.b] = true
+	}
+	var level, off bool
+	for _, p := range f.indents {
+		switch {
+		case p.loose || p.line == 0 && strings.HasSuffix(p.theirs, p.ours):
+		case kept[p.line] && p.differs():
+			return f.misnested
+		default:
+			level, off = level || kept[p.line] && p.ours != "", off || p.differs()
+		}
+	}
+	return f.misnested || level && off
 }
 
 // isMention says whether code stands at the place only inside a comment.

@@ -180,7 +180,7 @@ func (s *search) besideTwins(at *site, trail *trail) {
 
 // nearRival returns the near miss of which a place of the old text may be the twin, or nil.
 func (s *search) nearRival(p place) *rival {
-	miss, ok := s.nearMiss(p)
+	miss, ok := s.nearMiss(p.reading.old, p)
 	if !ok {
 		return nil
 	}

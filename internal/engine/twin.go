@@ -8,14 +8,14 @@ import (
 	"github.com/darn/darn/internal/text/source"
 )
 
-// nearMiss returns a place that has the old text but for one line, and is laid out more like it than a given
-// place that has it whole. Someone has changed or added that line, and the whole text is its twin.
-func (s *search) nearMiss(p place) (span, bool) {
+// nearMiss returns a place that has the old text but for one line, and is laid out more like the quote than a given
+// place is, which has the old or the new text whole. Someone has changed or added that line, and the given place is its twin.
+func (s *search) nearMiss(old string, p place) (span, bool) {
 	if p.rung() < edit.Indent {
 		return span{}, false
 	}
 	// One of any two lines stands there, or one end of the only line.
-	lines, here := strings.Split(strings.TrimSuffix(p.reading.old, "\n"), "\n"), s.t.linesOf(s.t.inner(p.span))
+	lines, here := strings.Split(strings.TrimSuffix(old, "\n"), "\n"), s.t.linesOf(s.t.inner(p.span))
 	clues := printsOfLines(mapped(lines, source.Trim))
 	if len(clues) == 0 {
 		return span{}, false
@@ -67,7 +67,7 @@ func (s *search) liesBetter(m miss, p place) bool {
 	switch plan := planOf(m.indents); {
 	case plan == irregular:
 		return false
-	case p.forgave&(forgaveUneven|forgaveBlankLines|forgaveWrapping) != 0, p.reading.block != nil && plan < planOf(slices.DeleteFunc(s.fitAt(p).indents, indentPair.isBareStart)):
+	case p.forgave&(forgaveUneven|forgaveBlankLines|forgaveWrapping) != 0, plan < planOf(slices.DeleteFunc(s.fitAt(p).indents, indentPair.isBareStart)):
 		return true
 	case plan == asQuoted && (p.forgave&forgaveSpacing == 0 || p.differences()&forgaveIndent != 0):
 		return true
