@@ -153,6 +153,13 @@ func TestRefusalShowsWhatIsInvisible(t *testing.T) {
 	}
 }
 
+func TestRefusalDoesNotSpellOutWhatBothLinesHave(t *testing.T) {
+	_, _, refusal := resolve("a.md", "Rest the dough — one hour, it’s enough.\n", edit.Edit{Old: "Rest the dough — two hours, it's enough.", New: "Bake."}, ladder.Scope{})
+	if want := "- Rest the dough — two hours, it's enough.\n+ Rest the dough — one hour, it<U+2019>s enough."; refusal == nil || refusal.Difference != want {
+		t.Errorf("refusal %+v", refusal)
+	}
+}
+
 func TestSuggestionOnlyForWeakContext(t *testing.T) {
 	const file = "def fetch(url):\n    if attempts_remaining > 3:\n        response = download(url)\n    return response\n"
 	for old, suggested := range map[string]bool{

@@ -73,7 +73,7 @@ func showPair(ours, theirs string) string {
 		if source.IndentOf(line) == source.IndentOf(other) && len(line) <= lineBudget {
 			indent = source.IndentOf(line)
 		}
-		return sign + " " + indent + clip(visible(clip(line[len(indent):], focus, lineBudget)), 0, 2*lineBudget) + "\n"
+		return sign + " " + indent + clip(visible(clip(line[len(indent):], focus, lineBudget), clip(other, focus, lineBudget)), 0, 2*lineBudget) + "\n"
 	}
 	return show("-", ours, theirs) + show("+", theirs, ours)
 }
@@ -87,14 +87,15 @@ func showSide(sign string, lines []string) string {
 			break
 		}
 		indent := source.IndentOf(clip(line, 0, lineBudget))
-		fmt.Fprintf(&out, "%s %s%s\n", sign, indent, clip(visible(clip(line[len(indent):], 0, lineBudget)), 0, 2*lineBudget))
+		shown := clip(line[len(indent):], 0, lineBudget)
+		fmt.Fprintf(&out, "%s %s%s\n", sign, indent, clip(visible(shown, shown), 0, 2*lineBudget))
 	}
 	return out.String()
 }
 
 // visible spells out what a reader could not see or could mistake: tabs, spaces
-// at the ends or in a row, and characters that are invisible or look like ASCII.
-func visible(line string) string {
+// at the ends or in a row, invisible characters, and those that look like ASCII, unless the other version of the line has them as often.
+func visible(line, other string) string {
 	if line == "" {
 		return "(blank line)"
 	}
@@ -106,7 +107,7 @@ func visible(line string) string {
 			out.WriteString("→")
 		case r == ' ' && (i == 0 || i == len(line)-1 || source.IsSpaceByte(line[i-1]) || source.IsSpaceByte(line[i+1])):
 			out.WriteString("·")
-		case r != '…' && source.PlainOf(r) != "", unicode.IsMark(r), !unicode.IsPrint(r):
+		case !unicode.IsPrint(r), (r != '…' && source.PlainOf(r) != "" || unicode.IsMark(r)) && strings.Count(line, string(r)) != strings.Count(other, string(r)):
 			fmt.Fprintf(&out, "<U+%04X>", r)
 		default:
 			out.WriteRune(r)

@@ -86,11 +86,13 @@ func (s *search) echoOf(c *change, lines span, l *laying, kind echoKind) echo {
 	return e
 }
 
-// redefinition is the echo, from anywhere in the file, of a line with which c adds an outermost function or type.
+// redefinition is the echo, from anywhere in the file, of a line with which c adds an outermost function or type, or starts a section.
 func (t *Text) redefinition(c *change) echo {
 	for _, h := range c.hunks {
-		for _, line := range c.added(h) {
-			if source.Depth(line) > 0 || t.lang.OwnName(line) == "" {
+		for n, line := range withText(c.added(h)) {
+			// Headings that stand often, or under another, are those that every section has.
+			isHeading := n == 0 && t.lang.SectionLevel(line) > 0 && t.copiesOf(line).count == 1
+			if !isHeading && (source.Depth(line) > 0 || t.lang.OwnName(line) == "") {
 				continue
 			}
 			if found := t.copiesOf(line); found.count > 0 && !strings.Contains(c.old, line) {

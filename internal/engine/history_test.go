@@ -106,6 +106,24 @@ func TestALineThatWasMovedPastItsContextIsNotRemovedThere(t *testing.T) {
 	}
 }
 
+func TestALineThatWasMovedBesideThePlaceIsNotAddedAgain(t *testing.T) {
+	const moved = "from gates import padlock\n"
+	base := moved + "import os\nimport sys\nimport time\nset_up_logging()\n" + north + west
+	now := "import os\nimport sys\nimport time\n" + moved + "set_up_logging()\n" + north + west
+	e := edit.Edit{Old: "import time\nset_up_logging()\ndef north", New: "import time\nset_up_logging()\n" + moved + "def north"}
+	if got := outcome(t, now, e, readAs(base)); got != "no_match" {
+		t.Errorf("got %q", got)
+	}
+}
+
+func TestSharingMainDoesNotMakeAFileTheSame(t *testing.T) {
+	base := "def main():\n    rows = read_invoices(folder)\n    total = 0\n    print_summary(rows, currency)\n"
+	now := "def main():\n    frames = decode_video(stream)\n    total = 0\n    upload_thumbnails(frames, bucket)\n"
+	if got := kinship(NewText("a.py", base), NewText("a.py", now)); got >= leastKinship {
+		t.Errorf("kinship %v", got)
+	}
+}
+
 func TestALineThatWasChangedIsNotFollowedToItsCopy(t *testing.T) {
 	const rest = "\nlimit = 90\nspeed = 2\n\n"
 	base := "import hinge\n\nfilters = None\n" + rest + north + south

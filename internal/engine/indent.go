@@ -129,7 +129,7 @@ func (a *aligner) gradeIndents() bool {
 
 // closerIsOff says whether only closing brackets are out of step with the file's indents. Their depth is all that tells them apart.
 func (a *aligner) closerIsOff(pairs []indentPair, cutsFirst bool) bool {
-	if cutsFirst || pairs[0].isBareStart() {
+	if pairs[0].differs() && (cutsFirst || pairs[0].isBareStart()) {
 		pairs = pairs[1:]
 	}
 	others := slices.DeleteFunc(slices.Clone(pairs), func(p indentPair) bool { return source.IsCloser(a.t.lineText(a.t.lineAt(p.at))) })

@@ -15,7 +15,7 @@ func kinship(a, b *Text) float64 {
 	ourWords, ourNames := a.vocabulary()
 	theirWords, theirNames := b.vocabulary()
 	byWords, _ := overlap(ourWords, theirWords, max(len(ourWords), len(theirWords))/2)
-	if byNames, shared := overlap(ourNames, theirNames, 1); shared >= distinctLine {
+	if byNames, shared := overlap(ourNames, theirNames, 1); shared > distinctLine {
 		return max(byWords, byNames)
 	}
 	return byWords // many files define main and init
@@ -38,12 +38,12 @@ func (t *Text) vocabulary() (words, names map[string]bool) {
 	return words, names
 }
 
-// overlap returns the share of the smaller set that the other has too, and the weight of that. The set counts as at least so large.
+// overlap returns the share of the smaller set that the other has too, and the weight of that, keywords aside. The set counts as at least so large.
 func overlap(a, b map[string]bool, least int) (share float64, weight int) {
 	shared := 0
 	for member := range a {
 		if b[member] {
-			shared, weight = shared+1, weight+len(member)
+			shared, weight = shared+1, weight+len(member)-1-strings.LastIndexByte(member, ' ')
 		}
 	}
 	return float64(shared) / float64(max(1, least, min(len(a), len(b)))), weight

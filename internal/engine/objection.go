@@ -160,7 +160,16 @@ func (t *Text) closesTwoWays(f *fit, c *change) bool {
 	}
 	h := c.hunks[len(c.hunks)-1]
 	shifted := slices.ContainsFunc(f.indents, func(p indentPair) bool { return p.ours != p.theirs && p.line < h.a.start })
-	if h.a.len() > 0 || h.a.start == 0 || shifted && !source.IsCloser(c.oldLines[max(0, nextText(c.oldLines, h.a.start-1, -1))]) || slices.ContainsFunc(c.oldLines[h.a.start:], func(line string) bool { return hasWords(line, 1) }) {
+	isOther := func(line string) bool { return !source.IsCloser(line) && hasWords(line, 1) }
+	endsOwnBlock := len(c.hunks) > 1 && !slices.ContainsFunc(c.added(h), isOther)
+	if h.a.len() > 0 || h.a.start == 0 || endsOwnBlock || slices.ContainsFunc(c.oldLines[h.a.start:], isOther) {
+		return false
+	}
+	// A shifted line shows which bracket is meant, if the added lines follow it or it opens what the last one closes.
+	opens := func(p indentPair) bool {
+		return p.differs() && isOther(c.oldLines[p.line]) && p.ours == source.IndentOf(c.oldLines[last]) && p.ours != ""
+	}
+	if shifted && !source.IsCloser(c.oldLines[max(0, nextText(c.oldLines, h.a.start-1, -1))]) || slices.ContainsFunc(f.indents, opens) {
 		return false
 	}
 	for n := t.lineAt(f.core().end) + 1; n < len(t.lineStarts()) && source.IsCloser(t.lineText(n)); n++ {

@@ -117,6 +117,9 @@ func (s *search) pieceFor(c *change, l *laying, pieces []span, h hunk) (int, obj
 	if openAbove && !s.holdsEdge(c, l, h, link{h.a.start, h.b.start}, -1) || openBelow && !s.holdsEdge(c, l, h, link{h.a.end - 1, h.b.end - 1}, 1) {
 		return 0, otherNeighbor
 	}
+	if below < 0 && s.t.cutsBlockShort(c, h, l.lines().end-1) {
+		return 0, "the block goes on below in the file, and the added lines would end it"
+	}
 	// If a neighbor repeats a changed line, the quote does not say which of the two the file has altered.
 	for _, n := range []int{above, below} {
 		if n >= 0 && !l.same[n] && (slices.Contains(c.added(h), c.oldLines[n]) || slices.Contains(c.removed(h), c.oldLines[n])) {
@@ -126,6 +129,17 @@ func (s *search) pieceFor(c *change, l *laying, pieces []span, h hunk) (int, obj
 	return i, ""
 }
 
+// cutsBlockShort says whether a run that ends the quote, which the file has down to line n, leaves a block that goes on there.
+func (t *Text) cutsBlockShort(c *change, h hunk, n int) bool {
+	depth := c.depth(nextText(c.oldLines, len(c.oldLines)-1, -1))
+	for _, line := range withText(c.removed(h)) {
+		depth = min(depth, source.Depth(line))
+	}
+	next := source.SkipBlank(t.lf, t.line(n).end)
+	goesOn := next < len(t.lf) && source.Depth(t.lineText(t.lineAt(next))) >= source.Depth(t.lineText(n))
+	return goesOn && slices.ContainsFunc(codeLines(t.lang, c.added(h)), func(line string) bool { return source.Depth(line) < depth })
+}
+
 func (t *Text) hasTextAt(line int) bool {
 	return line >= 0 && line < len(t.lineStarts()) && !source.IsEmpty(t.lineText(line))
 }
@@ -133,7 +147,9 @@ func (t *Text) hasTextAt(line int) bool {
 // holdsEdge says whether the line at one edge of a run is changed in place, and at its depth: lines that the quote skips there
 // may have to move with it. A comment among them may be about the run, so that must stay as long as it is.
 func (s *search) holdsEdge(c *change, l *laying, h hunk, edge link, step int) bool {
-	if !c.rewrites(edge.a, edge.b, h) {
+	// A comma or backslash at its end is there for the line below, which is another in the file.
+	goesOn := func(line string) bool { return strings.HasSuffix(line, ",") || strings.HasSuffix(line, `\`) }
+	if !c.rewrites(edge.a, edge.b, h) || step > 0 && goesOn(s.t.lang.WithoutRemark(c.oldLines[edge.a])) != goesOn(s.t.lang.WithoutRemark(c.newLines[edge.b])) {
 		return false
 	}
 	beside := l.at[edge.a] + step

@@ -94,7 +94,7 @@ func (s *search) sites() ([]*site, *edit.Refusal) {
 		}
 		// The twin that history tells from the place may have come in with the change itself, and so may another layout.
 		if (twins || p.reading != nil) && sites[i].history.isThePlace && !sites[i].showsResult && !sites[i].added.echoed() {
-			sites[i].added = trail.echoOf(s.readingAt(p).change(), s.t.linesOf(p.span), false)
+			sites[i].added = trail.echoOf(s.readingAt(p).change(), sites[i])
 		}
 		sites[i] = s.withLedger(sites[i])
 	}

@@ -129,7 +129,7 @@ func (s *search) carriedSite(t *trail) *site {
 		}
 		return site
 	}
-	site.added = t.echoOf(c, span{}, !slices.ContainsFunc(c.context(), func(k link) bool { return l.same[k.a] && hasWords(c.oldLines[k.a], 1) }))
+	site.added = t.echoOf(c, site)
 	// The author knows the earlier changes of a request, so context that one of them has changed is a mistake, and no news.
 	// And a version that shares little with the text may be of another file, which has the same boilerplate.
 	if t.version.Name == beforeRequest || t.kinship() < leastKinship {
@@ -207,9 +207,13 @@ func (t *trail) hasPassed(run span, shift int) bool {
 // leastEcho is how much the lines that have come in at a change's place must resemble those that it adds, to be a version of them.
 const leastEcho = 0.25
 
-// echoOf measures the lines that c adds against those that have come in at their place since the version, besides the old text's
-// own. Lines that are changed one for one look like their neighbors, so then only the very lines count, unless they stand alone, without any context.
-func (t *trail) echoOf(c *change, own span, alone bool) echo {
+// echoOf measures the lines that c adds against those that have come in at its site since the version, besides the old text's own. Lines
+// that are changed one for one look like their neighbors, so then only the very lines count, unless they stand alone, without any context.
+func (t *trail) echoOf(c *change, at *site) echo {
+	own, alone := t.now.linesOf(at.old.span), false
+	if l := at.old.laying; l != nil {
+		own, alone = span{}, !slices.ContainsFunc(c.context(), func(k link) bool { return l.same[k.a] && hasWords(c.oldLines[k.a], 1) })
+	}
 	for _, h := range c.hunks {
 		ours := c.fresh(h)
 		if len(ours) == 0 {
@@ -225,12 +229,20 @@ func (t *trail) echoOf(c *change, own span, alone bool) echo {
 		if !inPlace && like.score >= leastEcho || len(like.equal) > 0 && like.score >= akin {
 			return echo{line: like.paired.start, decisive: true}
 		}
-		// An import may have been sorted in elsewhere.
-		for _, p := range ours {
-			if found := t.now.copiesOf(p.text); found.count > 0 && t.was.copiesOf(p.text).count == 0 && t.now.isImport(found.last) && source.Depth(p.text) == source.Depth(t.now.lineText(found.last)) {
-				return echo{line: found.last, decisive: true}
-			}
+		if i := slices.IndexFunc(ours, func(p *linePrint) bool { return t.hasArrived(p.text, at.old.span) }); i >= 0 {
+			return echo{line: t.now.copiesOf(ours[i].text).last, decisive: true}
 		}
 	}
 	return t.now.redefinition(c)
+}
+
+// hasArrived says whether an added line has come in where the landmarks do not show it. An import may have been sorted
+// in anywhere, and a line that has been moved next to the place, which takes the given bytes, is a landmark itself.
+func (t *trail) hasArrived(line string, place span) bool {
+	was, now := t.was.copiesOf(line), t.now.copiesOf(line)
+	if was.count == 0 {
+		return now.count > 0 && t.now.isImport(now.last) && source.Depth(line) == source.Depth(t.now.lineText(now.last))
+	}
+	wasThere := t.was.isBeside(was.last, t.lines) || strings.Contains(t.s.old, source.Trim(line))
+	return now.count == 1 && !wasThere && t.now.isBeside(now.last, t.now.linesOf(place))
 }

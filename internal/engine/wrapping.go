@@ -121,7 +121,9 @@ func (a *aligner) mayJoin(left, right string, offset int, end string) bool {
 	case source.WrapNowhere, source.WrapEscaped, source.WrapMarkup:
 		return false
 	case source.WrapProse:
-		return !source.OpensProseBlock(a.t.lf[source.SkipBlank(a.t.lf, offset):])
+		// A line break leaves a space behind, except among characters that are written without any.
+		next := source.SkipBlank(a.t.lf, offset)
+		return !source.OpensProseBlock(a.t.lf[next:]) && (source.SkipBlankBack(a.t.lf, offset) < next || !source.IsASCII(left+right))
 	}
 	return source.OneOf(left, ", ( [ {") || source.OneOf(right, ") ] }")
 }

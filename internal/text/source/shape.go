@@ -25,9 +25,12 @@ func Ends(line string) bool {
 	return OneOf(FirstToken(line), "} ) ]") || OneOf(strings.TrimRight(Trim(line), ";)"), "end fi done esac") || strings.HasPrefix(Trim(line), "</")
 }
 
-// IsCloser says whether a line is nothing but closing brackets.
+// IsCloser says whether a line only ends blocks, with brackets, a tag or a word. Nothing but its depth tells it from the next such line.
 func IsCloser(line string) bool {
-	return Trim(line) != "" && strings.Trim(line, " \t})];,") == ""
+	line = Trim(line)
+	rest := strings.Trim(line, " \t})];,")
+	isTag := strings.HasPrefix(rest, "</") && strings.IndexByte(rest, '>') == len(rest)-1 || strings.HasPrefix(rest, "{/") && !strings.ContainsAny(rest, " *")
+	return line != "" && (rest == "" || isTag || OneOf(rest, "/> end fi done esac"))
 }
 
 // Imports says whether a line starts an import of Python, Go or JavaScript.
@@ -46,6 +49,9 @@ const (
 func (l *Language) Declared(line string) string {
 	if strings.HasPrefix(line, "#") || strings.HasPrefix(line, "[") && strings.HasSuffix(line, "]") || strings.HasPrefix(line, "<") {
 		return Squeezed(line)
+	}
+	if cells := strings.Split(line, "|"); l.Has(LazyParagraphs) && len(cells) > 3 && cells[0] == "" {
+		return Squeezed(cells[1]) // a row of a table
 	}
 	tokens := Tokens(line)
 	if l.Wrap == WrapProse && len(tokens) > maxKeyTokens {
