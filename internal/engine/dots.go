@@ -55,8 +55,9 @@ func (s *search) parts() []*part {
 	for _, to := range append(cuts, link{len(old), len(updated)}) {
 		e := edit.Edit{Old: strings.Join(old[from.a:to.a], ""), New: strings.Join(updated[from.b:to.b], ""), Near: s.edit.Near, Force: s.edit.Force}
 		if !source.IsEmpty(e.Old) || e.Old != e.New {
-			// An ellipsis may hide what an earlier sending has added.
-			one, _ := newSearch(s.t, Change{Edit: e, Scope: Scope{WholeLines: s.wholeLines || from.a > 0}, Hunk: s.hunk, Resent: true, Support: s.support}, s.past)
+			// Text that goes in front of a first newline takes it for a blank line. And an ellipsis may hide what an earlier sending has added.
+			whole := s.wholeLines || from.a > 0 || strings.HasPrefix(e.Old, "\n") && !strings.HasPrefix(e.New, "\n")
+			one, _ := newSearch(s.t, Change{Edit: e, Scope: Scope{WholeLines: whole}, Hunk: s.hunk, Resent: true, Support: s.support}, s.past)
 			one.scope, one.limited = s.scope, true
 			parts = append(parts, &part{search: one})
 		}

@@ -81,9 +81,20 @@ func (s *search) echoOf(c *change, lines span, l *laying, kind echoKind) echo {
 			// Lines that are changed one for one look like their neighbors, so only the very lines count, and only right there.
 			spare = s.t.linesAmong(spare, ours)
 		}
-		s.listen(&e, c, ours, spare, lines, kind)
+		s.listen(&e, c, ours, spare, s.t.withSeam(c, h, lines), kind)
 	}
 	return e
+}
+
+// withSeam returns the lines of the old text and, if the hunk inserts at one of its ends, the next line there.
+func (t *Text) withSeam(c *change, h hunk, lines span) span {
+	if h.a.len() == 0 && c.opensWith(h) {
+		lines.start = t.lineAt(source.SkipBlankBack(t.lf, t.line(lines.start).start))
+	}
+	if h.a.len() == 0 && c.closesWith(h) && lines.end > 0 {
+		lines.end = t.lineAt(source.SkipBlank(t.lf, t.line(lines.end-1).end)) + 1
+	}
+	return lines
 }
 
 // redefinition is the echo, from anywhere in the file, of a line with which c adds an outermost function or type, or starts a section.
@@ -147,13 +158,10 @@ func (s *search) listen(e *echo, c *change, ours []*linePrint, spare []int, insi
 	}
 }
 
-// tellsAlone says whether one line that echoes is enough. An import is, and so is a line that is to go, right beside the place. Any other
-// must stand once in the file, and so be no boilerplate, and be one that is to go, or lie among the quoted lines, or open what is added and declare it.
+// tellsAlone says whether one line that echoes is enough. An import is. Any other must stand once in the file, and so be no
+// boilerplate, and be one that is to go, or lie among the quoted lines or where they are added, or open what is added and declare it.
 func (s *search) tellsAlone(p, q *linePrint, first bool, inside span, kind echoKind) bool {
 	if kind == addedLines && p.text == q.text && source.Imports(p.text) && !source.OpensBlock(p.text) {
-		return true
-	}
-	if kind == removedLines && p.text == q.text && s.t.isBeside(q.line, inside) && slices.ContainsFunc(source.Tokens(p.text), isName) {
 		return true
 	}
 	if !hasWords(p.key, 2*distinctLine) || s.t.copiesOf(q.text).count > 1 {

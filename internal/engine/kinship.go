@@ -14,11 +14,7 @@ const leastKinship = 0.85
 func kinship(a, b *Text) float64 {
 	ourWords, ourNames := a.vocabulary()
 	theirWords, theirNames := b.vocabulary()
-	byWords, _ := overlap(ourWords, theirWords, max(len(ourWords), len(theirWords))/2)
-	if byNames, shared := overlap(ourNames, theirNames, 1); shared > distinctLine {
-		return max(byWords, byNames)
-	}
-	return byWords // many files define main and init
+	return max(overlap(ourWords, theirWords, max(len(ourWords), len(theirWords))/2), overlap(ourNames, theirNames, 1))
 }
 
 // vocabulary returns the words of the text that are long enough to tell anything, and the names that it defines.
@@ -31,20 +27,21 @@ func (t *Text) vocabulary() (words, names map[string]bool) {
 				words[word] = true
 			}
 		}
-		if name := t.lang.OwnName(line); name != "" {
+		// Any program has an entry point.
+		if name := t.lang.OwnName(line); name != "" && !strings.HasSuffix(name, " main") && name != "func init" {
 			names[name] = true
 		}
 	}
 	return words, names
 }
 
-// overlap returns the share of the smaller set that the other has too, and the weight of that, keywords aside. The set counts as at least so large.
-func overlap(a, b map[string]bool, least int) (share float64, weight int) {
+// overlap returns the share of the smaller set that the other has too. It counts as at least so large.
+func overlap(a, b map[string]bool, least int) float64 {
 	shared := 0
 	for member := range a {
 		if b[member] {
-			shared, weight = shared+1, weight+len(member)-1-strings.LastIndexByte(member, ' ')
+			shared++
 		}
 	}
-	return float64(shared) / float64(max(1, least, min(len(a), len(b)))), weight
+	return float64(shared) / float64(max(1, least, min(len(a), len(b))))
 }

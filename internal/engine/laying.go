@@ -162,7 +162,7 @@ func (l *laying) covers(old *laying, c *change) bool {
 	})
 }
 
-// forgave says whether only comments differ between the text and the file's lines under it, or code too, and whether indents do.
+// forgave says whether only comments differ between the text and the file's lines under it, or code too, and whether blanks do.
 func (l *laying) forgave(t *Text) forgiven {
 	var ours, theirs strings.Builder
 	for _, line := range l.text {
@@ -172,16 +172,23 @@ func (l *laying) forgave(t *Text) forgiven {
 	for n := lines.start; n < lines.end; n++ {
 		theirs.WriteString(source.Squeezed(t.lang.WithoutRemark(t.lineText(n))))
 	}
-	var indent forgiven
+	var blanks forgiven
 	for n, line := range l.text {
-		if n > 0 && l.same[n] && source.IndentOf(line) != source.IndentOf(t.lineText(l.at[n])) {
-			indent = forgaveIndent
+		if !l.same[n] {
+			continue
+		}
+		here := t.lineText(l.at[n])
+		if n > 0 && source.IndentOf(line) != source.IndentOf(here) {
+			blanks |= forgaveIndent
+		}
+		if source.Trim(line) != source.Trim(here) && slices.Equal(strings.Fields(line), strings.Fields(here)) {
+			blanks |= forgaveSpacing
 		}
 	}
 	if ours.String() == theirs.String() {
-		return indent | forgaveComments
+		return blanks | forgaveComments
 	}
-	return indent | forgaveDrift
+	return blanks | forgaveDrift
 }
 
 // nextText returns the first line of the text from n, in the given direction, that is not blank, or -1.
