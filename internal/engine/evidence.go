@@ -163,7 +163,7 @@ func (w *weighing) differ(n int, code, theirs string) {
 		w.seen[otherBeside], w.differs = 1, otherNeighbor
 	}
 	if name := w.staleName(code); name != "" {
-		w.otherPlace = objection(fmt.Sprintf("the added lines use %s, which only the quoted context has", name))
+		w.otherPlace = objection(fmt.Sprintf("the added lines use %s, which the quote has and the file does not have there", name))
 	}
 	w.weighPlace(n, code, theirs, alike)
 }

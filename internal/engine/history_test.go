@@ -161,6 +161,7 @@ func TestTheLedgerKnowsWhatTheTextCannotShow(t *testing.T) {
 		"a removal beside a twin": {"start()\nstep()\nrest()\n", drop, dropped, "already_applied"},
 		"with an escaped break":   {"log()\nx = 1\n", edit.Edit{Old: "x = 1", New: `log()\nx = 1`}, ledger{{Before: "x = 1\n", After: "log()\nx = 1\n", Name: "transaction 1"}}, "already_applied"},
 		"inside a longer number":  {"f()\nx = 100\n", edit.Edit{Old: "x = 1", New: "f()\nx = 10"}, ledger{{Before: "x = 10\n", After: "f()\nx = 100\n", Name: "transaction 1"}}, "already_applied"},
+		"deepened on its way in":  {"\tx = 10\n\t...0\n", edit.Edit{Old: "x = 1", New: "x = 10\n..."}, ledger{{Before: "\tx = 10\n", After: "\tx = 10\n\t...0\n", Name: "transaction 1"}}, "already_applied"},
 		"another edit":            {"x = 10\n" + west, edit.Edit{Old: "x = 10", New: "x = 100"}, grown, "x = 100\n" + west},
 	} {
 		if got := outcome(t, c.text, c.e, c.past); got != c.want {

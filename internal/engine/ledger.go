@@ -101,17 +101,17 @@ func (s *search) addsNewLine() bool {
 	return added && !s.isRespelt() && !s.t.holds(line)
 }
 
-// suspects yields the recorded writes that may have made the change, while the budget lasts. They
-// have altered the size as it does, or how often a changed line stands or, in another layout, a changed word.
+// suspects yields the recorded writes that may have made the change, while the budget lasts: the newest, and
+// those that have altered the size as it does, or how often a changed line stands or, in another layout, a changed word.
 func (s *search) suspects() iter.Seq[Write] {
 	line, _ := s.asChange().tellingLine()
 	marks := slices.DeleteFunc([]string{line, s.asChange().tellingWord()}, func(mark string) bool {
 		return strings.Count(s.old, mark) == strings.Count(s.updated, mark) || mark == ""
 	})
 	return func(yield func(Write) bool) {
-		for _, w := range s.t.writes(s.past) {
+		for i, w := range s.t.writes(s.past) {
 			growsAlike := len(s.updated) != len(s.old) && len(w.After)-len(w.Before) == len(s.updated)-len(s.old)
-			if len(marks) > 0 && !growsAlike && !s.isRespelt() && !slices.ContainsFunc(marks, func(mark string) bool {
+			if len(marks) > 0 && i > 0 && !growsAlike && !s.isRespelt() && !slices.ContainsFunc(marks, func(mark string) bool {
 				return w.alters(mark, strings.Count(s.updated, mark)-strings.Count(s.old, mark))
 			}) {
 				continue

@@ -118,7 +118,7 @@ func (s *search) pieceFor(c *change, l *laying, pieces []span, h hunk) (int, obj
 		return 0, otherNeighbor
 	}
 	if below < 0 && s.t.cutsBlockShort(c, h, l.lines().end-1) {
-		return 0, "the block goes on below in the file, and the added lines would end it"
+		return 0, blockGoesOn
 	}
 	// If a neighbor repeats a changed line, the quote does not say which of the two the file has altered.
 	for _, n := range []int{above, below} {

@@ -105,6 +105,10 @@ func (s *search) refusal(at *site, ruled ruling, why objection) *edit.Refusal {
 		}
 	}
 	refusal.Difference = s.difference(old, places[0])
+	if why == otherNeighbor || why == blockGoesOn {
+		// The line that is meant may lie just beyond those of the quote.
+		places[0] = s.t.linesOf(s.t.around(s.t.bytesOf(places[0]), 1))
+	}
 	switch {
 	case at.history.madeBy != "":
 		refusal.Code, refusal.Next = edit.Ambiguous, "If it is meant a second time, send it again with force."

@@ -113,8 +113,9 @@ func (p *placer) missing(h *hunk, r region, refusal *edit.Refusal) finding {
 		}
 	}
 	// FindBlock refuses only an empty text, which stands nowhere.
-	parts, _ := engine.FindBlock(p.engine, edit.Edit{Old: strings.TrimSuffix(h.old, "\n"), MaxRung: edit.Exact}, engine.Scope{})
-	if len(parts) > 0 && len(p.lookup(h.old, edit.Indent, p.all())) == 0 {
+	lines := strings.Trim(h.old, "\n")
+	parts, _ := engine.FindBlock(p.engine, edit.Edit{Old: lines, MaxRung: edit.Exact}, engine.Scope{})
+	if len(parts) > 0 && len(p.lookup(lines+"\n", edit.Indent, p.all())) == 0 {
 		refusal = withNext(p.refusalAt([]spot{spotOf(parts[0])}, edit.NoMatch, "a hunk matches whole lines, and its old text stands only inside longer ones"),
 			"Send it again with the whole lines.")
 	}
