@@ -150,7 +150,7 @@ func (s *search) listen(e *echo, c *change, ours []*linePrint, spare []int, insi
 		}
 		// Two long lines that open the run, and stand together, are no chance either.
 		opens := n == 1 && heard > 0 && theirs[i].line == line+1 && theirs[i].key == p.key && total >= 3*distinctText && kind == addedLines
-		telling = telling || opens || s.tellsAlone(p, theirs[i], n == 0, inside, kind)
+		telling = telling || opens || s.tellsAlone(p, theirs[i], ours[0], inside, kind)
 		heard, theirs = heard+len(p.key), slices.Delete(theirs, i, i+1)
 	}
 	if e.weight += heard; !e.decisive && heard > 0 {
@@ -159,8 +159,8 @@ func (s *search) listen(e *echo, c *change, ours []*linePrint, spare []int, insi
 }
 
 // tellsAlone says whether one line that echoes is enough. An import is. Any other must stand once in the file, and so be no
-// boilerplate, and be one that is to go, or lie among the quoted lines or where they are added, or open what is added and declare it.
-func (s *search) tellsAlone(p, q *linePrint, first bool, inside span, kind echoKind) bool {
+// boilerplate, and be one that is to go, or lie among the quoted lines or where they are added, or declare what is added.
+func (s *search) tellsAlone(p, q, first *linePrint, inside span, kind echoKind) bool {
 	if kind == addedLines && p.text == q.text && source.Imports(p.text) && !source.OpensBlock(p.text) {
 		return true
 	}
@@ -170,7 +170,9 @@ func (s *search) tellsAlone(p, q *linePrint, first bool, inside span, kind echoK
 	if kind == removedLines {
 		return similar(p.key, q.key, 1-lead)
 	}
-	return p.key == q.key && inside.contains(span{q.line, q.line + 1}) || first && source.OpensBlock(p.text) && s.t.lang.Declared(source.Trim(p.text)) != ""
+	declares := p == first && source.OpensBlock(p.text) && s.t.lang.Declared(source.Trim(p.text)) != "" ||
+		p.key == q.key && source.Depth(p.text) == source.Depth(first.text) && source.OneOf(source.FirstToken(p.text), "const let")
+	return declares || p.key == q.key && inside.contains(span{q.line, q.line + 1})
 }
 
 // freshWeight returns the weight of all the lines that the change brings in.

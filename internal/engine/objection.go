@@ -153,7 +153,7 @@ func followsCutLine(c *change, indent string) bool {
 
 // closesTwoWays says whether the quote ends in closing brackets that the file has, just below, at
 // their quoted depth too. A block may have been put around the code, or the quote
-// may skip a bracket, so lines that are added among them have two places.
+// may skip a bracket, so a change among them has two places.
 func (t *Text) closesTwoWays(f *fit, c *change) bool {
 	last := nextText(c.oldLines, len(c.oldLines)-1, -1)
 	if len(c.hunks) == 0 || f.forgave&forgaveIndent == 0 || !source.IsCloser(c.oldLines[last]) {
@@ -163,7 +163,7 @@ func (t *Text) closesTwoWays(f *fit, c *change) bool {
 	shifted := slices.ContainsFunc(f.indents, func(p indentPair) bool { return p.ours != p.theirs && p.line < h.a.start })
 	isOther := func(line string) bool { return !source.IsCloser(line) && hasWords(line, 1) }
 	endsOwnBlock := len(c.hunks) > 1 && !slices.ContainsFunc(c.added(h), isOther)
-	if h.a.len() > 0 || h.a.start == 0 || endsOwnBlock || slices.ContainsFunc(c.oldLines[h.a.start:], isOther) {
+	if h.a.start == 0 || endsOwnBlock || slices.ContainsFunc(c.oldLines[h.a.start:], isOther) {
 		return false
 	}
 	// A shifted line shows which bracket is meant, if the added lines follow it or it opens what the last one closes.
