@@ -48,11 +48,16 @@ type aligner struct {
 
 // align lays the block on the file so that its first bone is at the offset.
 func (a *aligner) align(bone int) bool {
-	start := bone
-	for range a.block.firstBone {
-		start = previousToken(a.t.lf, start).start
+	from := func(tokens int) bool {
+		start := bone
+		for range tokens {
+			start = previousToken(a.t.lf, start).start
+		}
+		return a.alignFrom(start) && a.tokens[a.block.firstBone].start == bone
 	}
-	return !source.SplitsWord(a.t.lf, bone) && a.alignFrom(start)
+	// Among the tokens in front of it, one may be a separator that only the block has, or only the file.
+	n := a.block.firstBone
+	return !source.SplitsWord(a.t.lf, bone) && (from(n) || n > 0 && (from(n-1) || from(n+1)))
 }
 
 // alignFrom lays the block on the file so that its first token is at the offset.

@@ -76,7 +76,7 @@ func (t *Text) layClosers(l *laying) {
 		}
 		// It closes the block that the line above is in, so it is the next line that is no deeper.
 		for _, at := range t.linesFrom(l.at[above]+1, 1, closerReach) {
-			if theirs := t.lineText(at); !source.IsEmpty(theirs) && source.Depth(theirs) <= source.Depth(line) {
+			if theirs := t.lineText(at); !source.IsEmpty(theirs) && !t.lang.IsRemark(theirs) && source.Depth(theirs) <= source.Depth(line) {
 				if strings.TrimRight(theirs, " \t") == strings.TrimRight(line, " \t") && !slices.ContainsFunc(l.at[n:], func(later int) bool { return later >= 0 && later < at }) {
 					l.at[n], l.same[n] = at, true
 				}

@@ -36,6 +36,17 @@ func (s *search) mayMisalign(p place) bool {
 		_, rest, _ := strings.Cut(line, " ")
 		return len(line) - len(strings.TrimLeft(rest, " "))
 	}
+	// A line that is padded, and has left the column of the one above or below, shows that gofmt never saw the new text.
+	c := s.asChange()
+	for _, h := range c.hunks {
+		if h.a.len() != 1 || h.b.len() != 1 || !strings.Contains(source.Trim(c.newLines[h.b.start]), "  ") {
+			continue
+		}
+		was, now := column(c.oldLines[h.a.start]), column(c.newLines[h.b.start])
+		if was != now && slices.ContainsFunc([]int{h.a.start - 1, h.a.end}, func(n int) bool { return n >= 0 && n < len(c.oldLines) && column(c.oldLines[n]) == was }) {
+			return false
+		}
+	}
 	// Lines that the file has lined up, and the quote has not, show that gofmt never saw the quote.
 	ours, lines := strings.Split(s.old, "\n"), s.t.linesOf(p.span)
 	for n := 1; n < min(len(ours), lines.len()); n++ {
