@@ -55,9 +55,9 @@ func (a *aligner) align(bone int) bool {
 		}
 		return a.alignFrom(start) && a.tokens[a.block.firstBone].start == bone
 	}
-	// Among the tokens in front of it, one may be a separator that only the block has, or only the file.
+	// A parenthesis is no bone, and a separator may follow it in only the block, or only the file.
 	n := a.block.firstBone
-	return !source.SplitsWord(a.t.lf, bone) && (from(n) || n > 0 && (from(n-1) || from(n+1)))
+	return !source.SplitsWord(a.t.lf, bone) && (from(n) || a.block.token(0) == ")" && (from(n-1) || from(n+1)))
 }
 
 // alignFrom lays the block on the file so that its first token is at the offset.
