@@ -124,6 +124,19 @@ func TestSharingMainDoesNotMakeAFileTheSame(t *testing.T) {
 	}
 }
 
+func TestADocumentThatWasMuchRewrittenIsKnownByItsTitle(t *testing.T) {
+	const kept = "\nSand every plank along the grain.\nBrush the varnish thinly.\n"
+	for path, title := range map[string]string{"a.md": "# Care of the deck\n", "a.yaml": "name: deck care\n"} {
+		base, rest := NewText(path, title+kept+"Wait until morning before walking.\n"), kept+"Keep children away overnight, please.\n"
+		if got := kinship(base, NewText(path, title+rest)); got < leastKinship {
+			t.Errorf("%s: kinship %v under the same title", path, got)
+		}
+		if got := kinship(base, NewText(path, strings.Replace(title, "deck", "mast", 1)+rest)); got >= leastKinship {
+			t.Errorf("%s: kinship %v under another title", path, got)
+		}
+	}
+}
+
 func TestALineThatWasChangedIsNotFollowedToItsCopy(t *testing.T) {
 	const rest = "\nlimit = 90\nspeed = 2\n\n"
 	base := "import hinge\n\nfilters = None\n" + rest + north + south

@@ -9,15 +9,19 @@ import (
 // leastKinship is how much a version must share with a text to be of the same file. Siblings that began as copies of each other share less.
 const leastKinship = 0.85
 
-// kinship returns how much two texts share of their words or, if that is more, of the names that they define.
+// kinship returns how much two texts share of their words or, if that is half at least, of the names that they define.
 // Neither changes with the layout. It counts in the text that has fewer, though the other may have only twice the words.
 func kinship(a, b *Text) float64 {
 	ourWords, ourNames := a.vocabulary()
 	theirWords, theirNames := b.vocabulary()
-	return max(overlap(ourWords, theirWords, max(len(ourWords), len(theirWords))/2), overlap(ourNames, theirNames, 1))
+	byWords := overlap(ourWords, theirWords, max(len(ourWords), len(theirWords))/2)
+	if 2*byWords < 1 {
+		return byWords // many files define main, and some have the same title
+	}
+	return max(byWords, overlap(ourNames, theirNames, 1))
 }
 
-// vocabulary returns the words of the text that are long enough to tell anything, and the names that it defines.
+// vocabulary returns the words of the text that are long enough to tell anything, and the names that it defines, or its title.
 func (t *Text) vocabulary() (words, names map[string]bool) {
 	const shortest = 4
 	words, names = map[string]bool{}, map[string]bool{}
@@ -27,12 +31,19 @@ func (t *Text) vocabulary() (words, names map[string]bool) {
 				words[word] = true
 			}
 		}
-		// Any program has an entry point.
-		if name := t.lang.OwnName(line); name != "" && !strings.HasSuffix(name, " main") && name != "func init" {
+		if name := t.lang.OwnName(line); name != "" {
 			names[name] = true
+		} else if len(names) == 0 && t.isTitle(line) {
+			names[source.Squeezed(line)] = true
 		}
 	}
 	return words, names
+}
+
+// isTitle says whether the line may name a whole document or settings file: it is a first-level heading, or an outermost name.
+func (t *Text) isTitle(line string) bool {
+	isOutermost := source.StartsWord(line) || strings.HasPrefix(t.lf, "{") && source.Depth(line) <= source.TabWidth
+	return t.lang.Wrap == source.WrapProse && t.lang.SectionLevel(line) == 1 || isOutermost && source.NamesEntry(line)
 }
 
 // overlap returns the share of the smaller set that the other has too. It counts as at least so large.

@@ -106,11 +106,11 @@ func Defines(line string) bool {
 	})
 }
 
-// OwnName returns the name that no twin of the line has, if it gives one: that of a function or type at the margin, or the title of a test.
+// OwnName returns the name that no twin of the line has, if it gives one: that of a function or type at the margin, of an exported constant, or the title of a test.
 func (l *Language) OwnName(line string) string {
 	mayName := func(line string) bool {
 		isTitle := OneOf(FirstToken(line), testCalls) && strings.Contains(line, "(") && strings.ContainsAny(line, "\"'`")
-		return isTitle || Depth(line) == 0 && Defines(line) && !Imports(line)
+		return isTitle || Depth(line) == 0 && Defines(line) && !Imports(line) || strings.HasPrefix(line, "export const ")
 	}
 	if l.Wrap == WrapProse || !mayName(line) {
 		return ""
