@@ -50,8 +50,9 @@ func (l *Language) Declared(line string) string {
 	if strings.HasPrefix(line, "#") || strings.HasPrefix(line, "[") && strings.HasSuffix(line, "]") || strings.HasPrefix(line, "<") {
 		return Squeezed(line)
 	}
-	if cells := strings.Split(line, "|"); l.Has(LazyParagraphs) && len(cells) > 3 && cells[0] == "" {
-		return Squeezed(cells[1]) // a row of a table
+	if l.Has(LazyParagraphs) && strings.HasPrefix(line, "|") && strings.Count(line, "|") > 2 {
+		cell, _, _ := strings.Cut(line[1:], "|")
+		return Squeezed(cell) // it names a row of a table
 	}
 	tokens := Tokens(line)
 	if l.Wrap == WrapProse && len(tokens) > maxKeyTokens {
