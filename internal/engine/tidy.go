@@ -28,24 +28,8 @@ func (v Verdict) tidied(t *Text) Verdict {
 // mayMisalign says whether a change was spaced by gofmt for other lines than the file has at the
 // place. Any other heal keeps the spacing of the new text, tidy or not, as an exact edit does.
 func (s *search) mayMisalign(p place) bool {
-	if s.t.lang.Wrap != source.WrapGo || p.forgave&(forgaveSpacing|forgaveUneven|forgaveDrift) == 0 {
+	if s.t.lang.Wrap != source.WrapGo || p.forgave&(forgaveSpacing|forgaveUneven|forgaveDrift) == 0 || s.asChange().leavesColumn() {
 		return false
-	}
-	column := func(line string) int {
-		line = source.Trim(line)
-		_, rest, _ := strings.Cut(line, " ")
-		return len(line) - len(strings.TrimLeft(rest, " "))
-	}
-	// A line that is padded, and has left the column of the one above or below, shows that gofmt never saw the new text.
-	c := s.asChange()
-	for _, h := range c.hunks {
-		if h.a.len() != 1 || h.b.len() != 1 || !strings.Contains(source.Trim(c.newLines[h.b.start]), "  ") {
-			continue
-		}
-		was, now := column(c.oldLines[h.a.start]), column(c.newLines[h.b.start])
-		if was != now && slices.ContainsFunc([]int{h.a.start - 1, h.a.end}, func(n int) bool { return n >= 0 && n < len(c.oldLines) && column(c.oldLines[n]) == was }) {
-			return false
-		}
 	}
 	// Lines that the file has lined up, and the quote has not, show that gofmt never saw the quote.
 	ours, lines := strings.Split(s.old, "\n"), s.t.linesOf(p.span)
@@ -57,6 +41,25 @@ func (s *search) mayMisalign(p place) bool {
 		}
 	}
 	return true
+}
+
+// leavesColumn says whether a changed line is padded, and has left the column of the one above or below. Then gofmt never saw the new text.
+func (c *change) leavesColumn() bool {
+	return slices.ContainsFunc(c.hunks, func(h hunk) bool {
+		if h.a.len() != 1 || h.b.len() != 1 || !strings.Contains(source.Trim(c.newLines[h.b.start]), "  ") {
+			return false
+		}
+		was := column(c.oldLines[h.a.start])
+		sharedIt := func(n int) bool { return n >= 0 && n < len(c.oldLines) && column(c.oldLines[n]) == was }
+		return column(c.newLines[h.b.start]) != was && (sharedIt(h.a.start-1) || sharedIt(h.a.end))
+	})
+}
+
+// column returns where the second field of a line starts, counted from its indent.
+func column(line string) int {
+	line = source.Trim(line)
+	_, rest, _ := strings.Cut(line, " ")
+	return len(line) - len(strings.TrimLeft(rest, " "))
 }
 
 // Tidy keeps Go that gofmt left alone that way. gofmt lines up the fields and
