@@ -288,7 +288,7 @@ func (c *change) closesWith(h hunk) bool { return nextText(c.oldLines, h.a.end, 
 func (c *change) frames(lines []string, h hunk) bool {
 	changed := mapped(slices.Concat(c.removed(h), c.added(h)), source.Trim)
 	return slices.ContainsFunc(lines, func(line string) bool {
-		return hasWords(line, distinctLine) && slices.ContainsFunc(source.Tokens(line), isName) && !slices.Contains(changed, source.Trim(line))
+		return hasWords(line, distinctLine) && hasName(line) && !slices.Contains(changed, source.Trim(line))
 	})
 }
 

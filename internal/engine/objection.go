@@ -160,7 +160,7 @@ func (t *Text) closesTwoWays(f *fit, c *change) bool {
 		return false
 	}
 	h := c.hunks[len(c.hunks)-1]
-	shifted := slices.ContainsFunc(f.indents, func(p indentPair) bool { return p.ours != p.theirs && p.line < h.a.start })
+	shifted := slices.ContainsFunc(f.indents, func(p indentPair) bool { return p.differs() && p.line < h.a.start })
 	isOther := func(line string) bool { return !source.IsCloser(line) && hasWords(line, 1) }
 	endsOwnBlock := len(c.hunks) > 1 && !slices.ContainsFunc(c.added(h), isOther)
 	if h.a.start == 0 || endsOwnBlock || slices.ContainsFunc(c.oldLines[h.a.start:], isOther) {

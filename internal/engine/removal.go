@@ -39,7 +39,7 @@ func (t *Text) besideEcho(c *change, at place) echo {
 		isLeft := func(line string) bool {
 			return line == t.lineText(n) || at.forgave&forgaveIndent != 0 && source.Trim(line) == source.Trim(t.lineText(n))
 		}
-		return echo{line: n, decisive: t.isBeside(n, t.linesOf(bytes)) && !c.frames(context, h) && slices.ContainsFunc(source.Tokens(t.lineText(n)), isName) && slices.ContainsFunc(c.removed(h), isLeft)}
+		return echo{line: n, decisive: t.isBeside(n, t.linesOf(bytes)) && !c.frames(context, h) && hasName(t.lineText(n)) && slices.ContainsFunc(c.removed(h), isLeft)}
 	}
 	first, last := runs[0], runs[len(runs)-1]
 	if e := has(first, c.oldLines[:first.a.start], source.SkipBlankBack(t.lf, bytes.start)); e.echoed() {
@@ -58,7 +58,7 @@ func (s *search) distantEcho(c *change, at place) echo {
 	whole.wholeLines = true
 	for i, h := range c.hunks {
 		removed := strings.Join(withText(c.removed(h)), "\n")
-		if !slices.ContainsFunc(source.Tokens(removed), isName) {
+		if !hasName(removed) {
 			continue
 		}
 		var beyond []span

@@ -168,10 +168,8 @@ func (s *search) besideTwins(at *site, trail *trail) {
 	if at.showsResult && at.new.rung() < edit.Indent || at.old.stands == byteForByte || s.named {
 		return
 	}
-	hasName := func(line string) bool {
-		return !source.IsCloser(line) && slices.ContainsFunc(source.Tokens(line), isName)
-	}
-	p, isNameless := at.old.place, !slices.ContainsFunc(s.asChange().oldLines, hasName)
+	names := func(line string) bool { return !source.IsCloser(line) && hasName(line) }
+	p, isNameless := at.old.place, !slices.ContainsFunc(s.asChange().oldLines, names)
 	// A line that is removed from the margin without context leaves no trace, so a second sending would take its twin in some block.
 	isAnonymous := isNameless || source.IsEmpty(s.updated) && source.IndentOf(s.old) == "" && !strings.Contains(source.Trim(s.old), "\n")
 	if !at.showsResult && !at.history.isThePlace && (isNameless && p.rung() == edit.Fuzzy || isAnonymous && p.forgave&forgaveIndent != 0 && isShift(s.fitAt(p).indents)) {

@@ -243,6 +243,6 @@ func (t *trail) hasArrived(line string, place span) bool {
 	if was.count == 0 {
 		return now.count > 0 && t.now.isImport(now.last) && source.Depth(line) == source.Depth(t.now.lineText(now.last))
 	}
-	wasThere := t.was.isBeside(was.last, t.lines) || strings.Contains(t.s.old, source.Trim(line))
-	return now.count == 1 && !wasThere && t.now.isBeside(now.last, t.now.linesOf(place))
+	isThere := now.count == 1 && t.now.isBeside(now.last, t.now.linesOf(place))
+	return isThere && !t.was.isBeside(was.last, t.lines) && !strings.Contains(t.s.old, source.Trim(line))
 }

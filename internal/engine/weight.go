@@ -1,6 +1,7 @@
 package engine
 
 import (
+	"slices"
 	"strings"
 
 	"github.com/darn/darn/internal/text/source"
@@ -23,6 +24,8 @@ const keywords = "return if else elif for while break continue pass def func fun
 	"true false True False None nil null undefined err error try catch except finally raise throw new public private static void int string end"
 
 func isName(token string) bool { return hasWords(token, 1) && !source.OneOf(token, keywords) }
+
+func hasName(s string) bool { return slices.ContainsFunc(source.Tokens(s), isName) }
 
 // hasWords says whether s has the given weight, and more than punctuation.
 func hasWords(s string, least int) bool {

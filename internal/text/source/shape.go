@@ -20,9 +20,11 @@ func Closes(line string) bool {
 	return Ends(line) || OneOf(FirstToken(line), "else elif elsif except finally catch case default when")
 }
 
+const endWords = "end fi done esac"
+
 // Ends says whether a line starts with the bracket, tag or word that ends a block.
 func Ends(line string) bool {
-	return OneOf(FirstToken(line), "} ) ]") || OneOf(strings.TrimRight(Trim(line), ";)"), "end fi done esac") || strings.HasPrefix(Trim(line), "</")
+	return OneOf(FirstToken(line), "} ) ]") || OneOf(strings.TrimRight(Trim(line), ";)"), endWords) || strings.HasPrefix(Trim(line), "</")
 }
 
 // IsCloser says whether a line only ends blocks, with brackets, a tag or a word. Nothing but its depth tells it from the next such line.
@@ -30,7 +32,7 @@ func IsCloser(line string) bool {
 	line = Trim(line)
 	rest := strings.Trim(line, " \t})];,")
 	isTag := strings.HasPrefix(rest, "</") && strings.IndexByte(rest, '>') == len(rest)-1 || strings.HasPrefix(rest, "{/") && !strings.ContainsAny(rest, " *")
-	return line != "" && (rest == "" || isTag || OneOf(rest, "/> end fi done esac"))
+	return line != "" && (rest == "" || isTag || OneOf(rest, "/> "+endWords))
 }
 
 // Imports says whether a line starts an import of Python, Go or JavaScript.
