@@ -304,10 +304,13 @@ func (c *change) depth(n int) int { return source.Depth(c.oldLines[n]) }
 
 // encloses says whether old line n opens a block that holds a change.
 func (c *change) encloses(n int) bool {
-	if source.IsEmpty(c.oldLines[n]) || !c.untouched()[n] || n == 0 && c.depth(0) == 0 && !source.OpensBlock(c.oldLines[0]) {
+	outer, end := c.depth(n), n+1
+	if end < len(c.oldLines) && source.BraceOf(c.oldLines[n], c.oldLines[end]) {
+		end++
+	}
+	if source.IsEmpty(c.oldLines[n]) || !c.untouched()[n] || n == 0 && outer == 0 && !source.OpensBlock(c.oldLines[end-1]) {
 		return false
 	}
-	outer, end := c.depth(n), n+1
 	for end < len(c.oldLines) && (source.IsEmpty(c.oldLines[end]) || c.depth(end) > outer) {
 		end++
 	}

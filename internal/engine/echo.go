@@ -81,20 +81,9 @@ func (s *search) echoOf(c *change, lines span, l *laying, kind echoKind) echo {
 			// Lines that are changed one for one look like their neighbors, so only the very lines count, and only right there.
 			spare = s.t.linesAmong(spare, ours)
 		}
-		s.listen(&e, c, ours, spare, s.t.withSeam(c, h, lines), kind)
+		s.listen(&e, c, ours, spare, s.t.withNeighbors(lines), kind)
 	}
 	return e
-}
-
-// withSeam returns the lines of the old text and, if the hunk inserts at one of its ends, the next line there.
-func (t *Text) withSeam(c *change, h hunk, lines span) span {
-	if h.a.len() == 0 && c.opensWith(h) {
-		lines.start = t.lineAt(source.SkipBlankBack(t.lf, t.line(lines.start).start))
-	}
-	if h.a.len() == 0 && c.closesWith(h) && lines.end > 0 {
-		lines.end = t.lineAt(source.SkipBlank(t.lf, t.line(lines.end-1).end)) + 1
-	}
-	return lines
 }
 
 // redefinition is the echo, from anywhere in the file, of a line with which c adds an outermost function or type, or starts a section.
@@ -172,7 +161,7 @@ func (s *search) tellsAlone(p, q, first *linePrint, inside span, kind echoKind) 
 	}
 	declares := p == first && source.OpensBlock(p.text) && s.t.lang.Declared(source.Trim(p.text)) != "" ||
 		p.key == q.key && source.Depth(p.text) == source.Depth(first.text) && source.OneOf(source.FirstToken(p.text), "const let")
-	return declares || p.key == q.key && inside.contains(span{q.line, q.line + 1})
+	return declares || p.key == q.key && inside.holds(q.line)
 }
 
 // freshWeight returns the weight of all the lines that the change brings in.

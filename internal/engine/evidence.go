@@ -258,7 +258,7 @@ func (w *weighing) standsElsewhere(n int, others []likeness) (int, bool) {
 		}
 	}
 	found := w.t.copiesOf(line)
-	return found.last, found.count == 1 && !w.here.contains(span{found.last, found.last + 1})
+	return found.last, found.count == 1 && !w.here.holds(found.last)
 }
 
 // staleName returns a name of a quoted line that the file does not have here, if the added lines rely on it.

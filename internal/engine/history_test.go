@@ -29,7 +29,12 @@ func readAs(base string) Known {
 // outcome returns the text after an edit, or what was answered in its place.
 func outcome(t *testing.T, text string, e edit.Edit, past History) string {
 	t.Helper()
-	res, err := Resolve(NewText("a.py", text), Change{Edit: e}, past)
+	return outcomeIn(t, "a.py", text, e, past)
+}
+
+func outcomeIn(t *testing.T, path, text string, e edit.Edit, past History) string {
+	t.Helper()
+	res, err := Resolve(NewText(path, text), Change{Edit: e}, past)
 	var refusal *edit.Refusal
 	switch {
 	case errors.As(err, &refusal):

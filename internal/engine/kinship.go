@@ -25,7 +25,12 @@ func kinship(a, b *Text) float64 {
 func (t *Text) vocabulary() (words, names map[string]bool) {
 	const shortest = 4
 	words, names = map[string]bool{}, map[string]bool{}
-	for line := range strings.Lines(t.lf) {
+	// A comment at the top is often a licence, which every file has.
+	start := source.SkipBlank(t.lf, 0)
+	for r := t.layout().At(start); r.Class == source.LineComment || r.Class == source.BlockComment; r = t.layout().At(start) {
+		start = source.SkipBlank(t.lf, int(r.End))
+	}
+	for line := range strings.Lines(t.lf[start:]) {
 		for _, word := range source.Words(line) {
 			if len(word) >= shortest {
 				words[word] = true

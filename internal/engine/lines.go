@@ -59,10 +59,10 @@ func (t *Text) linesAround(lines span) []int {
 	return append(t.linesFrom(lines.start-1, -1, reach), t.linesFrom(lines.end, 1, reach)...)
 }
 
-// isBeside says whether only blank lines lie between line n and the given ones.
-func (t *Text) isBeside(n int, lines span) bool {
-	between := span{min(n+1, lines.end), max(n, lines.start)}
-	return !lines.contains(span{n, n + 1}) && (between.len() == 0 || source.IsEmpty(t.bytesOf(between).of(t.lf)))
+// withNeighbors widens the lines to the next one above, and below, that is not blank.
+func (t *Text) withNeighbors(lines span) span {
+	bytes := t.bytesOf(lines)
+	return span{t.lineAt(source.SkipBlankBack(t.lf, bytes.start)), t.lineAt(source.SkipBlank(t.lf, bytes.end)) + 1}
 }
 
 // hasWord says whether the name stands in the given lines, and not only inside longer ones.
@@ -95,6 +95,9 @@ func (t *Text) findOpeners() []int32 {
 		text := t.lineText(n)
 		indent := source.IndentOf(text)
 		outside := sort.Search(len(open), func(i int) bool { return open[i].depth >= source.Width(indent) })
+		if outside < len(open) && source.BraceOf(t.lineText(open[outside].line), text) {
+			outside++
+		}
 		openedAt[n] = int32(open[outside-1].line)
 		// The end of a long signature is level with its start, which is the opener.
 		if start := t.line(n).start + len(indent); !source.IsEmpty(text) && t.isStatement(start) && strings.IndexByte(")]", t.lf[start]) < 0 {
@@ -102,6 +105,20 @@ func (t *Text) findOpeners() []int32 {
 		}
 	}
 	return openedAt
+}
+
+// scopeOf returns the line that opens the block or section which would hold a new line above line n, or -1.
+func (t *Text) scopeOf(line string, n int) int {
+	level := t.lang.SectionLevel(line)
+	for _, at := range t.linesFrom(n-1, -1, maxWindowLines) {
+		above := t.lineText(at)
+		outer := t.lang.SectionLevel(above)
+		holds := outer > 0 && (level == 0 || outer < level) || source.Depth(above) < source.Depth(line) && !source.Ends(above)
+		if holds && !source.IsEmpty(above) && t.isStatement(source.SkipBlank(t.lf, t.line(at).start)) {
+			return at
+		}
+	}
+	return -1
 }
 
 // isStatement says whether the line whose first token is at the offset is code that does not go on with the line above.
@@ -121,6 +138,6 @@ func (t *Text) isUnderlined(n int) bool {
 // isImport says whether line n is an import or a part of one.
 func (t *Text) isImport(n int) bool {
 	line := t.lineText(n)
-	return source.Imports(line) || source.OneOf(source.FirstToken(line), "use using") || strings.HasPrefix(line, "#include") || strings.HasPrefix(line, "} from ") ||
+	return source.Imports(line) || strings.HasPrefix(line, "} from ") ||
 		slices.ContainsFunc(t.openers(n), func(at int) bool { return source.Imports(t.lineText(at)) })
 }

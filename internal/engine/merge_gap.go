@@ -205,11 +205,12 @@ func (m *merger) writeIndent(g gap, b *base) {
 }
 
 func (m *merger) restate(r *reindenter, indent string) string {
-	indent, ok := r.restate(indent, m.near)
+	blanks := strings.TrimRightFunc(indent, source.IsInvisible) // the rest is text
+	restated, ok := r.restate(blanks, m.near)
 	if !ok {
 		m.objection = leftOfEdge
 	}
-	return indent
+	return restated + indent[len(blanks):]
 }
 
 // landsBetweenLevels says whether a line that leaves the matched lines' block would

@@ -144,10 +144,15 @@ func (t *Text) goesOn(offset int) bool {
 // followsCutLine says whether a line is added, above or below, level with the quote's first line, which the file has at the given, deeper
 // indent while the later lines are as quoted. The added line may be meant at either depth.
 func followsCutLine(c *change, indent string) bool {
-	if len(c.hunks) == 0 || c.hunks[0].b.start > 1 || c.hunks[0].b.end < 2 && c.hunks[0].a.end > 0 {
+	// After a blank line, one at the margin starts anew.
+	second := 1
+	if source.IndentOf(c.updated) != "" {
+		second = max(1, nextText(c.newLines, 1, 1))
+	}
+	if len(c.hunks) == 0 || c.hunks[0].b.start > second || c.hunks[0].b.end <= second && c.hunks[0].a.end > 0 {
 		return false
 	}
-	next := c.newLines[1]
+	next := c.newLines[second]
 	return !source.IsEmpty(next) && !source.Closes(next) && source.IndentOf(next) == source.IndentOf(c.newLines[0]) && source.Depth(next) < source.Width(indent)
 }
 

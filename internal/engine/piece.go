@@ -122,7 +122,7 @@ func (s *search) pieceFor(c *change, l *laying, pieces []span, h hunk) (int, obj
 	}
 	// If a neighbor repeats a changed line, the quote does not say which of the two the file has altered.
 	for _, n := range []int{above, below} {
-		if n >= 0 && !l.same[n] && (slices.Contains(c.added(h), c.oldLines[n]) || slices.Contains(c.removed(h), c.oldLines[n])) {
+		if n >= 0 && !l.same[n] && c.touches(n) && (slices.Contains(c.added(h), c.oldLines[n]) || slices.Contains(c.removed(h), c.oldLines[n])) {
 			return 0, otherNeighbor
 		}
 	}

@@ -58,6 +58,10 @@ func newReindenter(t *Text, f *fit, old, updated *block) reindenter {
 			break
 		}
 	}
+	// Where the quote has the file's indents, so has a new text whose step the file takes too, if only for arguments.
+	if !r.changes() && stepsOf(t.around(f.whole, unitReach).of(t.lf))[r.ours] > 0 {
+		r.theirs = r.ours
+	}
 	r.settleUnits(updated)
 	// The keys of a YAML list item line up after its dash, whatever the unit, and prose has none.
 	if t.lang.Wrap == source.WrapProse && !r.changes() || t.lang.Has(source.BlockScalars) && r.ours != "\t" && strings.Contains(updated.text, "- ") {
@@ -186,23 +190,31 @@ func onlyFirstIsBare(first indentPair, updated *block) bool {
 	return strings.HasPrefix(next, first.theirs) && (!source.OpensBlock(head) || next != first.theirs)
 }
 
-// unitOf returns the commonest step of indent after a line that opens a block, or "".
-func unitOf(text string) string {
-	votes := map[string]int{}
-	best, above := "", ""
+// unitOf returns the commonest step of indent, or "". Of two, it takes the shorter.
+func unitOf(text string) (best string) {
+	votes := stepsOf(text)
+	for step, n := range votes {
+		if cmp.Or(n-votes[best], len(best)-len(step), strings.Compare(best, step)) > 0 {
+			best = step
+		}
+	}
+	return best
+}
+
+// stepsOf counts the steps of indent after lines that open a block.
+func stepsOf(text string) map[string]int {
+	votes, above := map[string]int{}, ""
 	for line := range strings.Lines(text) {
 		if source.IsEmpty(line) {
 			continue
 		}
 		step, deeper := strings.CutPrefix(source.IndentOf(line), source.IndentOf(above))
 		if deeper && above != "" && (step == "\t" || len(step) >= 2 && len(step) <= 8 && step[0] == ' ') && source.OpensBlock(above) {
-			if votes[step]++; votes[step] > votes[best] {
-				best = step
-			}
+			votes[step]++
 		}
 		above = line
 	}
-	return best
+	return votes
 }
 
 // restate returns the file's spelling of an indent of the new text, for a line

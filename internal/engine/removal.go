@@ -30,22 +30,21 @@ func (s *search) removedEcho(c, back *change, n place) echo {
 
 // besideEcho is the echo of one line that c removes, moves or spaces anew at an end of its quote, right beyond that end of its new text.
 func (t *Text) besideEcho(c *change, at place) echo {
-	runs, bytes := c.runs(), t.inner(at.span)
+	runs, lines := c.runs(), t.linesOf(t.inner(at.span))
 	if len(runs) == 0 {
 		return echo{}
 	}
-	has := func(h hunk, context []string, offset int) echo {
-		n := t.lineAt(offset)
+	has := func(h hunk, context []string, n int) echo {
 		isLeft := func(line string) bool {
 			return line == t.lineText(n) || at.forgave&forgaveIndent != 0 && source.Trim(line) == source.Trim(t.lineText(n))
 		}
-		return echo{line: n, decisive: t.isBeside(n, t.linesOf(bytes)) && !c.frames(context, h) && hasName(t.lineText(n)) && slices.ContainsFunc(c.removed(h), isLeft)}
+		return echo{line: n, decisive: !lines.holds(n) && !c.frames(context, h) && hasName(t.lineText(n)) && slices.ContainsFunc(c.removed(h), isLeft)}
 	}
-	first, last := runs[0], runs[len(runs)-1]
-	if e := has(first, c.oldLines[:first.a.start], source.SkipBlankBack(t.lf, bytes.start)); e.echoed() {
+	first, last, around := runs[0], runs[len(runs)-1], t.withNeighbors(lines)
+	if e := has(first, c.oldLines[:first.a.start], around.start); e.echoed() {
 		return e
 	}
-	return has(last, c.oldLines[last.a.end:], source.SkipBlank(t.lf, t.line(t.lineAt(bytes.end)).end))
+	return has(last, c.oldLines[last.a.end:], around.end-1)
 }
 
 // distantEcho is the echo of a whole run that c removes at an end of its quote, some way beyond the place

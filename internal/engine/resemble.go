@@ -49,7 +49,7 @@ func (s *search) resemble(text string) []likeness {
 		theirs := printsOf(around, s.t.lineText)
 		like := compareLines(ours, theirs)
 		// A window may hold two twins, so what the best one leaves is compared again.
-		again := slices.DeleteFunc(theirs, func(p *linePrint) bool { return like.paired.contains(span{p.line, p.line + 1}) })
+		again := slices.DeleteFunc(theirs, func(p *linePrint) bool { return like.paired.holds(p.line) })
 		for _, like := range []likeness{like, compareLines(ours, again)} {
 			if like.score >= leastScore {
 				like.lines = span{max(within.start, like.lines.start), min(within.end, like.lines.end)}

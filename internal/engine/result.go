@@ -151,7 +151,7 @@ func (s *search) setsOnlyName(c *change, n place) bool {
 	}
 	found := slices.Collect(s.t.occurrences(name, s.scope, commonClue))
 	return len(found) < commonClue && !slices.ContainsFunc(found, func(at int) bool {
-		return !n.contains(span{at, at + 1}) && source.StartsLine(s.t.lf, at) && nextToken(s.t.lf, at).len() == len(name)
+		return !n.holds(at) && source.StartsLine(s.t.lf, at) && nextToken(s.t.lf, at).len() == len(name)
 	})
 }
 

@@ -232,7 +232,7 @@ func (s *search) withoutOldText(trail *trail) *site {
 func (s *search) changesInside(at *site, bytes span) bool {
 	untouched, lines := at.old.reading.change().untouched(), s.t.linesOf(s.t.inner(bytes))
 	for n, line := range at.old.laying.at {
-		if !untouched[n] && lines.contains(span{line, line + 1}) {
+		if !untouched[n] && lines.holds(line) {
 			return true
 		}
 	}

@@ -15,6 +15,7 @@ type span struct{ start, end int }
 func (s span) len() int              { return s.end - s.start }
 func (s span) shifted(by int) span   { return span{s.start + by, s.end + by} }
 func (s span) of(text string) string { return text[s.start:s.end] }
+func (s span) holds(n int) bool      { return s.start <= n && n < s.end }
 func (s span) contains(o span) bool  { return s.start <= o.start && o.end <= s.end }
 func (s span) overlaps(o span) bool  { return s.start < o.end && o.start < s.end }
 

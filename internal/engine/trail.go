@@ -73,7 +73,7 @@ func (t *trail) leadsTo(p place) bool {
 	}
 	for n := t.lines.start; n < t.lines.end; n++ {
 		if shift, ok := t.shiftOf(span{n, n + 1}); ok && hasWords(t.from[n+1], distinctLine) {
-			return here.contains(span{n + shift, n + shift + 1})
+			return here.holds(n + shift)
 		}
 	}
 	// Every line has been laid out anew. The place must lie where the old one did, with no twin that was there before.
@@ -150,12 +150,15 @@ func (t *trail) lay(c *change) (l *laying, whole bool) {
 			framed = core
 			shift, ok = t.shiftOf(core.shifted(first))
 		}
-		if !ok {
+		if !ok || core.len() == 0 && t.leavesScope(c.added(h), first+core.start, shift) {
 			return l, false
 		}
+		// Where the run is as it was, context that has been indented or spaced anew has not stayed.
+		asItWas := t.sameBytes(framed.shifted(first), shift)
 		along := func(n int) bool {
 			key := first + n + 1
-			return n >= 0 && n < size && key+shift > 0 && key+shift < len(t.to) && t.from[key] == t.to[key+shift] && (l.at[n] < 0 || framed.contains(span{n, n + 1}))
+			return n >= 0 && n < size && key+shift > 0 && key+shift < len(t.to) && t.from[key] == t.to[key+shift] && l.at[n] < 0 &&
+				(!asItWas || t.from[key] == "" || t.sameBytes(span{key - 1, key}, shift))
 		}
 		for along(framed.start - 1) {
 			framed.start--
@@ -220,7 +223,7 @@ func (t *trail) echoOf(c *change, at *site) echo {
 			continue
 		}
 		lost, gained := t.changesAround(h.a.shifted(t.lines.start), maxWindowLines+2*h.b.len())
-		gained = slices.DeleteFunc(gained, func(p *linePrint) bool { return own.contains(span{p.line, p.line + 1}) })
+		gained = slices.DeleteFunc(gained, func(p *linePrint) bool { return own.holds(p.line) })
 		// A line that has only been reworded is no addition.
 		if len(gained)*len(lost) <= maxCells && len(lost) > 0 {
 			gained = slices.DeleteFunc(gained, func(p *linePrint) bool { return p.closest(lost) > p.closest(ours[:min(len(ours), maxWindowLines)]) })
@@ -240,9 +243,24 @@ func (t *trail) echoOf(c *change, at *site) echo {
 // in anywhere, and a line that has been moved next to the place, which takes the given bytes, is a landmark itself.
 func (t *trail) hasArrived(line string, place span) bool {
 	was, now := t.was.copiesOf(line), t.now.copiesOf(line)
-	if was.count == 0 {
-		return now.count > 0 && t.now.isImport(now.last) && source.Depth(line) == source.Depth(t.now.lineText(now.last))
+	if was.count == 0 && now.count > 0 && t.now.isImport(now.last) {
+		return source.Depth(line) == source.Depth(t.now.lineText(now.last))
 	}
-	isThere := now.count == 1 && t.now.isBeside(now.last, t.now.linesOf(place))
-	return isThere && !t.was.isBeside(was.last, t.lines) && !strings.Contains(t.s.old, source.Trim(line))
+	wasThere := was.count > 0 && t.was.withNeighbors(t.lines).holds(was.last) || strings.Contains(t.s.old, source.Trim(line))
+	return now.count == 1 && t.now.withNeighbors(t.now.linesOf(place)).holds(now.last) && !wasThere
+}
+
+// leavesScope says whether lines that go in above line n of the version, which the shift carries,
+// would land in a block or section that has come in below the one that they were meant for.
+func (t *trail) leavesScope(added []string, n, shift int) bool {
+	first := nextText(added, 0, 1)
+	if first < 0 {
+		return false
+	}
+	was, now := t.was.scopeOf(added[first], n), t.now.scopeOf(added[first], n+shift)
+	if was < 0 || now < 0 || t.from[was+1] == t.to[now+1] {
+		return false
+	}
+	moved, stands := t.shiftOf(span{was, was + 1})
+	return stands && was+moved < now
 }

@@ -118,7 +118,8 @@ func (t *Text) oneLineOff(text []string, first int) (miss, bool) {
 	}
 	m.indents = m.indents[:above]
 	ours, theirs := text[off], t.lineText(first+off)
-	restTells := len(text) > 2 && weight(strings.Join(text, ""))-weight(ours) >= distinctText
+	worded := slices.DeleteFunc(slices.Clone(text), func(line string) bool { return !hasWords(line, 1) })
+	restTells := len(worded) > 3 || len(text) > 2 && weight(strings.Join(text, ""))-weight(ours) >= distinctText
 	if hasWords(ours, 1) && !restTells {
 		note(off, first+off)
 	}

@@ -60,12 +60,29 @@ func varianceOf(a, b string) variance {
 			}
 		}
 		x, y := strings.Join(gone, ""), strings.Join(come, "")
-		misspelt := min(len(x), len(y)) > 3 && max(len(x), len(y)) < maxCompared && levenshtein.Distance(x, y, nil) <= 1+min(len(x), len(y))/distinctLine
-		if !misspelt && !shareStem(gone, come) && !strings.HasPrefix(x, y) && !strings.HasPrefix(y, x) {
+		if isNegated(x, y) || isNegated(y, x) {
+			return opposite
+		}
+		if !isMisspelt(x, y) && !shareStem(gone, come) && !strings.HasPrefix(x, y) && !strings.HasPrefix(y, x) {
 			worst = value
 		}
 	}
 	return worst
+}
+
+// isNegated says whether one word is the other with a prefix that turns its sense.
+func isNegated(word, plain string) bool {
+	return len(plain) > 2 && strings.HasSuffix(word, plain) && source.OneOf(strings.TrimSuffix(word, plain), "un de dis non in im")
+}
+
+// isMisspelt says whether two words are a letter apart, or more if they are long and start alike: increment is not decrement.
+func isMisspelt(a, b string) bool {
+	short := min(len(a), len(b))
+	if short <= 3 || max(len(a), len(b)) >= maxCompared {
+		return false
+	}
+	distance := levenshtein.Distance(a, b, nil)
+	return distance == 1 || distance <= 1+short/distinctLine && a[0] == b[0]
 }
 
 func quoted(line string) []string {

@@ -15,6 +15,11 @@ func OpensBlock(line string) bool {
 		OneOf(FirstToken(line), "def class module if unless while for function")
 }
 
+// BraceOf says whether a line is only the brace of the block that the head, the line above it, opens.
+func BraceOf(head, line string) bool {
+	return Trim(line) == "{" && Depth(line) == Depth(head) && !OneOf(PreviousToken(head, len(head)).Of(head), ", ; } { [") && !IsEmpty(head)
+}
+
 // Closes says whether a line ends the block above it, if only to open the next clause.
 func Closes(line string) bool {
 	return Ends(line) || OneOf(FirstToken(line), "else elif elsif except finally catch case default when")
@@ -35,8 +40,12 @@ func IsCloser(line string) bool {
 	return line != "" && (rest == "" || isTag || OneOf(rest, "/> "+endWords))
 }
 
-// Imports says whether a line starts an import of Python, Go or JavaScript.
-func Imports(line string) bool { return OneOf(FirstToken(line), "import from") }
+// Imports says whether a line starts an import.
+func Imports(line string) bool {
+	word, rest, _ := strings.Cut(Trim(line), " ")
+	return OneOf(FirstToken(line), "import from") ||
+		OneOf(word, "use using require require_relative include #include #import @import @use") && !strings.ContainsAny(rest, "(=")
+}
 
 // maxKeyTokens is the length up to which a line of prose may be a key with its value.
 const maxKeyTokens = 6

@@ -1,0 +1,62 @@
+package engine
+
+import (
+	"strings"
+	"testing"
+
+	"github.com/darn/darn/edit"
+)
+
+func TestAddedLinesDoNotLandInAScopeThatHasComeIn(t *testing.T) {
+	for path, c := range map[string]struct{ above, below, added, sibling, gained string }{
+		"a.toml": {
+			"[server]\nlisten = \"localhost\"\n", "\n[database]\nengine = \"sqlite\"\n",
+			"\ntimeout_seconds = 30\n", "\n[metrics]\nexported = false\n", "\n[cache]\nengine_size = 4\n",
+		},
+		"CHANGELOG.md": {
+			"# Changes\n\n## Unreleased\n", "\n## 1.0\n\nThe first release of the gate keeper.\n",
+			"\nDoors now close by themselves.\n", "\n## Upgrading\n\nOil windows.\n", "\n## 1.1\n\nThe gate keeper.\n",
+		},
+		"a.py": {
+			"class Gate:\n    def swing(self):\n        self.angle = 90\n", "\n" + west,
+			"\n    def close(self):\n        del self.latch\n", "\nLIMIT = 4\n", "\nclass Door(Gate):\n    angle = 90\n",
+		},
+	} {
+		base, now := c.above+c.below, c.above+c.gained+c.below
+		if got := outcomeIn(t, path, now, edit.Edit{Old: base, New: c.above + c.added + c.below}, readAs(base)); got != "no_match" {
+			t.Errorf("%s: got %q", path, got)
+		}
+		want := c.above + c.gained + c.sibling + c.below
+		if got := outcomeIn(t, path, now, edit.Edit{Old: base, New: c.above + c.sibling + c.below}, readAs(base)); got != want {
+			t.Errorf("%s: a sibling gave %q", path, got)
+		}
+	}
+}
+
+func TestContextThatWasIndentedAnewDoesNotStopAChangeBelowIt(t *testing.T) {
+	const head, rest = "def north(gate):\n", "    gate.unlock(key)\n    gate.swing(90)\n    report(gate)\n"
+	base, now := head+"    oil_hinges(gate)\n"+rest, head+"    if gate.squeaks:\n        oil_hinges(gate)\n"+rest
+	old := "    oil_hinges(gate)\n" + rest
+	got := outcome(t, now, edit.Edit{Old: "def north(gate):\n" + old, New: "def north(gate):\n" + strings.Replace(old, "90", "45", 1)}, readAs(base))
+	if want := strings.Replace(now, "90", "45", 1); got != want {
+		t.Errorf("got %q", got)
+	}
+}
+
+func TestALicenceDoesNotMakeTwoFilesTheSame(t *testing.T) {
+	const licence = "/*\n * Anyone who obtains this software may copy, change, merge, publish and sell it without limit,\n" +
+		" * provided that these notices stay with every copy. Nobody gives warranty, whether express or implied,\n" +
+		" * about fitness, merchantability, title, damages, claims, contracts, torts, other liability.\n */\n"
+	reader, writer := NewText("a.h", licence+"#include <memory>\nint pull(Source from);\n"), NewText("a.h", licence+"#include <memory>\nvoid push(Sink into);\n")
+	if got := kinship(reader, writer); got >= leastKinship {
+		t.Errorf("kinship is %.2f", got)
+	}
+}
+
+func TestAnAdditionThatEndsLikeItsContextIsHeardAboveThat(t *testing.T) {
+	const top, usage, end = "def fetch(gate):\n    gate.unlock(key)\n", "    with padlock(gate) as lock:\n        lock.turn()\n", "    report_state(gate)\n    return gate\n"
+	e := edit.Edit{Old: "    gate.unlock(key)\n" + end, New: "    gate.unlock(key)\n    report_state(gate)\n" + usage + end}
+	if got := outcome(t, top+usage+end, e, readAs(top+end)); got != "no_match" {
+		t.Errorf("got %q", got)
+	}
+}
