@@ -40,10 +40,12 @@ func (t *Text) objectToBlanks(f *fit, old *block, c *change) objection {
 
 // joinsLines says whether the change takes away the newline at an end of the quote, where the file has no blank line to lose.
 func (t *Text) joinsLines(f *fit, c *change) bool {
-	drops := func(has func(string, string) bool) bool {
-		return has(c.old, "\n") && !has(c.updated, "\n") && !source.IsEmpty(c.updated)
+	drops := func(has func(string, string) bool) bool { return has(c.old, "\n") && !has(c.updated, "\n") }
+	above, below := drops(strings.HasPrefix) && !f.takesLine && f.opensLine, drops(strings.HasSuffix) && t.hasTextAt(t.lineAt(f.whole.end))
+	if source.IsEmpty(c.updated) {
+		return above && below
 	}
-	return drops(strings.HasPrefix) && !f.takesLine && f.opensLine || drops(strings.HasSuffix) && t.hasTextAt(t.lineAt(f.whole.end))
+	return above || below
 }
 
 // recountsBlanks says whether a change of blank lines alone may have been made: the file has

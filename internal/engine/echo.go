@@ -159,7 +159,7 @@ func (s *search) tellsAlone(p, q, first *linePrint, inside span, kind echoKind) 
 	if kind == removedLines {
 		return similar(p.key, q.key, 1-lead)
 	}
-	declares := p == first && source.OpensBlock(p.text) && s.t.lang.Declared(source.Trim(p.text)) != "" ||
+	declares := p == first && (source.OpensBlock(p.text) || source.Defines(p.text) && p.key == q.key) && s.t.lang.Declared(source.Trim(p.text)) != "" ||
 		p.key == q.key && source.Depth(p.text) == source.Depth(first.text) && source.OneOf(source.FirstToken(p.text), "const let")
 	return declares || p.key == q.key && inside.holds(q.line)
 }

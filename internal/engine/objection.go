@@ -87,10 +87,10 @@ func (t *Text) commentsOut(f *fit, line string) bool {
 	if f.opensLine || r.Class != source.LineComment || int(r.Start) == start || hasWords(t.lf[r.Start:start], 1) {
 		return false
 	}
-	endsInCode := t.layout().At(f.core().end-1).Class != source.LineComment
+	goesOnInCode := slices.ContainsFunc(f.tokens, func(tok span) bool { return tok.len() > 0 && t.layout().At(tok.start).Class != source.LineComment })
 	takesLineEnd := f.core().end <= int(r.End) && f.whole.end > int(r.End)
 	looksLikeCode := source.OneOf(previousToken(line, len(line)).of(line), "; {") || strings.Contains(line, " = ") || source.StartsWord(line) && strings.Contains(strings.Fields(line)[0], "(")
-	return endsInCode || takesLineEnd || looksLikeCode
+	return goesOnInCode || takesLineEnd || looksLikeCode
 }
 
 // disturbsHead says whether the block starts in mid-line, and the change would

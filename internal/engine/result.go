@@ -54,7 +54,10 @@ func (s *search) resultAround(p place) (place, bool) {
 func (s *search) outweighs(result, old place, r *reading) bool {
 	c := r.change()
 	if c.growth() <= 0 || c.gained() == 0 {
-		// The same tokens in two layouts: the one that fits better is the file's.
+		// The same tokens in two layouts: the one that fits better is the file's. Nobody quotes a part of an indent.
+		if source.IndentOf(r.old) != "" && old.reading == nil && source.StartsLine(s.t.lf, old.start) {
+			old.cutsIndent = result.start < old.start && s.t.line(s.t.lineAt(old.start)).start == result.start
+		}
 		return result.fitsBetter(old) || result.reading != nil && old.reading != nil && len(c.hunks) == 0 && planOf(s.fitAt(result).indents) < irregular && planOf(s.fitAt(old).indents) == irregular
 	}
 	head, tail, _ := strings.Cut(newSkeleton(r.updated).Text, newSkeleton(r.old).Text)

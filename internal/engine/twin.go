@@ -89,7 +89,7 @@ func isSpacedAs(a, b string) bool {
 }
 
 // oneLineOff returns the lines from the given one on, if they are the text, blank lines included, but for one line
-// that it skips or one that is another. That must be a version of the quoted one, unless the rest is distinctive.
+// that it skips, a closer that it invents, or one that is another. That must be a version of the quoted one, unless the rest is distinctive.
 func (t *Text) oneLineOff(text []string, first int) (miss, bool) {
 	m := miss{span: span{first, first + len(text)}, text: text}
 	note := func(n, at int) {
@@ -99,7 +99,13 @@ func (t *Text) oneLineOff(text []string, first int) (miss, bool) {
 		}
 	}
 	standsFrom := func(n, shift int) int {
-		for ; n < len(text) && first+n+shift < len(t.lineStarts()) && source.Squeezed(text[n]) == source.Squeezed(t.lineText(first+n+shift)); n++ {
+		for ; n < len(text) && first+n+shift < len(t.lineStarts()); n++ {
+			// Among lines at their quoted depth, a closer at another is another.
+			theirs := t.lineText(first + n + shift)
+			isOther := source.IsCloser(theirs) && source.Depth(theirs) != source.Depth(text[n]) && len(m.indents) > 0 && planOf(m.indents) == asQuoted
+			if isOther || source.Squeezed(text[n]) != source.Squeezed(theirs) {
+				break
+			}
 			note(n, first+n+shift)
 		}
 		return n
@@ -109,6 +115,7 @@ func (t *Text) oneLineOff(text []string, first int) (miss, bool) {
 	}
 	off := standsFrom(0, 0)
 	above := len(m.indents)
+	worded := slices.DeleteFunc(slices.Clone(text), func(line string) bool { return !hasWords(line, 1) })
 	switch {
 	case off == len(text) || first+off >= len(t.lineStarts()):
 		return m, false
@@ -116,9 +123,12 @@ func (t *Text) oneLineOff(text []string, first int) (miss, bool) {
 		m.end++
 		return m, true
 	}
+	if m.indents = m.indents[:above]; off > 0 && source.IsCloser(text[off]) && len(worded) > 1 && standsFrom(off+1, -1) == len(text) {
+		m.end--
+		return m, true
+	}
 	m.indents = m.indents[:above]
 	ours, theirs := text[off], t.lineText(first+off)
-	worded := slices.DeleteFunc(slices.Clone(text), func(line string) bool { return !hasWords(line, 1) })
 	restTells := len(worded) > 3 || len(text) > 2 && weight(strings.Join(text, ""))-weight(ours) >= distinctText
 	if hasWords(ours, 1) && !restTells {
 		note(off, first+off)
