@@ -63,6 +63,7 @@ const (
 	longBrackets  // [[raw]] and [==[raw]==]
 	rawSingles    // a backslash escapes nothing in 'this'
 	verbatim      // nor in @"this"
+	rawPrefix     // nor in r'this'
 	percentQuotes // %w[these] and %q(this)
 	wordQuotes    // qw(these) and q{this}
 	dollarQuotes  // $$a body$$
@@ -115,7 +116,10 @@ func bracedLanguage(name string) *Language {
 		l.traits |= longStrings | Lifetimes | TrailingComma | Tuples
 	case "C", "C++", "C or C++", "Objective-C":
 		l.traits |= Preprocessor | rawParens
-	case "Java", "Dart":
+	case "Dart":
+		l.traits |= rawPrefix
+		fallthrough
+	case "Java":
 		l.embeds, l.traits = "${", l.traits|tripleQuotes|Preprocessor|longStrings
 	case "C#":
 		l.embeds, l.traits = "{", l.traits|tripleQuotes|Preprocessor|longStrings|verbatim

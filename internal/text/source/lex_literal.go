@@ -165,10 +165,15 @@ func (l *lexer) tripleQuoted(at int) int {
 	return l.add(at, end, Literal)
 }
 
-// rawString returns the end of a Rust or C++ raw string whose quote is at the offset, or the offset.
+// rawString returns the end of a raw string whose quote is at the offset, or the offset.
 func (l *lexer) rawString(at int) int {
 	before := strings.TrimRight(l.text[:at], "#")
 	switch {
+	case l.lang.Has(rawPrefix) && PreviousToken(l.text, at).Of(l.text) == "r":
+		if triple := strings.Repeat(l.text[at:at+1], 3); strings.HasPrefix(l.text[at:], triple) {
+			return l.through(at+3, triple)
+		}
+		return l.through(at+1, l.text[at:at+1])
 	case l.text[at] != '"':
 	case l.lang.Has(Lifetimes) && strings.HasSuffix(before, "r"):
 		return l.through(at+1, `"`+l.text[len(before):at])
