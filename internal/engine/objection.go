@@ -42,10 +42,10 @@ func (t *Text) objectTo(f *fit, old *block, c *change) objection {
 	if f.misnested && !slices.Equal(mapped(c.oldLines, source.IndentOf), mapped(c.newLines, source.IndentOf)) {
 		return misnested
 	}
-	if len(f.indents) > 0 && f.indents[0].line == 0 && f.indents[0].ours != f.indents[0].theirs && firstIsOff(f.indents) && followsCutLine(c, f.indents[0].theirs) || t.closesTwoWays(f, c) {
+	if len(f.indents) > 0 && f.indents[0].line == 0 && f.indents[0].ours != f.indents[0].theirs && firstIsOff(f.indents) && followsCutLine(c, f.indents[0].theirs) || t.closesTwoWays(f, old, c) {
 		return unknownDepth
 	}
-	if slices.ContainsFunc(f.indents, indentPair.differsInBlank) && c.changesIndentStyle() {
+	if (slices.ContainsFunc(f.indents, indentPair.differsInBlank) || planOf(f.indents) == byFactor) && c.changesIndentStyle() {
 		return unknownDepth
 	}
 	if why := t.objectToBlanks(f, old, c); why != "" {
@@ -159,7 +159,7 @@ func followsCutLine(c *change, indent string) bool {
 // closesTwoWays says whether the quote ends in closing brackets that the file has, just below, at
 // their quoted depth too. A block may have been put around the code, or the quote
 // may skip a bracket, so a change among them has two places.
-func (t *Text) closesTwoWays(f *fit, c *change) bool {
+func (t *Text) closesTwoWays(f *fit, old *block, c *change) bool {
 	last := nextText(c.oldLines, len(c.oldLines)-1, -1)
 	if len(c.hunks) == 0 || f.forgave&forgaveIndent == 0 || !source.IsCloser(c.oldLines[last]) {
 		return false
@@ -178,7 +178,7 @@ func (t *Text) closesTwoWays(f *fit, c *change) bool {
 	if shifted && !source.IsCloser(c.oldLines[max(0, nextText(c.oldLines, h.a.start-1, -1))]) || slices.ContainsFunc(f.indents, opens) {
 		return false
 	}
-	for n := t.lineAt(f.core().end) + 1; n < len(t.lineStarts()) && source.IsCloser(t.lineText(n)); n++ {
+	for n := t.lineAt(f.tokens[old.tokensOf(span{last, last + 1}).start].end) + 1; n < len(t.lineStarts()) && source.IsCloser(t.lineText(n)); n++ {
 		if t.lineText(n) == c.oldLines[last] {
 			return true
 		}

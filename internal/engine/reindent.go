@@ -3,6 +3,7 @@ package engine
 import (
 	"cmp"
 	"slices"
+	"sort"
 	"strings"
 
 	"github.com/darn/darn/internal/text/source"
@@ -20,14 +21,12 @@ type reindenter struct {
 	floor int
 	// lookalikes says that the edit indents with characters that only look like the file's spaces.
 	lookalikes bool
+	// above holds, where the indents are uneven, the last kept line and those added since, as far as the next may be level with them or deeper.
+	above []indentPair
 }
 
-const (
-	// unitReach is how many bytes around a match are read, at most, to learn the file's unit of indent.
-	unitReach = 6000
-	// unevenReach is how many lines around a change are asked for its depth when the indents are uneven.
-	unevenReach = 20
-)
+// unevenReach is how many lines around a change are asked for its depth when the indents are uneven.
+const unevenReach = 20
 
 func newReindenter(t *Text, f *fit, old, updated *block) reindenter {
 	// The stars of a comment line up under its opener, and show no level.
@@ -48,25 +47,7 @@ func newReindenter(t *Text, f *fit, old, updated *block) reindenter {
 	if !r.changes() && (f.forgave&forgaveIndent == 0 && len(r.levels) != 1 || len(r.pairs) == 0 || r.pairs[0].ours != "") {
 		return r
 	}
-	r.ours = cmp.Or(unitOf(old.text), unitOf(updated.text))
-	for _, reach := range []int{0, unitReach / 10, unitReach} {
-		around := t.lf[max(0, f.whole.start-reach):min(len(t.lf), f.whole.end+reach)]
-		if reach > 0 && reach < f.whole.start {
-			_, around, _ = strings.Cut(around, "\n")
-		}
-		if r.theirs = unitOf(around); r.theirs != "" {
-			break
-		}
-	}
-	// Where the quote has the file's indents, so has a new text whose step the file takes too, if only for arguments.
-	if !r.changes() && stepsOf(t.around(f.whole, unitReach).of(t.lf))[r.ours] > 0 {
-		r.theirs = r.ours
-	}
-	r.settleUnits(updated)
-	// The keys of a YAML list item line up after its dash, whatever the unit, and prose has none.
-	if t.lang.Wrap == source.WrapProse && !r.changes() || t.lang.Has(source.BlockScalars) && r.ours != "\t" && strings.Contains(updated.text, "- ") {
-		r.ours, r.theirs = "", ""
-	}
+	r.learnUnits(t, f, old, updated)
 	return r
 }
 
@@ -102,83 +83,6 @@ func (r *reindenter) changes() bool {
 	return slices.ContainsFunc(r.pairs, indentPair.differs)
 }
 
-// settleUnits lets what the matched lines show overrule the guessed units.
-func (r *reindenter) settleUnits(updated *block) {
-	var oursSeen, theirsSeen string
-	for _, p := range r.pairs {
-		oursSeen, theirsSeen = cmp.Or(oursSeen, p.ours), cmp.Or(theirsSeen, p.theirs)
-	}
-	for line := range strings.Lines(updated.text) {
-		if !source.IsEmpty(line) && !strings.HasPrefix(line, " *") {
-			oursSeen = cmp.Or(oursSeen, source.IndentOf(line))
-		}
-	}
-	if theirsSeen = cmp.Or(theirsSeen, r.theirs); oursSeen == "" || theirsSeen == "" {
-		r.ours, r.theirs = "", ""
-		return
-	}
-	if r.scalesAlike() {
-		return
-	}
-	r.ours, r.theirs = unitLike(r.ours, oursSeen), unitLike(r.theirs, theirsSeen)
-	sameBlank := oursSeen[0] == theirsSeen[0]
-	if sameBlank && (r.ours == "" || r.theirs == "" || len(r.levels) > 1 && isShift(r.levels)) {
-		r.ours, r.theirs = "", ""
-		return
-	}
-	// With nothing else to go by, a line that is n tabs deep in one text tells the other's unit.
-	if r.theirs == "\t" && !isMadeOf(updated.text, r.ours) {
-		r.ours = ""
-	}
-	for _, p := range r.pairs {
-		if n := strings.Count(p.theirs, "\t"); r.ours == "" && n > 0 && len(p.ours) >= 2*n && len(p.ours)%n == 0 && len(p.ours)/n <= source.TabWidth {
-			r.ours = p.ours[:len(p.ours)/n]
-		}
-	}
-	standard := strings.Repeat(" ", source.TabWidth)
-	r.ours, r.theirs = cmp.Or(r.ours, standard), cmp.Or(r.theirs, standard)
-}
-
-// scalesAlike sets the units if every matched line, at two depths or more, has as many of one as of the other.
-func (r *reindenter) scalesAlike() bool {
-	if len(r.levels) < 2 {
-		return false
-	}
-	units, shifted := []string{"\t", "    ", "  "}, isShift(r.levels)
-	for _, ours := range units {
-		for _, theirs := range units {
-			// Four and six spaces for two and four are a shift, and not one unit and a half.
-			mayScale := ours != theirs && (ours[0] != theirs[0] || !shifted)
-			if mayScale && !slices.ContainsFunc(r.levels, func(p indentPair) bool { return strings.ReplaceAll(p.ours, ours, theirs) != p.theirs }) {
-				r.ours, r.theirs = ours, theirs
-				return true
-			}
-		}
-	}
-	return false
-}
-
-// isMadeOf says whether each line that opens a block is indented by whole units.
-func isMadeOf(text, unit string) bool {
-	for line := range strings.Lines(text) {
-		if unit != "" && source.OpensBlock(line) && len(source.IndentOf(line))%len(unit) != 0 {
-			return false
-		}
-	}
-	return true
-}
-
-// unitLike returns the unit if it is made of the blank that the seen indent starts with.
-func unitLike(unit, seen string) string {
-	switch {
-	case seen[0] == '\t':
-		return "\t"
-	case strings.HasPrefix(unit, " "):
-		return unit
-	}
-	return ""
-}
-
 // onlyFirstIsBare says whether a one-line old text lost its indent while the
 // new text's later lines stand at the file's depth, as a builtin editor expects.
 func onlyFirstIsBare(first indentPair, updated *block) bool {
@@ -190,33 +94,6 @@ func onlyFirstIsBare(first indentPair, updated *block) bool {
 	return strings.HasPrefix(next, first.theirs) && (!source.OpensBlock(head) || next != first.theirs)
 }
 
-// unitOf returns the commonest step of indent, or "". Of two, it takes the shorter.
-func unitOf(text string) (best string) {
-	votes := stepsOf(text)
-	for step, n := range votes {
-		if cmp.Or(n-votes[best], len(best)-len(step), strings.Compare(best, step)) > 0 {
-			best = step
-		}
-	}
-	return best
-}
-
-// stepsOf counts the steps of indent after lines that open a block.
-func stepsOf(text string) map[string]int {
-	votes, above := map[string]int{}, ""
-	for line := range strings.Lines(text) {
-		if source.IsEmpty(line) {
-			continue
-		}
-		step, deeper := strings.CutPrefix(source.IndentOf(line), source.IndentOf(above))
-		if deeper && above != "" && (step == "\t" || len(step) >= 2 && len(step) <= 8 && step[0] == ' ') && source.OpensBlock(above) {
-			votes[step]++
-		}
-		above = line
-	}
-	return votes
-}
-
 // restate returns the file's spelling of an indent of the new text, for a line
 // that goes in near the given line of the block. It fails left of the margin.
 func (r *reindenter) restate(indent string, near int) (string, bool) {
@@ -226,7 +103,22 @@ func (r *reindenter) restate(indent string, near int) (string, bool) {
 	if len(r.pairs) == 0 {
 		return indent, true
 	}
+	if r.levels != nil {
+		return r.relativeTo(r.nearest(indent, near), indent)
+	}
+	// Each of the matched lines tells another depth, so an added line goes by its parent or sibling above, if it has one.
+	r.above = r.above[:sort.Search(len(r.above), func(i int) bool { return source.Width(r.above[i].ours) > source.Width(indent) })]
 	known := r.nearest(indent, near)
+	if n := len(r.above); n > 0 {
+		known = r.above[n-1]
+	}
+	restated, ok := r.relativeTo(known, indent)
+	r.above = append(r.above, indentPair{ours: indent, theirs: restated})
+	return restated, ok
+}
+
+// relativeTo restates an indent, given one that is known in both texts.
+func (r *reindenter) relativeTo(known indentPair, indent string) (string, bool) {
 	delta := source.Width(indent) - source.Width(known.ours)
 	surplus, shifted := strings.CutSuffix(known.ours, known.theirs)
 	switch {
@@ -242,16 +134,27 @@ func (r *reindenter) restate(indent string, near int) (string, bool) {
 	case r.ours == "":
 		return cutWidth(known.theirs, -delta)
 	}
-	levels, extra := delta/source.Width(r.ours), delta%source.Width(r.ours)
-	if delta > 0 {
-		if aligned := len(indent) - len(strings.TrimRight(indent, " ")); r.ours == "\t" {
-			extra = min(aligned, delta)
-			levels = (delta - extra) / source.TabWidth
-		}
-		tabs := len(known.theirs) - len(strings.TrimLeft(known.theirs, "\t"))
-		return known.theirs[:tabs] + strings.Repeat(r.theirs, levels) + known.theirs[tabs:] + strings.Repeat(" ", extra), true
+	return r.rescale(indent, known)
+}
+
+// rescale restates an indent by whole levels, counted from a known line. Spaces beyond the last level only line a text up, and stay.
+func (r *reindenter) rescale(indent string, known indentPair) (string, bool) {
+	unit := source.Width(r.ours)
+	if lineUp := strings.Repeat(" ", source.Width(known.ours)%unit); strings.HasSuffix(known.theirs, lineUp) {
+		known.ours, known.theirs = strings.TrimSuffix(known.ours, lineUp), strings.TrimSuffix(known.theirs, lineUp)
 	}
-	return cutWidth(known.theirs, -levels*source.Width(r.theirs)-extra)
+	delta := source.Width(indent) - source.Width(known.ours)
+	extra := (delta%unit + unit) % unit
+	if r.ours == "\t" && delta > 0 {
+		extra = min(len(indent)-len(strings.TrimRight(indent, " ")), delta)
+	}
+	levels, lineUp := (delta-extra)/unit, strings.Repeat(" ", extra)
+	if levels < 0 {
+		level, ok := cutWidth(known.theirs, -levels*source.Width(r.theirs))
+		return level + lineUp, ok
+	}
+	tabs := len(known.theirs) - len(strings.TrimLeft(known.theirs, "\t"))
+	return known.theirs[:tabs] + strings.Repeat(r.theirs, levels) + known.theirs[tabs:] + lineUp, true
 }
 
 func cutWidth(indent string, by int) (string, bool) {
