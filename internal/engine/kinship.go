@@ -6,19 +6,26 @@ import (
 	"github.com/darn/darn/internal/text/source"
 )
 
-// leastKinship is how much a version must share with a text to be of the same file. Siblings that began as copies of each other share less.
-const leastKinship = 0.85
+// leastKinship is what a version needs to be of the same file. Siblings that began as copies of each other mostly have less.
+const leastKinship = 4.8
 
-// kinship returns how much two texts share of their words or, if that is half at least, of the names that they define.
-// Neither changes with the layout. It counts in the text that has fewer, though the other may have only twice the words.
-func kinship(a, b *Text) float64 {
-	ourWords, ourNames := a.vocabulary()
-	theirWords, theirNames := b.vocabulary()
-	byWords := overlap(ourWords, theirWords, max(len(ourWords), len(theirWords))/2)
-	if 2*byWords < 1 {
-		return byWords // many files define main, and some have the same title
+// kinship scores how much of an earlier version a text still has: up to four points for words, two for whole lines, and one for the names
+// that they define. Words and names count in the text that has fewer. The points were fitted on versions and siblings of real files.
+func kinship(was, now *Text) float64 {
+	oldWords, oldNames := was.vocabulary()
+	words, names := now.vocabulary()
+	lines, kept := 0, 0
+	for line := range strings.Lines(was.lf) {
+		if hasWords(line, distinctLine) {
+			lines, kept = lines+1, kept+min(1, now.copiesOf(line).count)
+		}
 	}
-	return max(byWords, overlap(ourNames, theirNames, 1))
+	byWords, byNames := overlap(oldWords, words), overlap(oldNames, names)
+	// Names make up for words, but only for half of them: many files define main, and some have the same title.
+	if 2*byWords >= 1 {
+		byWords = max(byWords, byNames)
+	}
+	return 4*byWords + 2*float64(kept)/float64(max(1, lines)) + byNames
 }
 
 // vocabulary returns the words of the text that are long enough to tell anything, and the names that it defines, or its title.
@@ -51,13 +58,13 @@ func (t *Text) isTitle(line string) bool {
 	return t.lang.Wrap == source.WrapProse && t.lang.SectionLevel(line) == 1 || isOutermost && source.NamesEntry(line)
 }
 
-// overlap returns the share of the smaller set that the other has too. It counts as at least so large.
-func overlap(a, b map[string]bool, least int) float64 {
+// overlap returns the share of the smaller set that the other has too.
+func overlap(a, b map[string]bool) float64 {
 	shared := 0
 	for member := range a {
 		if b[member] {
 			shared++
 		}
 	}
-	return float64(shared) / float64(max(1, least, min(len(a), len(b))))
+	return float64(shared) / float64(max(1, min(len(a), len(b))))
 }

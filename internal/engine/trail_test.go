@@ -60,3 +60,15 @@ func TestAnAdditionThatEndsLikeItsContextIsHeardAboveThat(t *testing.T) {
 		t.Errorf("got %q", got)
 	}
 }
+
+func TestWholeLinesTellAVersionFromASiblingWithAsManyOfItsWords(t *testing.T) {
+	const base = "load(crates, dock)\nweigh(crates, scale)\nstamp(papers, clerk)\nsail(harbor, pilot)\nsound(horn, twice)\n"
+	version := strings.Replace(base, "sound(horn, twice)", "sound(bell, thrice)", 1)
+	sibling := "load(papers, clerk)\nweigh(horn, dock)\nstamp(crates, pilot)\nsail(scale, twice)\nsound(harbor, twice)\n"
+	if got := kinship(NewText("a.py", base), NewText("a.py", version)); got < leastKinship {
+		t.Errorf("a version that has lost two words has kinship %.2f", got)
+	}
+	if got := kinship(NewText("a.py", base), NewText("a.py", sibling)); got >= leastKinship {
+		t.Errorf("the same words in other lines have kinship %.2f", got)
+	}
+}
