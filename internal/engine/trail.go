@@ -223,7 +223,14 @@ func (t *trail) echoOf(c *change, at *site) echo {
 			continue
 		}
 		lost, gained := t.changesAround(h.a.shifted(t.lines.start), maxWindowLines+2*h.b.len())
-		gained = slices.DeleteFunc(gained, func(p *linePrint) bool { return own.holds(p.line) })
+		// Lines that replace others come in at their place. A mere addition may have been pushed any way off.
+		here, reach := t.now.linesOf(at.old.span), maxWindowLines+2*h.b.len()
+		if hasName(strings.Join(c.removed(h), " ")) {
+			reach = h.b.len() + pushReach
+		}
+		gained = slices.DeleteFunc(gained, func(p *linePrint) bool {
+			return own.holds(p.line) || !span{here.start - reach, here.end + reach}.holds(p.line)
+		})
 		// A line that has only been reworded is no addition.
 		if len(gained)*len(lost) <= maxCells && len(lost) > 0 {
 			gained = slices.DeleteFunc(gained, func(p *linePrint) bool { return p.closest(lost) > p.closest(ours[:min(len(ours), maxWindowLines)]) })

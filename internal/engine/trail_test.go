@@ -72,3 +72,19 @@ func TestWholeLinesTellAVersionFromASiblingWithAsManyOfItsWords(t *testing.T) {
 		t.Errorf("the same words in other lines have kinship %.2f", got)
 	}
 }
+
+func TestAReplacementIsEchoedOnlyNearItsPlace(t *testing.T) {
+	const was, will = "    store.drop(ticket.number)\n", "    session.store.drop(ticket.number)\n"
+	const head, tail = "def cancel(ticket):\n    check_owner(ticket)\n", "    notify_owner(ticket)\n    return receipt(ticket)\n"
+	const rest = "\ndef refund(ticket):\n    check_owner(ticket, strictly)\n    transfer(ticket.price)\n    close_account(ticket.owner)\n"
+	e := edit.Edit{Old: was + "    notify_owner(ticket)\n", New: will + "    notify_owner(ticket)\n"}
+	base, other := head+was+tail+rest, "    return ticket\n\ndef expire(ticket):\n"+strings.Repeat("    wait()\n", 2*pushReach)
+
+	far := head + was + other + will + rest
+	if got, want := outcome(t, far, e, readAs(base)), head+will+other+will+rest; got != want {
+		t.Errorf("got %q, want %q", got, want)
+	}
+	if got := outcome(t, head+was+"    wait()\n"+will+other+rest, e, readAs(base)); got != "no_match" {
+		t.Errorf("with the new line close by: got %q", got)
+	}
+}
