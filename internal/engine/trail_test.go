@@ -88,3 +88,23 @@ func TestAReplacementIsEchoedOnlyNearItsPlace(t *testing.T) {
 		t.Errorf("with the new line close by: got %q", got)
 	}
 }
+
+func TestAnImportThatHasBeenSortedInElsewhereIsNotAddedAgain(t *testing.T) {
+	const head, rest = "import argparse\nimport collections\nimport itertools\n", "\n\ndef main():\n    return argparse.ArgumentParser(prog=name)\n"
+	base := head + "import pathlib\nimport textwrap\n" + rest
+	e := edit.Edit{Old: "import pathlib\nimport textwrap\n", New: "import abc\nimport pathlib\nimport textwrap\n"}
+	if got, want := outcome(t, head+"import pathlib\n"+rest, e, readAs(base)), head+"import abc\nimport pathlib\n"+rest; got != want {
+		t.Errorf("got %q, want %q", got, want)
+	}
+	if got := outcome(t, "import abc\n"+head+"import pathlib\n"+rest, e, readAs(base)); got != "no_match" {
+		t.Errorf("with the import at the top: got %q", got)
+	}
+}
+
+func TestNearPointsAtTheResultAndNotAtAFarTwin(t *testing.T) {
+	const was, will = "    timeout_seconds = read_setting(30)\n", "    timeout_seconds = read_setting(60)\n"
+	text := "def upload():\n" + will + strings.Repeat("    wait()\n", 20) + "def download():\n" + was
+	if got := outcome(t, text, edit.Edit{Old: was, New: will, Near: 2}, nil); got != "already_applied" {
+		t.Errorf("got %q", got)
+	}
+}
