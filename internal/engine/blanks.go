@@ -106,8 +106,8 @@ func (t *Text) lacksBlanksBelow(f *fit, c *change) bool {
 // its edge: lines are inserted there, or only blank ones removed, or it is a comment, which may be about lines that go.
 func (t *Text) needsNeighbor(c *change, h hunk, edge link, offset int) bool {
 	gained := len(withText(c.added(h))) - len(withText(c.removed(h)))
-	if gained != 0 && t.lang.IsRemark(t.lineText(t.lineAt(offset))) {
-		return true
+	if t.lang.IsRemark(t.lineText(t.lineAt(offset))) {
+		return gained != 0 || !c.rewrites(edge.a, edge.b, h)
 	}
 	return len(withText(c.removed(h))) == 0 || gained > 0 && !c.rewrites(edge.a, edge.b, h)
 }
