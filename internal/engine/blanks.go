@@ -99,7 +99,13 @@ func (t *Text) lacksBlanksBelow(f *fit, c *change) bool {
 	below := source.SkipBlank(t.lf, f.core().end)
 	found, after := source.BreaksIn(t.lf, f.core().end, below)-1, len(c.oldLines)-1-h.a.end
 	lacks := found < quoted && (found < 1 || h.a.len() == 0 && 0 < after && after < quoted)
-	return lacks && below < len(t.lf) && c.closesWith(h) && t.needsNeighbor(c, h, link{h.a.end - 1, h.b.end - 1}, below)
+	return lacks && below < len(t.lf) && (c.closesWith(h) && t.needsNeighbor(c, h, link{h.a.end - 1, h.b.end - 1}, below) || c.leavesBlock())
+}
+
+// leavesBlock says whether the new text adds something and ends to the left of the old one. The file's next line may close that block, or go on with it.
+func (c *change) leavesBlock() bool {
+	lastDepth := func(lines []string) int { return source.Depth(lines[max(0, nextText(lines, len(lines)-1, -1))]) }
+	return c.gained() > 0 && lastDepth(c.newLines) < lastDepth(c.oldLines)
 }
 
 // needsNeighbor says whether it matters to a hunk that the file has the line at the offset beside

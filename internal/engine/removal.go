@@ -129,10 +129,14 @@ func (t *Text) blankEcho(c *change, at place) echo {
 		}
 		return line
 	}
-	gone := map[string]bool{}
+	gone, indents := map[string]bool{}, map[string]string{}
+	for _, line := range c.newLines {
+		indents[source.Trim(line)] = source.IndentOf(line)
+	}
 	for _, line := range c.oldLines {
-		// Where the quote is at another depth, an old indent may be the new one's in the file.
-		gone[key(line)] = line != "" && (at.forgave&forgaveIndent == 0 || strings.TrimRight(line, " \t") != line)
+		// Where the quote is at another depth, an old indent may be the new one's in the file, unless tabs become spaces or the reverse.
+		restyled := indentPair{ours: indents[source.Trim(line)], theirs: source.IndentOf(line)}.differsInBlank()
+		gone[key(line)] = line != "" && (at.forgave&forgaveIndent == 0 || strings.TrimRight(line, " \t") != line || restyled)
 	}
 	for _, line := range c.newLines {
 		gone[key(line)] = false

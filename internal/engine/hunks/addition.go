@@ -18,6 +18,10 @@ func (p *placer) placeAfter(h *hunk, headerLines []int) finding {
 		at := n + 1
 		if end, opens := engine.BlockEnd(p.engine, n); opens && p.isSiblingOf(n, h.new) {
 			at = end
+			// A section ends with blank lines. An addition that starts with its own goes above those.
+			for first, _, _ := strings.Cut(h.new, "\n"); source.IsEmpty(first) && source.IsEmpty(p.line(at-1)); {
+				at--
+			}
 		}
 		spots[i] = p.seam(h, at)
 	}
