@@ -253,8 +253,11 @@ func (t *trail) hasArrived(line string, place span) bool {
 	if was.count == 0 && now.count > 0 && t.now.isImport(now.last) {
 		return source.Depth(line) == source.Depth(t.now.lineText(now.last))
 	}
+	if now.count != 1 || !t.now.withNeighbors(t.now.linesOf(place)).holds(now.last) {
+		return false
+	}
 	wasThere := was.count > 0 && t.was.withNeighbors(t.lines).holds(was.last) || strings.Contains(t.s.old, source.Trim(line))
-	return now.count == 1 && t.now.withNeighbors(t.now.linesOf(place)).holds(now.last) && !wasThere
+	return !wasThere
 }
 
 // leavesScope says whether lines that go in above line n of the version, which the shift carries,
