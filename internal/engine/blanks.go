@@ -95,7 +95,7 @@ func (t *Text) lacksBlanksAbove(f *fit, c *change) bool {
 
 // lacksBlanksBelow is lacksBlanksAbove for the other end.
 func (t *Text) lacksBlanksBelow(f *fit, c *change) bool {
-	h, quoted := c.hunks[len(c.hunks)-1], len(c.oldLines)-2-nextText(c.oldLines, len(c.oldLines)-1, -1)
+	h, quoted := c.hunks[len(c.hunks)-1], len(c.oldLines)-2-lastText(c.oldLines)
 	below := source.SkipBlank(t.lf, f.core().end)
 	found, after := source.BreaksIn(t.lf, f.core().end, below)-1, len(c.oldLines)-1-h.a.end
 	lacks := found < quoted && (found < 1 || h.a.len() == 0 && 0 < after && after < quoted)
@@ -104,7 +104,7 @@ func (t *Text) lacksBlanksBelow(f *fit, c *change) bool {
 
 // leavesBlock says whether the new text adds something and ends to the left of the old one. The file's next line may close that block, or go on with it.
 func (c *change) leavesBlock() bool {
-	lastDepth := func(lines []string) int { return source.Depth(lines[max(0, nextText(lines, len(lines)-1, -1))]) }
+	lastDepth := func(lines []string) int { return source.Depth(lines[max(0, lastText(lines))]) }
 	return c.gained() > 0 && lastDepth(c.newLines) < lastDepth(c.oldLines)
 }
 

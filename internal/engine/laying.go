@@ -200,3 +200,6 @@ func nextText(text []string, n, step int) int {
 	}
 	return -1
 }
+
+// lastText returns the last line of the text that is not blank, or -1.
+func lastText(text []string) int { return nextText(text, len(text)-1, -1) }

@@ -180,7 +180,9 @@ func (m *merger) writeIndent(g gap, b *base) {
 	case b != nil && b.hasIndent && b.old.indent() == indent && (atEnd || b.old.token < len(m.old.tokens)):
 		m.keep(b.file.part(b.file.indentAt, len(b.file.text)))
 		kept := indentPair{ours: indent, theirs: b.file.indent()}
-		m.shift, m.reindent.above, m.statements.above = [2]string{}, append(m.reindent.above[:0], kept), append(m.statements.above[:0], kept)
+		m.reindent.follow(kept)
+		m.statements.follow(kept)
+		m.shift = [2]string{}
 		return
 	case atEnd && (indent == "" || len(m.updated.tokens) == 0):
 	case m.t.lang.Has(source.Recipes) && strings.HasPrefix(indent, "\t") && !m.reindent.keepsTabs():

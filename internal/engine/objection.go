@@ -160,7 +160,7 @@ func followsCutLine(c *change, indent string) bool {
 // their quoted depth too. A block may have been put around the code, or the quote
 // may skip a bracket, so a change among them has two places.
 func (t *Text) closesTwoWays(f *fit, old *block, c *change) bool {
-	last := nextText(c.oldLines, len(c.oldLines)-1, -1)
+	last := lastText(c.oldLines)
 	if len(c.hunks) == 0 || f.forgave&forgaveIndent == 0 || !source.IsCloser(c.oldLines[last]) {
 		return false
 	}

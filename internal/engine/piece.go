@@ -131,7 +131,7 @@ func (s *search) pieceFor(c *change, l *laying, pieces []span, h hunk) (int, obj
 
 // cutsBlockShort says whether a run that ends the quote, which the file has down to line n, leaves a block that goes on there.
 func (t *Text) cutsBlockShort(c *change, h hunk, n int) bool {
-	depth := c.depth(nextText(c.oldLines, len(c.oldLines)-1, -1))
+	depth := c.depth(lastText(c.oldLines))
 	for _, line := range withText(c.removed(h)) {
 		depth = min(depth, source.Depth(line))
 	}

@@ -101,7 +101,7 @@ func (m *lineMap) isFilled(seam span, run []string) bool {
 		return false
 	}
 	if first := nextText(run, 0, 1); first >= 0 {
-		run = run[first : nextText(run, len(run)-1, -1)+1]
+		run = run[first : lastText(run)+1]
 	}
 	// No key has a blank.
 	joined := func(keys []string) string { return " " + strings.Join(keys, "\n ") + "\n" }

@@ -108,14 +108,19 @@ func (r *reindenter) restate(indent string, near int) (string, bool) {
 	}
 	// Each of the matched lines tells another depth, so an added line goes by its parent or sibling above, if it has one.
 	r.above = r.above[:sort.Search(len(r.above), func(i int) bool { return source.Width(r.above[i].ours) > source.Width(indent) })]
-	known := r.nearest(indent, near)
+	var known indentPair
 	if n := len(r.above); n > 0 {
 		known = r.above[n-1]
+	} else {
+		known = r.nearest(indent, near)
 	}
 	restated, ok := r.relativeTo(known, indent)
 	r.above = append(r.above, indentPair{ours: indent, theirs: restated})
 	return restated, ok
 }
+
+// follow makes the next added lines go by a line that keeps the file's indent.
+func (r *reindenter) follow(kept indentPair) { r.above = append(r.above[:0], kept) }
 
 // relativeTo restates an indent, given one that is known in both texts.
 func (r *reindenter) relativeTo(known indentPair, indent string) (string, bool) {

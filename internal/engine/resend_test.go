@@ -108,3 +108,11 @@ func TestBlanksOnAnEmptyLineAreNotCalledRemovedInAnotherIndent(t *testing.T) {
 		t.Errorf("got %q", got)
 	}
 }
+
+func TestNearPointsAtTheResultAndNotAtAFarTwin(t *testing.T) {
+	const was, will = "    timeout_seconds = read_setting(30)\n", "    timeout_seconds = read_setting(60)\n"
+	text := "def upload():\n" + will + strings.Repeat("    wait()\n", 20) + "def download():\n" + was
+	if got := outcome(t, text, edit.Edit{Old: was, New: will, Near: 2}, nil); got != "already_applied" {
+		t.Errorf("got %q", got)
+	}
+}

@@ -213,7 +213,8 @@ const leastEcho = 0.25
 // echoOf measures the lines that c adds against those that have come in at its site since the version, besides the old text's own. Lines
 // that are changed one for one look like their neighbors, so then only the very lines count, unless they stand alone, without any context.
 func (t *trail) echoOf(c *change, at *site) echo {
-	own, alone := t.now.linesOf(at.old.span), false
+	here := t.now.linesOf(at.old.span)
+	own, alone := here, false
 	if l := at.old.laying; l != nil {
 		own, alone = span{}, !slices.ContainsFunc(c.context(), func(k link) bool { return l.same[k.a] && hasWords(c.oldLines[k.a], 1) })
 	}
@@ -222,15 +223,14 @@ func (t *trail) echoOf(c *change, at *site) echo {
 		if len(ours) == 0 {
 			continue
 		}
-		lost, gained := t.changesAround(h.a.shifted(t.lines.start), maxWindowLines+2*h.b.len())
+		reach := maxWindowLines + 2*h.b.len()
+		lost, gained := t.changesAround(h.a.shifted(t.lines.start), reach)
 		// Lines that replace others come in at their place. A mere addition may have been pushed any way off.
-		here, reach := t.now.linesOf(at.old.span), maxWindowLines+2*h.b.len()
 		if hasName(strings.Join(c.removed(h), " ")) {
 			reach = h.b.len() + pushReach
 		}
-		gained = slices.DeleteFunc(gained, func(p *linePrint) bool {
-			return own.holds(p.line) || !span{here.start - reach, here.end + reach}.holds(p.line)
-		})
+		near := span{here.start - reach, here.end + reach}
+		gained = slices.DeleteFunc(gained, func(p *linePrint) bool { return own.holds(p.line) || !near.holds(p.line) })
 		// A line that has only been reworded is no addition.
 		if len(gained)*len(lost) <= maxCells && len(lost) > 0 {
 			gained = slices.DeleteFunc(gained, func(p *linePrint) bool { return p.closest(lost) > p.closest(ours[:min(len(ours), maxWindowLines)]) })

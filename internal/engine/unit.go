@@ -15,7 +15,9 @@ const unitReach = 6000
 
 // learnUnits sets the two units from the blocks of the edit, and from those around its fit.
 func (r *reindenter) learnUnits(t *Text, f *fit, old, updated *block) {
-	r.ours = cmp.Or(unitOf(old.text), unitOf(updated.text), gridOf(updated.text))
+	if r.ours = cmp.Or(unitOf(old.text), unitOf(updated.text)); r.ours == "" {
+		r.ours = gridOf(updated.text)
+	}
 	for _, reach := range []int{0, unitReach / 10, unitReach} {
 		around := t.lf[max(0, f.whole.start-reach):min(len(t.lf), f.whole.end+reach)]
 		if reach > 0 && reach < f.whole.start {
@@ -142,15 +144,17 @@ func stepsOf(text string) map[string]int {
 	return votes
 }
 
-// gridOf returns the widest unit of spaces by which all indents differ in a text that closes a block, or "".
+// gridOf returns four spaces, or else two, if the indents of a text that closes a block differ by whole such units. Otherwise it returns "".
 func gridOf(text string) string {
-	lines, differences := withText(strings.Split(text, "\n")), 0
-	for _, line := range lines {
-		differences |= source.Depth(line) - source.Depth(lines[0])
+	lines := withText(strings.Split(text, "\n"))
+	step := func(line string) int { return source.Depth(line) - source.Depth(lines[0]) }
+	if !slices.ContainsFunc(lines, source.IsCloser) || !slices.ContainsFunc(lines, func(line string) bool { return step(line) != 0 }) {
+		return ""
 	}
-	// The lowest bit that is set is the greatest power of two that divides them all.
-	if unit := min(differences&-differences, source.TabWidth); unit > 1 && slices.ContainsFunc(lines, source.IsCloser) {
-		return strings.Repeat(" ", unit)
+	for _, unit := range []string{"    ", "  "} {
+		if !slices.ContainsFunc(lines, func(line string) bool { return step(line)%len(unit) != 0 }) {
+			return unit
+		}
 	}
 	return ""
 }

@@ -13,13 +13,14 @@ import (
 // placeAfter places a hunk of added lines after each line that its header matches, or after the block that it opens.
 func (p *placer) placeAfter(h *hunk, headerLines []int) finding {
 	spots := make([]spot, len(headerLines))
+	first, _, _ := strings.Cut(h.new, "\n")
 	for i, n := range headerLines {
 		// Lines that are no deeper than the header cannot start its body, so they follow its block.
 		at := n + 1
 		if end, opens := engine.BlockEnd(p.engine, n); opens && p.isSiblingOf(n, h.new) {
 			at = end
 			// A section ends with blank lines. An addition that starts with its own goes above those.
-			for first, _, _ := strings.Cut(h.new, "\n"); source.IsEmpty(first) && source.IsEmpty(p.line(at-1)); {
+			for source.IsEmpty(first) && source.IsEmpty(p.line(at-1)) {
 				at--
 			}
 		}
