@@ -114,7 +114,7 @@ func (s *part) mayBeTwin(p place) bool {
 	if s.edit.Near > 0 && s.distance(p) <= 0 {
 		return false
 	}
-	near := mapped(s.t.linesAround(s.t.linesOf(p.span)), s.t.lineText)
+	near := mapped(s.t.linesAround(s.t.linesOf(p.span), pushReach), s.t.lineText)
 	near = slices.DeleteFunc(near, func(line string) bool { return !hasWords(line, distinctLine) })
 	repeated := 0
 	for _, line := range near {

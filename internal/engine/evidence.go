@@ -43,6 +43,8 @@ type weighing struct {
 	// here are the lines of the laying, and reliedOn gives the names that the change needs.
 	here     span
 	reliedOn func() map[string]bool
+	// agreeing are the quoted lines that the file has here, and differing the others that have words.
+	agreeing, differing []int
 }
 
 // weigh measures the context of c, given the other places that resemble it.
@@ -70,6 +72,7 @@ func (s *search) weigh(c *change, l *laying, others []likeness) context {
 		case source.IsCloser(line) || source.OpensBlock(line) && !hasWords(line, 1):
 			w.seen[otherCloser]++
 		case hasWords(line, 1):
+			w.differing = append(w.differing, n)
 			// Between hunks that fit, the other place is not meant.
 			if at, ok := w.standsElsewhere(n, others); ok && s.support < OtherHunks {
 				w.otherPlace = objection(fmt.Sprintf("a quoted line that is missing there stands at line %d", at+1))
@@ -85,6 +88,7 @@ func (s *search) weigh(c *change, l *laying, others []likeness) context {
 	w.weighSkipped()
 	w.weighNesting()
 	w.weighShape()
+	w.weighWords()
 	return w.context
 }
 
@@ -114,22 +118,21 @@ func (w *weighing) differsAt(n int) objection {
 
 // agree counts quoted line n, which the file has.
 func (w *weighing) agree(n int) {
-	switch line := source.Trim(w.t.lineText(w.l.at[n])); {
-	case !hasWords(w.c.oldLines[n], distinctLine):
-	case w.t.copiesOf(line).count > 1 || w.t.isImport(w.l.at[n]):
+	line, kept := w.t.lineText(w.l.at[n]), w.c.untouched()[n]
+	if w.agreeing = append(w.agreeing, n); !kept {
+		w.seen[changedLine]++
+	}
+	if !hasWords(w.c.oldLines[n], distinctLine) {
+		return
+	}
+	unique := w.t.copiesOf(line).count <= 1 && !w.t.isImport(w.l.at[n])
+	if unique && kept {
+		w.seen[uniqueLine]++
+	} else {
 		w.seen[lesserLine]++
-	default:
-		if w.c.untouched()[n] {
-			w.seen[uniqueLine]++
-		} else {
-			w.seen[lesserLine]++
-		}
-		if w.t.lang.Declared(line) != "" && (source.OpensBlock(line) || w.t.lang.SectionLevel(line) > 0) {
-			w.seen[definition]++
-			if w.t.lang.OwnName(w.t.lineText(w.l.at[n])) != "" {
-				w.seen[ownName]++
-			}
-		}
+	}
+	if unique && source.OpensBlock(line) && w.t.lang.OwnName(line) != "" && w.t.lang.Declared(source.Trim(line)) != "" {
+		w.seen[ownName]++
 	}
 }
 
@@ -144,14 +147,11 @@ func (w *weighing) differ(n int, code, theirs string) {
 		}
 	}
 	ours, now := source.Tokens(code), source.Tokens(theirs)
-	shape, words := sameShape(ours, now)
 	switch shared := len(common(ours, now)); {
 	case alike && (shared == len(ours) || variance == slip && shared < len(now)) && w.seen[laterLine] == 0:
 		w.seen[laterLine]++ // one is an accident, and a second may be the habit of a twin
-	case alike && shape && !words:
+	case alike && differsInWords(ours, now):
 		w.seen[otherWord]++
-	case !alike || shared < len(now) && !words:
-		w.seen[otherLine]++
 	}
 	isUnknown := func(name string) bool {
 		return isName(name) && !slices.Contains(now, name) && !w.t.hasWord(name, span{0, len(w.t.lineStarts())})
@@ -195,14 +195,18 @@ func (w *weighing) weighShape() {
 			w.seen[openEnd]++
 		}
 	}
-	w.seen[repeatsNear] = w.t.repeatedTenths(w.t.linesAround(w.here))
+	if !slices.ContainsFunc(w.agreeing, func(n int) bool { return w.c.depth(n) == 0 }) {
+		w.seen[nested]++
+	}
+	const nextTo = 3
+	w.seen[repeatsNear] = w.t.repeatedTenths(w.t.linesAround(w.here, nextTo))
 	w.seen[repeatsFile] = w.t.repeats().tenths
 	if w.seen[otherCode] > 1 {
 		w.seen[misspelt] = 0
 	}
 	if w.seen[otherCode] == 0 {
 		// Twins seldom differ in their comments alone.
-		w.seen[repeatsNear], w.seen[repeatsFile] = w.seen[repeatsNear]/2, w.seen[repeatsFile]/2
+		w.seen[repeatsFile] /= 2
 	}
 }
 

@@ -12,15 +12,13 @@ const leastKinship = 4.8
 // kinship scores how much of an earlier version a text still has: up to four points for words, two for whole lines, and one for the names
 // that they define. Words and names count in the text that has fewer. The points were fitted on versions and siblings of real files.
 func kinship(was, now *Text) float64 {
-	oldWords, oldNames := was.vocabulary()
-	words, names := now.vocabulary()
 	lines, kept := 0, 0
 	for line := range strings.Lines(was.lf) {
 		if hasWords(line, distinctLine) {
 			lines, kept = lines+1, kept+min(1, now.copiesOf(line).count)
 		}
 	}
-	byWords, byNames := overlap(oldWords, words), overlap(oldNames, names)
+	byWords, byNames := overlap(was.words(), now.words()), overlap(was.ownNames(), now.ownNames())
 	// Names make up for words, but only for half of them: many files define main, and some have the same title.
 	if 2*byWords >= 1 {
 		byWords = max(byWords, byNames)
@@ -28,28 +26,17 @@ func kinship(was, now *Text) float64 {
 	return 4*byWords + 2*float64(kept)/float64(max(1, lines)) + byNames
 }
 
-// vocabulary returns the words of the text that are long enough to tell anything, and the names that it defines, or its title.
-func (t *Text) vocabulary() (words, names map[string]bool) {
-	const shortest = 4
-	words, names = map[string]bool{}, map[string]bool{}
-	// A comment at the top is often a licence, which every file has.
-	start := source.SkipBlank(t.lf, 0)
-	for r := t.layout().At(start); r.Class == source.LineComment || r.Class == source.BlockComment; r = t.layout().At(start) {
-		start = source.SkipBlank(t.lf, int(r.End))
-	}
-	for line := range strings.Lines(t.lf[start:]) {
-		for _, word := range source.Words(line) {
-			if len(word) >= shortest {
-				words[word] = true
-			}
-		}
+// ownNames returns the names that the text defines, or its title.
+func (t *Text) ownNames() wordSet {
+	names := wordSet{}
+	for line := range strings.Lines(t.body()) {
 		if name := t.lang.OwnName(line); name != "" {
 			names[name] = true
 		} else if len(names) == 0 && t.isTitle(line) {
 			names[source.Squeezed(line)] = true
 		}
 	}
-	return words, names
+	return names
 }
 
 // isTitle says whether the line may name a whole document or settings file: it is a first-level heading, or an outermost name.
@@ -59,7 +46,7 @@ func (t *Text) isTitle(line string) bool {
 }
 
 // overlap returns the share of the smaller set that the other has too.
-func overlap(a, b map[string]bool) float64 {
+func overlap(a, b wordSet) float64 {
 	shared := 0
 	for member := range a {
 		if b[member] {

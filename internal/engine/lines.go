@@ -45,17 +45,19 @@ func (t *Text) copiesOf(line string) copies { return t.repeats().copies[source.T
 
 // repeatedTenths returns how many tenths of the distinctive lines among the given ones have copies.
 func (t *Text) repeatedTenths(lines []int) int {
-	all, repeated := 1, 0
+	all, repeated := 0, 0
 	for _, n := range lines {
 		count := t.copiesOf(t.lineText(n)).count
 		all, repeated = all+min(count, 1), repeated+min(count/2, 1)
 	}
-	return (10*repeated + all/2) / all
+	return tenths(repeated, all)
 }
 
-// linesAround returns the few lines above the given ones, and below.
-func (t *Text) linesAround(lines span) []int {
-	const reach = 8
+// tenths returns a part's share of the whole, a little less where the whole is too small to tell much.
+func tenths(part, whole int) int { return (10*part + (whole+1)/2) / (whole + 1) }
+
+// linesAround returns so many lines above the given ones, and below.
+func (t *Text) linesAround(lines span, reach int) []int {
 	return append(t.linesFrom(lines.start-1, -1, reach), t.linesFrom(lines.end, 1, reach)...)
 }
 

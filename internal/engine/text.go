@@ -40,6 +40,7 @@ type Text struct {
 	lineKeys []string
 	openedAt []int32
 	repeated *repetition
+	wordSet  wordSet
 
 	memory  memory
 	carried *lineMap

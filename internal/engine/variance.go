@@ -119,10 +119,10 @@ func shareStem(ours, theirs []string) bool {
 	})
 }
 
-// sameShape says whether two lines have the same punctuation, and whether they differ only in numbers.
-func sameShape(ours, theirs []string) (shape, words bool) {
+// differsInWords says whether the tokens of two lines have the same punctuation, and differ in more than numbers.
+func differsInWords(ours, theirs []string) bool {
 	same := func(skip func(string) bool) bool {
 		return slices.Equal(slices.DeleteFunc(slices.Clone(ours), skip), slices.DeleteFunc(slices.Clone(theirs), skip))
 	}
-	return same(source.StartsWord), same(func(token string) bool { return '0' <= token[0] && token[0] <= '9' })
+	return same(source.StartsWord) && !same(func(token string) bool { return '0' <= token[0] && token[0] <= '9' })
 }

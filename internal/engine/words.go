@@ -1,0 +1,104 @@
+package engine
+
+import (
+	"strings"
+	"unicode"
+
+	"github.com/darn/darn/internal/text/source"
+)
+
+// This file weighs the words of a change against those of the file. Whole lines cannot tell a
+// line that has been reworded from a twin's, and the words that it has lost often can.
+
+// fewWords is the vocabulary below which it says nothing that a file lacks a word.
+const fewWords = 45
+
+// A wordSet holds words that are long enough to tell anything.
+type wordSet map[string]bool
+
+func (s wordSet) add(text string) {
+	const shortest = 4
+	for _, word := range source.Words(text) {
+		if len(word) >= shortest {
+			s[word] = true
+		}
+	}
+}
+
+// namesBeyond returns those of the words that are names, and that the other set lacks.
+func (s wordSet) namesBeyond(other wordSet) (names []string) {
+	for word := range s {
+		if !other[word] && word[0] > '9' && isName(word) {
+			names = append(names, word)
+		}
+	}
+	return names
+}
+
+// count returns how many of the words the set has.
+func (s wordSet) count(words []string) (n int) {
+	for _, word := range words {
+		if s[word] {
+			n++
+		}
+	}
+	return n
+}
+
+// body returns the text without the comment at its top. That is often a licence, which every file has.
+func (t *Text) body() string {
+	start := source.SkipBlank(t.lf, 0)
+	for r := t.layout().At(start); r.Class == source.LineComment || r.Class == source.BlockComment; r = t.layout().At(start) {
+		start = source.SkipBlank(t.lf, int(r.End))
+	}
+	return t.lf[start:]
+}
+
+func (t *Text) words() wordSet {
+	if t.wordSet == nil {
+		t.wordSet = wordSet{}
+		for line := range strings.Lines(t.body()) {
+			t.wordSet.add(line)
+		}
+	}
+	return t.wordSet
+}
+
+// isCompound says whether a name is made of several words.
+func isCompound(name string) bool {
+	return strings.ContainsFunc(name[1:], func(r rune) bool { return r == '_' || unicode.IsUpper(r) }) && strings.ContainsFunc(name, unicode.IsLower)
+}
+
+// weighWords weighs the words that agree, those that differ, and those that the change brings in.
+func (w *weighing) weighWords() {
+	agreeing, ours, theirs, added, quote, here := wordSet{}, wordSet{}, wordSet{}, wordSet{}, wordSet{}, wordSet{}
+	quote.add(w.c.old)
+	here.add(w.t.bytesOf(w.here).of(w.t.lf))
+	for _, n := range w.agreeing {
+		agreeing.add(w.c.oldLines[n])
+	}
+	for _, name := range agreeing.namesBeyond(nil) {
+		if w.seen[agreeingWord]++; isCompound(name) {
+			w.seen[compoundWord]++
+		}
+	}
+
+	for _, n := range w.differing {
+		if ours.add(w.c.oldLines[n]); w.l.at[n] >= 0 {
+			theirs.add(w.t.lineText(w.l.at[n]))
+		}
+	}
+	lost, file := ours.namesBeyond(here), w.t.words()
+	w.seen[strayWords], w.seen[swappedWord] = tenths(file.count(lost), len(lost)), min(len(lost), len(theirs.namesBeyond(quote)))
+
+	for _, h := range w.c.hunks {
+		for _, line := range w.c.added(h) {
+			added.add(w.t.lang.WithoutRemark(line))
+		}
+	}
+	fresh := added.namesBeyond(quote)
+	known := file.count(fresh)
+	if w.seen[knownWords] = tenths(known, len(fresh)); len(file) >= fewWords {
+		w.seen[unknownWord] = len(fresh) - known
+	}
+}
