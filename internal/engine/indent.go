@@ -58,7 +58,7 @@ func (a *aligner) noteIndent(i int, tok span) {
 	a.indents = append(a.indents, pair)
 }
 
-// continues says whether the line whose first token is at the offset goes on with a statement of Python.
+// continuesStatement says whether the line whose first token is at the offset goes on with a statement of Python.
 func continuesStatement(l *source.Language, text string, layout *source.Layout, offset int) bool {
 	if l.Wrap != source.WrapInBrackets {
 		return false

@@ -14,10 +14,10 @@ import (
 type standing int
 
 const (
-	nowhere     standing = iota
-	loosely              // its changed lines stand, and its context differs
-	inLayout             // every token stands
-	byteForByte          //
+	nowhere  standing = iota
+	loosely           // its changed lines stand, and its context differs
+	inLayout          // every token stands
+	byteForByte
 )
 
 // A side is how one of a change's two texts lies on the file at a site.

@@ -10,10 +10,8 @@ import (
 	"github.com/darn/darn/internal/text/source"
 )
 
-const (
-	// maxCompared bounds the differing middle of two lines, as their distance costs its square.
-	maxCompared = 1000
-)
+// maxCompared bounds the differing middle of two lines, as their distance costs its square.
+const maxCompared = 1000
 
 // similar says whether two lines are within the bound.
 func similar(a, b string, bound float64) bool {

@@ -18,10 +18,11 @@ package engine
 //     agrees, so the doubt is only whether this is a twin of the place meant. It may
 //     be, if the result stands too, or a near miss needs less forgiven (twin.go).
 //  3. Only the changed lines stand, or only the new text does. The context is then
-//     evidence to weigh (evidence.go, scale.go). Lines that agree and stand nowhere else
-//     speak for a site. What the quote skips or invents says little against it, another
-//     word or a file that repeats itself says more, and another condition or declaration
-//     around the change rules it out. The rest of a patch speaks only for the file.
+//     evidence to weigh (evidence.go, words.go, scale.go). Lines that agree and stand
+//     nowhere else speak for a site, and so do added lines whose words the file has. What
+//     the quote skips or invents says little against it, another word or a file that
+//     repeats itself says more, and another condition or declaration around the change
+//     rules it out. The rest of a patch speaks only for the file.
 //
 // A quote with an ellipsis is cut there, and each part is judged alone (dots.go).
 //
