@@ -146,9 +146,11 @@ func (w *weighing) differ(n int, code, theirs string) {
 			w.contradiction = differs
 		}
 	}
+	// A quote may invent a word of a name. A word that only the file has is how a twin gets its name.
+	isSlip := variance == slip && len(theirs)-len(code) < shortestWord
 	ours, now := source.Tokens(code), source.Tokens(theirs)
 	switch shared := len(common(ours, now)); {
-	case alike && (shared == len(ours) || variance == slip && shared < len(now)) && w.seen[laterLine] == 0:
+	case alike && (shared == len(ours) || isSlip && shared < len(now)) && w.seen[laterLine] == 0:
 		w.seen[laterLine]++ // one is an accident, and a second may be the habit of a twin
 	case alike && differsInWords(ours, now):
 		w.seen[otherWord]++
@@ -156,7 +158,7 @@ func (w *weighing) differ(n int, code, theirs string) {
 	isUnknown := func(name string) bool {
 		return isName(name) && !slices.Contains(now, name) && !w.t.hasWord(name, span{0, len(w.t.lineStarts())})
 	}
-	if variance == slip && max(len(code)-len(theirs), len(theirs)-len(code)) < sharedName && slices.ContainsFunc(ours, isUnknown) {
+	if isSlip && len(code)-len(theirs) < sharedName && slices.ContainsFunc(ours, isUnknown) {
 		w.seen[misspelt]++
 	}
 	if w.seen[otherCode]++; variance != slip && w.c.changed().start-1 <= n && n <= w.c.changed().end {
@@ -173,6 +175,9 @@ func (w *weighing) weighPlace(n int, code, theirs string, alike bool) {
 	at := w.l.at[n]
 	renamed := at >= 0 && (w.t.lang.Declared(code) != w.t.lang.Declared(theirs) || w.t.isUnderlined(at))
 	namesPlace := n < w.c.changed().start && (source.NamesEntry(theirs) || source.Defines(theirs)) || w.t.lang.SectionLevel(theirs) > 0 || at >= 0 && w.t.isUnderlined(at)
+	if name, other := w.t.lang.OwnName(code), w.t.lang.OwnName(theirs); name != "" && other != "" && !isMisspelt(name, other) {
+		namesPlace = true
+	}
 	switch encloses := w.c.encloses(n); {
 	case renamed && (encloses || alike && (namesPlace || w.c.adjoins(n))):
 		w.otherPlace = objection(fmt.Sprintf("line %d has another name than the quote", at+1))
@@ -235,8 +240,14 @@ func (w *weighing) weighSkipped() {
 	}
 }
 
-// weighNesting looks for a quoted block that, in the file, ends before the change that it holds in the quote.
+// weighNesting looks for a quoted block that holds a change, and that the file lacks, or ends before the change.
 func (w *weighing) weighNesting() {
+	for _, h := range w.c.runs() {
+		above, below, top := nextText(w.c.oldLines, h.a.start-1, -1), nextText(w.c.oldLines, h.a.start, 1), nextText(w.c.added(h), 0, 1)
+		if above >= 0 && w.l.at[above] < 0 && below >= h.a.end && top >= 0 && source.Depth(w.c.added(h)[top]) > w.c.depth(below) {
+			w.otherPlace = "the added lines go on with a block that the file does not have there"
+		}
+	}
 	for n, at := range w.l.at {
 		if at < 0 || !w.c.encloses(n) || !w.t.isStatement(source.SkipBlank(w.t.lf, w.t.line(at).start)) {
 			continue

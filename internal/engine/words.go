@@ -10,16 +10,19 @@ import (
 // This file weighs the words of a change against those of the file. Whole lines cannot tell a
 // line that has been reworded from a twin's, and the words that it has lost often can.
 
-// fewWords is the vocabulary below which it says nothing that a file lacks a word.
-const fewWords = 45
+const (
+	// shortestWord is the length from which a word tells anything.
+	shortestWord = 4
+	// fewWords is the vocabulary below which it says nothing that a file lacks a word.
+	fewWords = 45
+)
 
 // A wordSet holds words that are long enough to tell anything.
 type wordSet map[string]bool
 
 func (s wordSet) add(text string) {
-	const shortest = 4
 	for _, word := range source.Words(text) {
-		if len(word) >= shortest {
+		if len(word) >= shortestWord {
 			s[word] = true
 		}
 	}
