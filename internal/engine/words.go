@@ -99,9 +99,10 @@ func (w *weighing) weighWords() {
 			added.add(w.t.lang.WithoutRemark(line))
 		}
 	}
+	// Any edit may bring in a new name, so that counts only where more than comments has raised a doubt.
 	fresh := added.namesBeyond(quote)
 	known := file.count(fresh)
-	if w.seen[knownWords] = tenths(known, len(fresh)); len(file) >= fewWords {
+	if w.seen[knownWords] = tenths(known, len(fresh)); len(file) >= fewWords && w.seen[otherCode]+w.seen[otherCloser]+w.seen[otherSummary] > 0 {
 		w.seen[unknownWord] = len(fresh) - known
 	}
 }
