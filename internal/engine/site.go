@@ -200,6 +200,9 @@ func (s *search) withoutOldText(trail *trail) *site {
 	// A result elsewhere than the trail leads is a twin's, or the lines have changed places.
 	carried := s.carriedSite(trail)
 	pending := carried != nil && carried.old.stands == loosely && !carried.added.echoed()
+	if carried != nil && !pending && result != nil && trail.hadResult() {
+		return carried
+	}
 	if result != nil && (!pending || result.new.contains(s.t.inner(carried.old.span)) && s.asChange().growth() > 0) {
 		if ruled, _ := s.judgeResult(result); ruled == done {
 			return result

@@ -109,6 +109,12 @@ func (t *trail) showsVersion() bool {
 	return window.len() > 0 && window.len() < maxWindowLines && t.s.likenessAround(t.s.old, window).score >= akin
 }
 
+// hadResult says whether the new text stood in the version too, beside the old one, and as often as now. It is then a twin's.
+func (t *trail) hadResult() bool {
+	updated := t.s.updated
+	return t.s.asChange().gained() > 0 && strings.Contains(t.was.lf, updated) && !t.now.hasGained(updated, t.was.lf)
+}
+
 // maxWindowLines is the size from which the lines between two landmarks say nothing of a place.
 const maxWindowLines = 400
 

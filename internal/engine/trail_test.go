@@ -100,3 +100,19 @@ func TestAnImportThatHasBeenSortedInElsewhereIsNotAddedAgain(t *testing.T) {
 		t.Errorf("with the import at the top: got %q", got)
 	}
 }
+
+func TestAResultThatTheVersionHadTooIsATwins(t *testing.T) {
+	const nightly, stable = "    image = registry.pull(name, \"nightly\")\n", "    image = registry.pull(name, \"stable\")\n"
+	const verify = "    image.verify_signature()\n"
+	file := func(line string) string {
+		return "def build(name):\n" + stable + verify + "    return compile(image)\n\n\n" +
+			"def release(name, channel):\n    channel.lock()\n" + line + verify + "    return publish(image)\n"
+	}
+	e, read := edit.Edit{Old: nightly + verify, New: stable + verify}, readAs(file(nightly))
+	if got := outcome(t, file("    image = load_from_disk(channel.directory / 'latest.tar')\n"), e, read); got != "no_match" {
+		t.Errorf("after someone else's change: got %q", got)
+	}
+	if got := outcome(t, file(stable), e, read); got != "already_applied" {
+		t.Errorf("after the change itself: got %q", got)
+	}
+}
