@@ -74,9 +74,15 @@ func isCompound(name string) bool {
 
 // weighWords weighs the words that agree, those that differ, and those that the change brings in.
 func (w *weighing) weighWords() {
-	agreeing, ours, theirs, added, quote, here := wordSet{}, wordSet{}, wordSet{}, wordSet{}, wordSet{}, wordSet{}
+	quote := wordSet{}
 	quote.add(w.c.old)
-	here.add(w.t.bytesOf(w.here).of(w.t.lf))
+	w.weighAgreeingWords()
+	w.weighLostWords(quote)
+	w.weighAddedWords(quote)
+}
+
+func (w *weighing) weighAgreeingWords() {
+	agreeing := wordSet{}
 	for _, n := range w.agreeing {
 		agreeing.add(w.c.oldLines[n])
 	}
@@ -85,24 +91,35 @@ func (w *weighing) weighWords() {
 			w.seen[compoundWord]++
 		}
 	}
+}
 
+// weighLostWords weighs the words of the differing lines that the file does not have here.
+func (w *weighing) weighLostWords(quote wordSet) {
+	ours, theirs, here := wordSet{}, wordSet{}, wordSet{}
+	here.add(w.t.bytesOf(w.here).of(w.t.lf))
 	for _, n := range w.differing {
 		if ours.add(w.c.oldLines[n]); w.l.at[n] >= 0 {
 			theirs.add(w.t.lineText(w.l.at[n]))
 		}
 	}
-	lost, file := ours.namesBeyond(here), w.t.words()
-	w.seen[strayWords], w.seen[swappedWord] = tenths(file.count(lost), len(lost)), min(len(lost), len(theirs.namesBeyond(quote)))
+	lost := ours.namesBeyond(here)
+	w.seen[strayWords] = tenths(w.t.words().count(lost), len(lost))
+	w.seen[swappedWord] = min(len(lost), len(theirs.namesBeyond(quote)))
+}
 
+// weighAddedWords weighs the words of the added code that the quote does not have.
+func (w *weighing) weighAddedWords(quote wordSet) {
+	added := wordSet{}
 	for _, h := range w.c.hunks {
 		for _, line := range w.c.added(h) {
 			added.add(w.t.lang.WithoutRemark(line))
 		}
 	}
-	// Any edit may bring in a new name, so that counts only where more than comments has raised a doubt.
-	fresh := added.namesBeyond(quote)
+	fresh, file := added.namesBeyond(quote), w.t.words()
 	known := file.count(fresh)
-	if w.seen[knownWords] = tenths(known, len(fresh)); len(file) >= fewWords && w.seen[otherCode]+w.seen[otherCloser]+w.seen[otherSummary] > 0 {
+	w.seen[knownWords] = tenths(known, len(fresh))
+	// Any edit may bring in a new name, so that counts only where more than comments has raised a doubt.
+	if len(file) >= fewWords && w.seen[otherCode]+w.seen[otherCloser]+w.seen[otherSummary] > 0 {
 		w.seen[unknownWord] = len(fresh) - known
 	}
 }
