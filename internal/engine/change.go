@@ -205,22 +205,6 @@ func (c *change) dropped() (lines []string) {
 	return slices.DeleteFunc(lines, func(line string) bool { return !hasWords(line, distinctLine) || kept[source.Trim(line)] })
 }
 
-// reliedOn returns the names that the added lines use before they declare them, if they do.
-func (c *change) reliedOn(l *source.Language) map[string]bool {
-	used := map[string]bool{}
-	for _, h := range c.hunks {
-		for _, line := range c.added(h) {
-			declared := l.Declared(source.Trim(line))
-			for _, name := range source.Tokens(line) {
-				if _, seen := used[name]; !seen {
-					used[name] = name != declared || !strings.Contains(line, "=")
-				}
-			}
-		}
-	}
-	return used
-}
-
 // tellingLine returns the weightiest line that the change adds or, failing that, removes.
 func (c *change) tellingLine() (line string, added bool) {
 	for i, side := range []func(hunk) []string{c.added, c.removed} {

@@ -40,17 +40,16 @@ type weighing struct {
 	t *Text
 	c *change
 	l *laying
-	// here are the lines of the laying, and reliedOn gives the names that the change needs.
-	here     span
-	reliedOn func() map[string]bool
+	// here are the lines of the laying.
+	here  span
+	names names
 	// agreeing are the quoted lines that the file has here, and differing the others that have words.
 	agreeing, differing []int
 }
 
 // weigh measures the context of c, given the other places that resemble it.
 func (s *search) weigh(c *change, l *laying, others []likeness) context {
-	w := &weighing{context: context{support: s.support}, t: s.t, c: c, l: l, here: l.lines()}
-	w.reliedOn = sync.OnceValue(func() map[string]bool { return c.reliedOn(s.t.lang) })
+	w := &weighing{context: context{support: s.support}, t: s.t, c: c, l: l, here: l.lines(), names: namesOf(c, s.t.lang)}
 	changed, above, below := c.changed(), 0, 0
 	for n, line := range c.oldLines {
 		var code, theirs string
@@ -142,7 +141,8 @@ func (w *weighing) differ(n int, code, theirs string) {
 	if alike {
 		differs := w.differsAt(n)
 		variance, w.differs = varianceOf(code, theirs), cmp.Or(w.differs, differs)
-		if variance == opposite || variance == value && w.c.touches(n) && !w.c.encloses(n) {
+		nestsOtherwise := n < w.c.changed().start && strings.HasSuffix(code, "{") != strings.HasSuffix(theirs, "{")
+		if variance == opposite || nestsOtherwise || variance == value && w.c.touches(n) && !w.c.encloses(n) {
 			w.contradiction = differs
 		}
 	}
@@ -156,7 +156,7 @@ func (w *weighing) differ(n int, code, theirs string) {
 		w.seen[otherWord]++
 	}
 	isUnknown := func(name string) bool {
-		return isName(name) && !slices.Contains(now, name) && !w.t.hasWord(name, span{0, len(w.t.lineStarts())})
+		return isName(name) && !slices.Contains(now, name) && !w.t.usesName(name, span{0, len(w.t.lineStarts())})
 	}
 	if isSlip && len(code)-len(theirs) < sharedName && slices.ContainsFunc(ours, isUnknown) {
 		w.seen[misspelt]++
@@ -164,9 +164,8 @@ func (w *weighing) differ(n int, code, theirs string) {
 	if w.seen[otherCode]++; variance != slip && w.c.changed().start-1 <= n && n <= w.c.changed().end {
 		w.seen[otherBeside], w.differs = 1, otherNeighbor
 	}
-	if name := w.staleName(code); name != "" {
-		w.otherPlace = objection(fmt.Sprintf("the added lines use %s, which the quote has and the file does not have there", name))
-	}
+	w.weighReliance(code)
+	w.weighUse(w.l.at[n], theirs)
 	w.weighPlace(n, code, theirs, alike)
 }
 
@@ -174,7 +173,7 @@ func (w *weighing) differ(n int, code, theirs string) {
 func (w *weighing) weighPlace(n int, code, theirs string, alike bool) {
 	at := w.l.at[n]
 	renamed := at >= 0 && (w.t.lang.Declared(code) != w.t.lang.Declared(theirs) || w.t.isUnderlined(at))
-	namesPlace := n < w.c.changed().start && (source.NamesEntry(theirs) || source.Defines(theirs)) || w.t.lang.SectionLevel(theirs) > 0 || at >= 0 && w.t.isUnderlined(at)
+	namesPlace := n < w.c.changed().start && (source.NamesEntry(theirs) || source.Defines(theirs) || strings.HasPrefix(theirs, "#if")) || w.t.lang.SectionLevel(theirs) > 0 || at >= 0 && w.t.isUnderlined(at)
 	if name, other := w.t.lang.OwnName(code), w.t.lang.OwnName(theirs); name != "" && other != "" && !isMisspelt(name, other) {
 		namesPlace = true
 	}
@@ -215,31 +214,6 @@ func (w *weighing) weighShape() {
 	}
 }
 
-// weighSkipped weighs the file's lines that the quote passes over.
-func (w *weighing) weighSkipped() {
-	paired := map[int]bool{}
-	for _, at := range w.l.at {
-		paired[at] = true
-	}
-	var around []int
-	if changed := w.c.changed(); changed.len() > 0 && w.l.at[changed.start] >= 0 {
-		around = w.t.openers(w.l.at[changed.start])
-	}
-	for n := w.here.start; n < w.here.end; n++ {
-		line := w.t.lang.WithoutRemark(w.t.lineText(n))
-		switch {
-		case paired[n] || line == "":
-		case w.t.lang.Has(source.Preprocessor) && line[0] == '#':
-			w.contradiction = objection(fmt.Sprintf("the quote skips the directive at line %d", n+1))
-		case slices.Contains(around, n):
-			w.contradiction = objection(fmt.Sprintf("line %d opens a block around the change, and the quote skips it", n+1))
-		default:
-			w.seen[skippedCode]++
-			w.seen[otherCode]++
-		}
-	}
-}
-
 // weighNesting looks for a quoted block that holds a change, and that the file lacks, or ends before the change.
 func (w *weighing) weighNesting() {
 	for _, h := range w.c.runs() {
@@ -274,15 +248,4 @@ func (w *weighing) standsElsewhere(n int, others []likeness) (int, bool) {
 	}
 	found := w.t.copiesOf(line)
 	return found.last, found.count == 1 && !w.here.holds(found.last)
-}
-
-// staleName returns a name of a quoted line that the file does not have here, if the added lines rely on it.
-func (w *weighing) staleName(code string) string {
-	near := span{max(0, w.here.start-maxSlack), min(len(w.t.lineStarts()), w.here.end+maxSlack)}
-	for _, name := range source.Tokens(code) {
-		if isName(name) && name[0] > '9' && w.t.lang.Wrap != source.WrapProse && w.reliedOn()[name] && !w.t.hasWord(name, near) {
-			return name
-		}
-	}
-	return ""
 }

@@ -97,7 +97,7 @@ func (a *aligner) gradeIndents() bool {
 		return true
 	}
 	a.forgave |= forgaveIndent
-	if a.t.lang.Has(source.FreeIndent) && a.missesBareBody(pairs) {
+	if a.missesBareBody(pairs) {
 		a.misnested = true
 		return true
 	}
@@ -140,11 +140,7 @@ func (a *aligner) closerIsOff(pairs []indentPair, cutsFirst bool) bool {
 // condition or loop that it does not quote, and takes what follows for its equal.
 func (a *aligner) missesBareBody(pairs []indentPair) bool {
 	after := slices.IndexFunc(pairs, func(p indentPair) bool { return source.Width(p.theirs) < source.Width(pairs[0].theirs) })
-	if after < 0 || pairs[0].line > 0 || pairs[0].ours != pairs[after].ours {
-		return false
-	}
-	header := previousToken(a.t.lf, pairs[0].at)
-	return header.of(a.t.lf) == "else" || header.of(a.t.lf) == ")" && a.t.closesHeader(header.start)
+	return after >= 0 && pairs[0].line == 0 && pairs[0].ours == pairs[after].ours && a.t.isBareBody(pairs[0].at)
 }
 
 // ordered says whether deeper in the block is deeper in the file, and level is level.
@@ -180,7 +176,7 @@ const (
 	asQuoted  plan = iota
 	byFactor       // the quote is in another unit
 	byShift        // it counts from another margin
-	irregular      //
+	irregular      // neither
 )
 
 func planOf(pairs []indentPair) plan {

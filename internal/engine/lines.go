@@ -67,10 +67,10 @@ func (t *Text) withNeighbors(lines span) span {
 	return span{t.lineAt(source.SkipBlankBack(t.lf, bytes.start)), t.lineAt(source.SkipBlank(t.lf, bytes.end)) + 1}
 }
 
-// hasWord says whether the name stands in the given lines, and not only inside longer ones.
-func (t *Text) hasWord(name string, lines span) bool {
+// usesName says whether the name stands in the given lines, and not only inside longer ones or commented out.
+func (t *Text) usesName(name string, lines span) bool {
 	for at := range t.occurrences(name, t.bytesOf(lines), maxPlaces) {
-		if !source.SplitsWord(t.lf, at) && !source.SplitsWord(t.lf, at+len(name)) {
+		if !source.SplitsWord(t.lf, at) && !source.SplitsWord(t.lf, at+len(name)) && t.layout().At(at).Class != source.LineComment {
 			return true
 		}
 	}

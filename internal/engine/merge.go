@@ -181,18 +181,11 @@ func (m *merger) blanksGoFirst(b *base, first, last gap) bool {
 // holds says whether the new text fits where the splices put it.
 func (m *merger) holds(preceding string) bool {
 	t, updated, whole := m.t, m.updated, m.fit.whole
-	from := whole.start - len(preceding)
-	local := slices.Clone(m.splices)
-	for i := range local {
-		local[i].Start -= from
-		local[i].End -= from
-	}
-	following := t.following(whole.end)
-	merged, err := edit.Apply(preceding+whole.of(t.lf)+following, local)
+	changed, err := t.spliced(whole, m.splices)
 	if err != nil {
 		return false
 	}
-	result := span{whole.start - from, len(merged) - len(following)}
+	merged, result := preceding+changed+t.following(whole.end), span{len(preceding), len(preceding) + len(changed)}
 	if len(updated.tokens) == 0 {
 		return source.IsEmpty(result.of(merged))
 	}
@@ -210,6 +203,16 @@ func (m *merger) holds(preceding string) bool {
 		return false
 	}
 	return a.unclosed == m.fit.unclosed && (a.whole.end >= source.SkipBlankBack(merged, result.end) || a.closesLine && a.whole.end >= result.end)
+}
+
+// spliced returns what the splices, which lie among the bytes, make of those.
+func (t *Text) spliced(bytes span, splices []edit.Splice) (string, error) {
+	local := slices.Clone(splices)
+	for i := range local {
+		local[i].Start -= bytes.start
+		local[i].End -= bytes.start
+	}
+	return edit.Apply(bytes.of(t.lf), local)
 }
 
 // keepFinalNewline amends the last splice so that a text without a final

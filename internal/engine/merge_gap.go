@@ -192,6 +192,9 @@ func (m *merger) writeIndent(g gap, b *base) {
 		// Both texts start at the file's first token, whichever line the new one starts with.
 		indent = source.LastLine(m.text[m.fit.whole.start:m.fit.core().start])
 	case continuesStatement(m.t.lang, m.lexedText, m.lexed, m.lexedEnd(g)):
+		if m.reindent.readsTwoWays(indent) && !atEnd && m.lexed.Between(m.lexedEnd(g)) == source.Docstring {
+			m.objection = unknownDepth
+		}
 		indent = m.restate(&m.reindent, indent)
 	case m.knowsDepth:
 		unsure := m.statements.readsTwoWays(indent)

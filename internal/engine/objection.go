@@ -23,7 +23,8 @@ const (
 	unknownDepth  objection = "the lines that it quotes do not show how deep the added ones go"
 	rewrapped     objection = "it only wraps lines anew that the file has wrapped in a third way"
 	otherNeighbor objection = "the file has another line than the quote right beside the change"
-	blockGoesOn   objection = "the block goes on below in the file, and the added lines would end it"
+	belongsAbove  objection = "the file's line above the quote belongs with its first line, and the change would part the two"
+	blockGoesOn   objection = "the block goes on below in the file, and the change would cut off the rest of it"
 	strayEscape   objection = `the new text has \n or \" outside any string, so it may be escaped once too often`
 	mergeUnsure   objection = "the change cannot be fitted into the file's layout with certainty"
 )

@@ -9,19 +9,25 @@ import (
 )
 
 // merge returns the splices that make the change at a site, or the hazard that forbids them.
-func (s *search) merge(site *site) ([]edit.Splice, objection) {
+func (s *search) merge(site *site) (splices []edit.Splice, hazard objection) {
 	if s.keepsStrayEscape(site.old.place) {
 		return nil, strayEscape
 	}
-	switch p := site.old.place; site.old.stands {
+	p := site.old.place
+	switch site.old.stands {
 	case byteForByte:
 		updated, why := s.asMeant(&site.old.place)
 		return s.replace(p, updated), why
 	case inLayout:
-		return s.t.merge(s.fitAt(p), p.reading.block, p.reading.change())
+		splices, hazard = s.t.merge(s.fitAt(p), p.reading.block, p.reading.change())
 	default:
-		return s.mergePieces(p.reading.change(), site.old.laying)
+		splices, hazard = s.mergePieces(p.reading.change(), site.old.laying)
 	}
+	// Another hunk may take away what this one seems to repeat.
+	if hazard != "" || s.edit.Force || s.support >= OtherHunks {
+		return splices, hazard
+	}
+	return splices, s.t.duplicate(p.reading.change(), splices, site.history.was)
 }
 
 // mergePieces merges a change whose context differs from the file's. It cuts the
@@ -117,27 +123,13 @@ func (s *search) pieceFor(c *change, l *laying, pieces []span, h hunk) (int, obj
 	if openAbove && !s.holdsEdge(c, l, h, link{h.a.start, h.b.start}, -1) || openBelow && !s.holdsEdge(c, l, h, link{h.a.end - 1, h.b.end - 1}, 1) {
 		return 0, otherNeighbor
 	}
-	if below < 0 && s.t.cutsBlockShort(c, h, l.lines().end-1) {
-		return 0, blockGoesOn
-	}
 	// If a neighbor repeats a changed line, the quote does not say which of the two the file has altered.
 	for _, n := range []int{above, below} {
 		if n >= 0 && !l.same[n] && c.touches(n) && (slices.Contains(c.added(h), c.oldLines[n]) || slices.Contains(c.removed(h), c.oldLines[n])) {
 			return 0, otherNeighbor
 		}
 	}
-	return i, ""
-}
-
-// cutsBlockShort says whether a run that ends the quote, which the file has down to line n, leaves a block that goes on there.
-func (t *Text) cutsBlockShort(c *change, h hunk, n int) bool {
-	depth := c.depth(lastText(c.oldLines))
-	for _, line := range withText(c.removed(h)) {
-		depth = min(depth, source.Depth(line))
-	}
-	next := source.SkipBlank(t.lf, t.line(n).end)
-	goesOn := next < len(t.lf) && source.Depth(t.lineText(t.lineAt(next))) >= source.Depth(t.lineText(n))
-	return goesOn && slices.ContainsFunc(codeLines(t.lang, c.added(h)), func(line string) bool { return source.Depth(line) < depth })
+	return i, s.t.objectAtEnds(c, l, h)
 }
 
 func (t *Text) hasTextAt(line int) bool {

@@ -65,7 +65,7 @@ func (s *search) outweighs(result, old place, r *reading) bool {
 	// Nobody means "pub pub", x = 100 for x = 10, a name twice in a list or a second comma, however short those are.
 	added := source.Trim(strings.Replace(r.updated, source.Trim(r.old), "", 1))
 	item := strings.Trim(added, `"',`)
-	isItem := item != "" && source.FirstToken(item) == item && isName(item) && item[0] > '9' && !source.Ends(added)
+	isItem := source.FirstToken(item) == item && isIdentifier(item) && !source.Ends(added)
 	isMark := source.OneOf(added, ", ; # // /* <!--") && result.forgave&forgaveOptional == 0
 	return hasWords(head+tail, 1) && (withinLine || isItem || c.growth() >= distinctAddition) || isMark || result.fitsBetter(old)
 }

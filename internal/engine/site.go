@@ -164,19 +164,27 @@ func (s *search) betterResult(places []place, trail *trail) *site {
 
 // besideTwins holds the one site of the old text against history, and against a place that it may be the twin of.
 func (s *search) besideTwins(at *site, trail *trail) {
-	at.history.isThePlace = trail != nil && trail.leadsTo(at.old.place)
+	if trail != nil {
+		at.history = provenance{isThePlace: trail.leadsTo(at.old.place), was: trail.was}
+	}
 	if at.showsResult && at.new.rung() < edit.Indent || at.old.stands == byteForByte || s.named {
 		return
 	}
-	names := func(line string) bool { return !source.IsCloser(line) && hasName(line) }
-	p, isNameless := at.old.place, !slices.ContainsFunc(s.asChange().oldLines, names)
-	// A line that is removed from the margin without context leaves no trace, so a second sending would take its twin in some block.
-	isAnonymous := isNameless || source.IsEmpty(s.updated) && source.IndentOf(s.old) == "" && !strings.Contains(source.Trim(s.old), "\n")
-	if !at.showsResult && !at.history.isThePlace && (isNameless && p.rung() == edit.Fuzzy || isAnonymous && p.forgave&forgaveIndent != 0 && isShift(s.fitAt(p).indents)) {
+	if p := at.old.place; !at.showsResult && !at.history.isThePlace && s.isAnonymous(p) {
 		at.rival = &rival{s.t.linesOf(p.span), "in another layout, and nothing in it tells that place from a twin"}
 	} else {
 		at.rival = s.nearRival(at.old.place)
 	}
+}
+
+// isAnonymous says whether only its layout would have told a place from a twin, and the place has another.
+func (s *search) isAnonymous(p place) bool {
+	indents, shifted := s.fitAt(p).indents, p.forgave&forgaveIndent != 0
+	if !slices.ContainsFunc(s.asChange().oldLines, func(line string) bool { return !source.IsCloser(line) && hasName(line) }) {
+		return p.rung() == edit.Fuzzy || shifted && isShift(indents)
+	}
+	// A line that is removed without context leaves no trace, so a second sending would take its twin in another block.
+	return source.IsEmpty(s.updated) && !strings.Contains(source.Trim(s.old), "\n") && shifted && planOf(indents) == byShift
 }
 
 // nearRival returns the near miss of which a place of the old text may be the twin, or nil.

@@ -13,6 +13,8 @@ import (
 type provenance struct {
 	// isThePlace says that the old text stood here in a known version.
 	isThePlace bool
+	// was is the known version that has the old text, if any.
+	was *Text
 	// madeBy names the recorded write that made the change here.
 	madeBy string
 	// objection says why history forbids a write.
@@ -126,7 +128,7 @@ func (s *search) carriedSite(t *trail) *site {
 	r := s.given()
 	c := r.change()
 	l, whole := t.lay(c)
-	site := &site{old: s.looseSide(r, c, l), history: provenance{isThePlace: true}}
+	site := &site{old: s.looseSide(r, c, l), history: provenance{isThePlace: true, was: t.was}}
 	if !whole || site.old.stands == nowhere || !s.scope.overlaps(site.old.span) {
 		site.old.stands = nowhere
 		site.history = provenance{objection: objection(fmt.Sprintf("its place in %s has been changed or removed since", t.version.Name))}
@@ -139,7 +141,7 @@ func (s *search) carriedSite(t *trail) *site {
 	// The author knows the earlier changes of a request, so context that one of them has changed is a mistake, and no news.
 	// And a version that shares little with the text may be of another file, which has the same boilerplate.
 	if t.version.Name == beforeRequest || t.kinship() < leastKinship {
-		site.history, site.context = provenance{}, s.weigh(c, l, nil)
+		site.history.isThePlace, site.context = false, s.weigh(c, l, nil)
 	}
 	return site
 }

@@ -31,11 +31,14 @@ type variance int
 
 const (
 	slip     variance = iota // a name is misspelt or cut short, or a word more or less stands there
-	value                    // another literal or another word: 30 for 60, min for max
-	opposite                 // another operator, or a negation
+	value                    // another literal or another word: 30 for 60, min for max, or the same in another order
+	opposite                 // another operator, a negation, or a word such as return
 )
 
 const negations = "not no never none nor without cannot unless and or is in un non dis await"
+
+// jumps decide whether what follows their statement is run, or when.
+const jumps = "return raise throw yield defer go"
 
 // varianceOf compares two similar lines.
 func varianceOf(a, b string) variance {
@@ -44,6 +47,9 @@ func varianceOf(a, b string) variance {
 		worst = value
 	}
 	ours, theirs := parts(a), parts(b)
+	if !slices.Equal(ours, theirs) && slices.Equal(slices.Sorted(slices.Values(ours)), slices.Sorted(slices.Values(theirs))) {
+		worst = value
+	}
 	flips := func(part string) bool {
 		return (source.OneOf(part, negations) || source.OneOf(part, "! = < > & | + - * / %")) && sameStrings && similar(a, b, akin+lead)
 	}
@@ -58,7 +64,7 @@ func varianceOf(a, b string) variance {
 			}
 		}
 		x, y := strings.Join(gone, ""), strings.Join(come, "")
-		if isNegated(x, y) || isNegated(y, x) {
+		if isNegated(x, y) || isNegated(y, x) || h.a.start == 0 && (x == "" || y == "") && source.OneOf(x+y, jumps) {
 			return opposite
 		}
 		if !isMisspelt(x, y) && !shareStem(gone, come) && !strings.HasPrefix(x, y) && !strings.HasPrefix(y, x) {

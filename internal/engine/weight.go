@@ -25,6 +25,9 @@ const keywords = "return if else elif for while break continue pass def func fun
 
 func isName(token string) bool { return hasWords(token, 1) && !source.OneOf(token, keywords) }
 
+// isIdentifier says whether a token is a name, and no number.
+func isIdentifier(token string) bool { return isName(token) && token[0] > '9' }
+
 func hasName(s string) bool { return slices.ContainsFunc(source.Tokens(s), isName) }
 
 // hasWords says whether s has the given weight, and more than punctuation.

@@ -31,7 +31,7 @@ func (s wordSet) add(text string) {
 // namesBeyond returns those of the words that are names, and that the other set lacks.
 func (s wordSet) namesBeyond(other wordSet) (names []string) {
 	for word := range s {
-		if !other[word] && word[0] > '9' && isName(word) {
+		if !other[word] && isIdentifier(word) {
 			names = append(names, word)
 		}
 	}

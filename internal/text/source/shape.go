@@ -1,8 +1,11 @@
 package source
 
 import (
+	"go/token"
+	"regexp"
 	"slices"
 	"strings"
+	"sync"
 )
 
 // This file tells what a line does from its own tokens. That is a guess, for weighing evidence in a text that may not parse.
@@ -13,6 +16,20 @@ func OpensBlock(line string) bool {
 	closesTag := last == ">" && (strings.HasSuffix(Trim(line), "/>") || strings.HasPrefix(line[max(0, strings.LastIndexByte(line, '<')):], "</"))
 	return OneOf(last, "{ ( [ : > do then else begin |") && !closesTag ||
 		OneOf(FirstToken(line), "def class module if unless while for function")
+}
+
+// Opened counts the blocks, comments and conditional parts that the lines start, less those that they end.
+func Opened(lines ...string) (count int) {
+	for _, line := range lines {
+		count += strings.Count(line, "/*") - strings.Count(line, "*/") + strings.Count(line, "<!--") - strings.Count(line, "-->")
+		if OpensBlock(line) && !strings.HasSuffix(line, "-->") || strings.HasPrefix(line, "#if") {
+			count++
+		}
+		if Ends(line) || strings.HasPrefix(line, "#endif") {
+			count--
+		}
+	}
+	return count
 }
 
 // BraceOf says whether a line is only the brace of the block that the head, the line above it, opens.
@@ -104,6 +121,17 @@ func (l *Language) SectionLevel(line string) int {
 	return 0
 }
 
+// Names returns the words of a line that are code, and follow no dot. Prose has none.
+func (l *Language) Names(line string) (names []string) {
+	layout := Lex(l, line)
+	for tok := NextToken(line, 0); tok.End > tok.Start && l.Wrap != WrapProse; tok = NextToken(line, tok.End) {
+		if word := tok.Of(line); StartsWord(word) && layout.At(tok.Start).Class == Code && !strings.HasSuffix(line[:tok.Start], ".") {
+			names = append(names, word)
+		}
+	}
+	return names
+}
+
 // NamesEntry says whether the line gives a record its name, so that its value tells the record from its siblings.
 func NamesEntry(line string) bool {
 	end := strings.IndexAny(line, ":=")
@@ -131,6 +159,41 @@ func (l *Language) OwnName(line string) string {
 		return l.Declared(code)
 	}
 	return ""
+}
+
+// SoleName returns what the line declares, if a block can have that only once: a definition, constant, key, item or import.
+func (l *Language) SoleName(line string) string {
+	code := Trim(line)
+	switch match := entry().FindStringSubmatch(code); {
+	case l.Wrap == WrapProse:
+		return ordinal().FindString(code)
+	case Imports(code) && !OpensBlock(code):
+		return code
+	case match != nil && !OneOf(match[1], "else try except finally default public private protected"):
+		return match[1]
+	case l.Wrap == WrapGo && field().MatchString(code) && !token.IsKeyword(FirstToken(code)):
+		return FirstToken(code)
+	case Depth(line) == 0 && strings.Contains(code, "=") && !OpensBlock(code), FirstToken(code) == "const", definition().MatchString(code):
+		return l.Declared(code)
+	}
+	return l.OwnName(line)
+}
+
+var (
+	entry      = lazily(`^["']?([\pL_@][\pL\d_@./-]*)["']?(?:,$|\?? ?:(?:=|\s|$))`)
+	field      = lazily(`^\w+\s+[\[\]*]*\w`)
+	ordinal    = lazily(`^\d+\. `)
+	definition = lazily(`^(?:[a-z]+ )*(?:` + strings.ReplaceAll(definers, " ", "|") + `) `)
+)
+
+func lazily(pattern string) func() *regexp.Regexp {
+	return sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(pattern) })
+}
+
+// Introduces says whether a line is about the code below it: a comment, a decorator or an attribute.
+func (l *Language) Introduces(line string) bool {
+	code := l.WithoutRemark(line)
+	return l.Wrap != WrapProse && (code == "" || strings.HasPrefix(code, "#[") || code[0] == '@' && !strings.HasSuffix(code, ";") && !OpensBlock(code))
 }
 
 // IsCondition says whether the line decides when, or how often, the block that it opens is run.

@@ -1,0 +1,79 @@
+package engine
+
+import (
+	"fmt"
+	"slices"
+
+	"github.com/darn/darn/edit"
+	"github.com/darn/darn/internal/text/source"
+)
+
+// This file finds what a heal would declare a second time. Someone has then made the change already, in a way of their own.
+
+// blockReach is how many bytes around a change are read for the names of its block.
+const blockReach = 4000
+
+// duplicate says whether the splices repeat a key, item or definition in its block, and c itself does not.
+// One that the author has seen in the version that was read, if that is known, is being moved.
+func (t *Text) duplicate(c *change, splices []edit.Splice, was *Text) objection {
+	var added []string
+	for _, h := range c.hunks {
+		added = append(added, mapped(c.added(h), t.lang.SoleName)...)
+	}
+	if added = slices.DeleteFunc(added, source.IsEmpty); len(added) == 0 || len(splices) == 0 {
+		return ""
+	}
+	bytes := t.around(span{splices[0].Start, splices[len(splices)-1].End}, blockReach)
+	preceding := t.preceding(bytes.start)
+	merged, _ := t.spliced(bytes, splices) // splices that do not apply repeat nothing
+	after := repeatedNames(t.lang, preceding+merged)
+	if !slices.ContainsFunc(added, func(name string) bool { return after[name] > 0 }) {
+		return ""
+	}
+	before, old, updated := repeatedNames(t.lang, preceding+bytes.of(t.lf)), repeatedNames(t.lang, c.old), repeatedNames(t.lang, c.updated)
+	for _, name := range added {
+		if after[name]-before[name] > max(0, updated[name]-old[name]) && (was == nil || t.declares(name) > was.declares(name)) {
+			return objection(fmt.Sprintf("the change adds %q to a block that has it already", clip(name, 0, lineBudget/2)))
+		}
+	}
+	return ""
+}
+
+// declares counts the lines that have the sole name.
+func (t *Text) declares(name string) (count int) {
+	for at := range t.occurrences(slices.MaxFunc(source.Tokens(name), func(a, b string) int { return len(a) - len(b) }), span{0, len(t.lf)}, maxPlaces) {
+		if t.lang.SoleName(t.lineText(t.lineAt(at))) == name {
+			count++
+		}
+	}
+	return count
+}
+
+// repeatedNames counts the lines whose sole name an earlier line of their block or section has.
+func repeatedNames(l *source.Language, text string) map[string]int {
+	type level struct {
+		depth int
+		names wordSet
+	}
+	t, repeated, open := newText(l, text), map[string]int{}, []level(nil)
+	for n := range t.lineStarts() {
+		line := t.lineText(n)
+		if source.IsEmpty(line) || !t.isStatement(source.SkipBlank(t.lf, t.line(n).start)) {
+			continue
+		}
+		if l.SectionLevel(line) > 0 || line == "---" {
+			open = nil
+		}
+		depth := source.Depth(line)
+		open = slices.DeleteFunc(open, func(inner level) bool { return inner.depth > depth })
+		if len(open) == 0 || open[len(open)-1].depth < depth {
+			open = append(open, level{depth, wordSet{}})
+		}
+		name, names := l.SoleName(line), open[len(open)-1].names
+		if names[name] {
+			repeated[name]++
+		}
+		names[name] = true
+	}
+	return repeated
+}

@@ -1,0 +1,80 @@
+package engine
+
+import (
+	"fmt"
+	"strings"
+	"sync"
+
+	"github.com/darn/darn/internal/text/source"
+)
+
+// This file holds the names of a change against lines that its author has not seen. Those may
+// lack a name that the change relies on, or use one that it takes away.
+
+// The names of a change, each found when first needed.
+type names struct{ reliedOn, takenAway func() wordSet }
+
+func namesOf(c *change, l *source.Language) names {
+	return names{sync.OnceValue(func() wordSet { return c.reliedOn(l) }), sync.OnceValue(func() wordSet { return c.takenAway(l) })}
+}
+
+// reliedOn returns the names that the added lines use before they declare them, if they do.
+func (c *change) reliedOn(l *source.Language) wordSet {
+	used := wordSet{}
+	for _, h := range c.hunks {
+		for _, line := range c.added(h) {
+			declared := l.Declared(source.Trim(line))
+			for _, name := range l.Names(line) {
+				if _, seen := used[name]; !seen {
+					used[name] = name != declared || !strings.Contains(line, "=")
+				}
+			}
+		}
+	}
+	return used
+}
+
+// takenAway returns the variables, parameters and imports that the removed lines declare, and that the new text does not have.
+func (c *change) takenAway(l *source.Language) wordSet {
+	gone := wordSet{}
+	for _, h := range c.hunks {
+		for _, line := range c.removed(h) {
+			code := l.WithoutRemark(line)
+			gone[l.Declared(code)] = true
+			if source.Defines(code) || source.Imports(code) {
+				for _, name := range l.Names(code) {
+					gone[name] = true
+				}
+			}
+		}
+	}
+	for _, name := range source.Tokens(c.updated) {
+		delete(gone, name)
+	}
+	return gone
+}
+
+// firstName returns the first name in the code that passes the test, or "".
+func (t *Text) firstName(code string, test func(name string) bool) string {
+	for _, name := range t.lang.Names(code) {
+		if isIdentifier(name) && test(name) {
+			return name
+		}
+	}
+	return ""
+}
+
+// weighReliance weighs the code of a quoted line that the file does not have here.
+func (w *weighing) weighReliance(code string) {
+	near := span{max(0, w.here.start-maxSlack), min(len(w.t.lineStarts()), w.here.end+maxSlack)}
+	if name := w.t.firstName(code, func(name string) bool { return w.names.reliedOn()[name] && !w.t.usesName(name, near) }); name != "" {
+		w.otherPlace = objection(fmt.Sprintf("the added lines use %s, which the quote has and the file does not have there", name))
+	}
+}
+
+// weighUse weighs the code of line n of the file, which the quote does not have.
+func (w *weighing) weighUse(n int, code string) {
+	if name := w.t.firstName(code, func(name string) bool { return w.names.takenAway()[name] }); name != "" && !w.t.isImport(n) && !IsQuoted(w.t, n+1) {
+		w.contradiction = objection(fmt.Sprintf("line %d uses %s, which the change takes away, and the quote does not show that", n+1, name))
+	}
+}
