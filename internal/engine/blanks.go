@@ -89,8 +89,7 @@ func (t *Text) lacksBlanksAbove(f *fit, c *change) bool {
 	}
 	above := source.SkipBlankBack(t.lf, f.core().start)
 	found := source.BreaksIn(t.lf, above, f.core().start) - 1
-	lacks := found < quoted && (found < 1 || h.a.len() == 0 && 0 < h.a.start && h.a.start < first)
-	return lacks && above > 0 && c.opensWith(h) && t.needsNeighbor(c, h, link{h.a.start, h.b.start}, above-1)
+	return found < quoted && above > 0 && c.opensWith(h) && t.needsNeighbor(c, h, link{h.a.start, h.b.start}, above-1)
 }
 
 // lacksBlanksBelow is lacksBlanksAbove for the other end.
@@ -98,7 +97,7 @@ func (t *Text) lacksBlanksBelow(f *fit, c *change) bool {
 	h, quoted := c.hunks[len(c.hunks)-1], len(c.oldLines)-2-lastText(c.oldLines)
 	below := source.SkipBlank(t.lf, f.core().end)
 	found, after := source.BreaksIn(t.lf, f.core().end, below)-1, len(c.oldLines)-1-h.a.end
-	lacks := found < quoted && (found < 1 || h.a.len() == 0 && 0 < after && after < quoted)
+	lacks := found < quoted && (found < 1 || 0 < after && after < quoted)
 	return lacks && below < len(t.lf) && (c.closesWith(h) && t.needsNeighbor(c, h, link{h.a.end - 1, h.b.end - 1}, below) || c.leavesBlock())
 }
 

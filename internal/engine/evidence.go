@@ -85,7 +85,7 @@ func (s *search) weigh(c *change, l *laying, others []likeness) context {
 	}
 	w.seen[framingLine] = min(above, below)
 	w.weighSkipped()
-	w.weighNesting()
+	w.weighMissingBlock()
 	w.weighShape()
 	w.weighWords()
 	return w.context
@@ -214,22 +214,12 @@ func (w *weighing) weighShape() {
 	}
 }
 
-// weighNesting looks for a quoted block that holds a change, and that the file lacks, or ends before the change.
-func (w *weighing) weighNesting() {
+// weighMissingBlock looks for added lines that go on with a quoted block which the file lacks.
+func (w *weighing) weighMissingBlock() {
 	for _, h := range w.c.runs() {
 		above, below, top := nextText(w.c.oldLines, h.a.start-1, -1), nextText(w.c.oldLines, h.a.start, 1), nextText(w.c.added(h), 0, 1)
 		if above >= 0 && w.l.at[above] < 0 && below >= h.a.end && top >= 0 && source.Depth(w.c.added(h)[top]) > w.c.depth(below) {
 			w.otherPlace = "the added lines go on with a block that the file does not have there"
-		}
-	}
-	for n, at := range w.l.at {
-		if at < 0 || !w.c.encloses(n) || !w.t.isStatement(source.SkipBlank(w.t.lf, w.t.line(at).start)) {
-			continue
-		}
-		next := w.c.hunks[slices.IndexFunc(w.c.hunks, func(h hunk) bool { return h.a.start > n })].a
-		inside := slices.Max(w.l.at[:min(next.start+1, max(next.start, next.end))])
-		if inside > at && w.c.depth(n) < w.c.depth(slices.Index(w.l.at, inside)) && !slices.Contains(w.t.openers(inside), at) && !source.Closes(w.t.lineText(at)) {
-			w.otherPlace = objection(fmt.Sprintf("the block that line %d opens ends before the change", at+1))
 		}
 	}
 }

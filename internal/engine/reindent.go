@@ -44,7 +44,7 @@ func newReindenter(t *Text, f *fit, old, updated *block) reindenter {
 	if f.forgave&forgaveUneven == 0 {
 		r.levels = levelsOf(r.pairs)
 	}
-	if !r.changes() && (f.forgave&forgaveIndent == 0 && len(r.levels) != 1 || len(r.pairs) == 0 || r.pairs[0].ours != "") {
+	if !r.changes() && (f.forgave&forgaveIndent == 0 || len(r.pairs) == 0 || r.pairs[0].ours != "") {
 		return r
 	}
 	r.learnUnits(t, f, old, updated)

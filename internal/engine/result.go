@@ -168,15 +168,6 @@ func (s *search) isWhole(c *change, n place) bool {
 		return n.rung() <= n.reading.forgave.rung()
 	}
 	core, old, updated := s.t.inner(n.span), source.Squeezed(c.old), source.Squeezed(c.updated)
-	// The first or last line of the quote may be only an end of a line that is to go.
-	isToGo := func(at int) bool {
-		return c.gained() == 0 && slices.ContainsFunc(c.hunks, func(h hunk) bool {
-			return h.b.len() == 0 && slices.ContainsFunc(c.removed(h), func(line string) bool { return similar(line, s.t.lineText(s.t.lineAt(at)), akin+lead) })
-		})
-	}
-	if !source.StartsLine(s.t.lf, core.start) && isToGo(core.start) || !source.EndsLine(s.t.lf, core.end) && isToGo(core.end) {
-		return false
-	}
 	if c.opensWith(c.hunks[0]) && strings.HasSuffix(old, updated) && !source.StartsLine(s.t.lf, core.start) {
 		return false
 	}

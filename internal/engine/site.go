@@ -217,7 +217,7 @@ func (s *search) withoutOldText(trail *trail) *site {
 		}
 	}
 	if pending {
-		if result != nil && result.resultNamesPlace && !result.new.overlaps(carried.old.span) && !strings.Contains(trail.was.lf, s.updated) {
+		if result != nil && result.resultNamesPlace && !result.new.overlaps(carried.old.span) && !trail.hadResult() {
 			lines := s.t.linesOf(result.new.span)
 			carried.rival = &rival{lines, objection("the result has come in since, at " + describeLines(lines))}
 		}
