@@ -3,12 +3,14 @@ package engine
 import (
 	"fmt"
 	"slices"
+	"strings"
 
 	"github.com/darn/darn/edit"
 	"github.com/darn/darn/internal/text/source"
 )
 
-// This file finds what a heal would declare a second time. Someone has then made the change already, in a way of their own.
+// This file finds what a change whose context differs would declare a second time. Someone
+// has then made it already, in a way of their own.
 
 // blockReach is how many bytes around a change are read for the names of its block.
 const blockReach = 4000
@@ -61,7 +63,7 @@ func repeatedNames(l *source.Language, text string) map[string]int {
 		if source.IsEmpty(line) || !t.isStatement(source.SkipBlank(t.lf, t.line(n).start)) {
 			continue
 		}
-		if l.SectionLevel(line) > 0 || line == "---" {
+		if l.SectionLevel(line) > 0 || line == "---" || strings.HasPrefix(line, "1. ") {
 			open = nil
 		}
 		depth := source.Depth(line)

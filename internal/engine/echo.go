@@ -143,7 +143,7 @@ func (s *search) listen(e *echo, c *change, ours []*linePrint, spare []int, insi
 		heard, theirs = heard+len(p.key), slices.Delete(theirs, i, i+1)
 	}
 	if e.weight += heard; !e.decisive && heard > 0 {
-		e.line, e.decisive = line, telling || 2*heard > total && (kind == removedLines || heard >= distinctLine && 3*heard > c.freshWeight())
+		e.line, e.decisive = line, telling || 2*heard > total && (kind == removedLines || 3*heard > c.freshWeight())
 	}
 }
 

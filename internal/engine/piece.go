@@ -9,7 +9,7 @@ import (
 )
 
 // merge returns the splices that make the change at a site, or the hazard that forbids them.
-func (s *search) merge(site *site) (splices []edit.Splice, hazard objection) {
+func (s *search) merge(site *site) ([]edit.Splice, objection) {
 	if s.keepsStrayEscape(site.old.place) {
 		return nil, strayEscape
 	}
@@ -19,10 +19,9 @@ func (s *search) merge(site *site) (splices []edit.Splice, hazard objection) {
 		updated, why := s.asMeant(&site.old.place)
 		return s.replace(p, updated), why
 	case inLayout:
-		splices, hazard = s.t.merge(s.fitAt(p), p.reading.block, p.reading.change())
-	default:
-		splices, hazard = s.mergePieces(p.reading.change(), site.old.laying)
+		return s.t.merge(s.fitAt(p), p.reading.block, p.reading.change())
 	}
+	splices, hazard := s.mergePieces(p.reading.change(), site.old.laying)
 	// Another hunk may take away what this one seems to repeat.
 	if hazard != "" || s.edit.Force || s.support >= OtherHunks {
 		return splices, hazard

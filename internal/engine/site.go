@@ -164,9 +164,7 @@ func (s *search) betterResult(places []place, trail *trail) *site {
 
 // besideTwins holds the one site of the old text against history, and against a place that it may be the twin of.
 func (s *search) besideTwins(at *site, trail *trail) {
-	if trail != nil {
-		at.history = provenance{isThePlace: trail.leadsTo(at.old.place), was: trail.was}
-	}
+	at.history.isThePlace = trail != nil && trail.leadsTo(at.old.place)
 	if at.showsResult && at.new.rung() < edit.Indent || at.old.stands == byteForByte || s.named {
 		return
 	}

@@ -13,7 +13,7 @@ import (
 type provenance struct {
 	// isThePlace says that the old text stood here in a known version.
 	isThePlace bool
-	// was is the known version that has the old text, if any.
+	// was is the known version from which the site was carried, if any.
 	was *Text
 	// madeBy names the recorded write that made the change here.
 	madeBy string

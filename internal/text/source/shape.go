@@ -173,7 +173,7 @@ func (l *Language) SoleName(line string) string {
 		return match[1]
 	case l.Wrap == WrapGo && field().MatchString(code) && !token.IsKeyword(FirstToken(code)):
 		return FirstToken(code)
-	case Depth(line) == 0 && strings.Contains(code, "=") && !OpensBlock(code), FirstToken(code) == "const", definition().MatchString(code):
+	case setting().MatchString(line), FirstToken(code) == "const", definition().MatchString(code):
 		return l.Declared(code)
 	}
 	return l.OwnName(line)
@@ -182,6 +182,7 @@ func (l *Language) SoleName(line string) string {
 var (
 	entry      = lazily(`^["']?([\pL_@][\pL\d_@./-]*)["']?(?:,$|\?? ?:(?:=|\s|$))`)
 	field      = lazily(`^\w+\s+[\[\]*]*\w`)
+	setting    = lazily(`^\pL[\w.-]* *=[^=]`)
 	ordinal    = lazily(`^\d+\. `)
 	definition = lazily(`^(?:[a-z]+ )*(?:` + strings.ReplaceAll(definers, " ", "|") + `) `)
 )
