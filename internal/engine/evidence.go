@@ -69,7 +69,9 @@ func (s *search) weigh(c *change, l *laying, others []likeness) context {
 				below++
 			}
 		case source.IsCloser(line) || source.OpensBlock(line) && !hasWords(line, 1):
-			w.seen[otherCloser]++
+			if w.seen[otherCloser]++; c.adjoins(n) {
+				w.seen[otherBeside], w.differs = 1, otherNeighbor
+			}
 		case hasWords(line, 1):
 			w.differing = append(w.differing, n)
 			// Between hunks that fit, the other place is not meant.
