@@ -36,21 +36,31 @@ func (t *Text) isBareBody(offset int) bool {
 	return t.lang.Has(source.FreeIndent) && (head.of(t.lf) == "else" || head.of(t.lf) == ")" && t.closesHeader(head.start))
 }
 
-// cutsBlockShort says whether a run that ends the quote, which the file has down to line n,
-// leaves a block that goes on there, or takes away the line that opens it.
+// cutsBlockShort says whether a run that ends the quote, which the file has down to line n, gives the block or section that goes on there another opener.
 func (t *Text) cutsBlockShort(c *change, h hunk, n int) bool {
-	next := source.SkipBlank(t.lf, t.line(n).end)
-	step := source.Depth(t.lineText(t.lineAt(next))) - source.Depth(t.lineText(n))
-	if next == len(t.lf) || step < 0 {
-		return false
+	below := source.SkipBlank(t.lf, t.line(n).end)
+	next := t.lineText(t.lineAt(below))
+	step := t.rank(next) - t.rank(t.lineText(n))
+	if source.OneOf(source.FirstToken(next), "else elif except finally") {
+		step = 0
 	}
-	removed, added := codeLines(t.lang, c.removed(h)), codeLines(t.lang, c.added(h))
-	depth := c.depth(lastText(c.oldLines))
-	for _, line := range removed {
-		depth = min(depth, source.Depth(line))
+	inside := t.rank(c.oldLines[lastText(c.oldLines)]) + min(step, 1)
+	opener := func(lines []string) int {
+		for _, line := range slices.Backward(withText(lines)) {
+			if t.rank(line) < inside && t.lang.WithoutRemark(line) != "" {
+				return t.rank(line)
+			}
+		}
+		return inside
 	}
-	if step > 0 && len(removed) == 0 {
-		depth++
+	return below < len(t.lf) && step >= 0 && opener(c.removed(h)) != opener(c.added(h))
+}
+
+// rank is the depth of a line. Those that start a section rank below the margin, by their level.
+func (t *Text) rank(line string) int {
+	const levels = 6
+	if level := t.lang.SectionLevel(line); level > 0 {
+		return level - levels - 1
 	}
-	return step > 0 && len(removed) > 0 && len(added) == 0 || slices.ContainsFunc(added, func(line string) bool { return source.Depth(line) < depth })
+	return source.Depth(line)
 }

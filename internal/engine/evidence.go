@@ -21,17 +21,15 @@ type context struct {
 	otherPlace objection
 }
 
-// namesPlace says whether the signs have enough points.
-func (c context) namesPlace() bool {
-	return unaided.accepts(c.seen) || c.support >= OtherFiles && supported.accepts(c.seen)
-}
+// against names what no points make up for.
+func (c context) against() objection { return cmp.Or(c.otherPlace, c.contradiction) }
 
-// doubt says why the context is not enough to write on.
+// doubt says why the context is not enough to write on, or to call a change made.
 func (c context) doubt() objection {
-	if !c.namesPlace() {
-		return cmp.Or(c.otherPlace, c.contradiction, c.differs, "too little of the context matches to be sure of the place")
+	if unaided.accepts(c.seen) || c.support >= OtherFiles && supported.accepts(c.seen) {
+		return c.against()
 	}
-	return cmp.Or(c.otherPlace, c.contradiction)
+	return cmp.Or(c.against(), c.differs, "too little of the context matches to be sure of the place")
 }
 
 // A weighing measures the context of one change at one site.
@@ -48,8 +46,8 @@ type weighing struct {
 }
 
 // weigh measures the context of c, given the other places that resemble it.
-func (s *search) weigh(c *change, l *laying, others []likeness) context {
-	w := &weighing{context: context{support: s.support}, t: s.t, c: c, l: l, here: l.lines(), names: namesOf(c, s.t.lang)}
+func (s *search) weigh(c *change, names names, l *laying, others []likeness) context {
+	w := &weighing{context: context{support: s.support}, t: s.t, c: c, l: l, here: l.lines(), names: names}
 	changed, above, below := c.changed(), 0, 0
 	for n, line := range c.oldLines {
 		var code, theirs string

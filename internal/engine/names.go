@@ -3,7 +3,6 @@ package engine
 import (
 	"fmt"
 	"strings"
-	"sync"
 
 	"github.com/darn/darn/internal/text/source"
 )
@@ -11,12 +10,10 @@ import (
 // This file holds the names of a change against lines that its author has not seen. Those may
 // lack a name that the change relies on, or use one that it takes away.
 
-// The names of a change, each found when first needed.
-type names struct{ reliedOn, takenAway func() wordSet }
+// The names of a change that is still to be made.
+type names struct{ reliedOn, takenAway wordSet }
 
-func namesOf(c *change, l *source.Language) names {
-	return names{sync.OnceValue(func() wordSet { return c.reliedOn(l) }), sync.OnceValue(func() wordSet { return c.takenAway(l) })}
-}
+func (c *change) names(l *source.Language) names { return names{c.reliedOn(l), c.takenAway(l)} }
 
 // reliedOn returns the names that the added lines use before they declare them, if they do.
 func (c *change) reliedOn(l *source.Language) wordSet {
@@ -67,14 +64,14 @@ func (t *Text) firstName(code string, test func(name string) bool) string {
 // weighReliance weighs the code of a quoted line that the file does not have here.
 func (w *weighing) weighReliance(code string) {
 	near := span{max(0, w.here.start-maxSlack), min(len(w.t.lineStarts()), w.here.end+maxSlack)}
-	if name := w.t.firstName(code, func(name string) bool { return w.names.reliedOn()[name] && !w.t.usesName(name, near) }); name != "" {
+	if name := w.t.firstName(code, func(name string) bool { return w.names.reliedOn[name] && !w.t.usesName(name, near) }); name != "" {
 		w.otherPlace = objection(fmt.Sprintf("the added lines use %s, which the quote has and the file does not have there", name))
 	}
 }
 
 // weighUse weighs the code of line n of the file, which the quote does not have.
 func (w *weighing) weighUse(n int, code string) {
-	if name := w.t.firstName(code, func(name string) bool { return w.names.takenAway()[name] }); name != "" && !w.t.isImport(n) && !IsQuoted(w.t, n+1) {
+	if name := w.t.firstName(code, func(name string) bool { return w.names.takenAway[name] }); name != "" && !w.t.isImport(n) && !IsQuoted(w.t, n+1) {
 		w.contradiction = objection(fmt.Sprintf("line %d uses %s, which the change takes away, and the quote does not show that", n+1, name))
 	}
 }

@@ -203,7 +203,7 @@ func (s *search) isMention(n place) bool {
 	core := s.t.inner(n.span)
 	c := s.t.layout().Between(core.start)
 	return (c.IsComment() && !source.StartsLine(s.t.lf, core.start) || c == source.BlockComment && !strings.HasPrefix(core.of(s.t.lf), "*")) &&
-		strings.ContainsAny(core.of(s.t.lf), "(=") && !s.edit.Force
+		(strings.ContainsAny(core.of(s.t.lf), "(=") || s.t.lang.SoleName(core.of(s.t.lf)) != "") && !s.edit.Force
 }
 
 // cutsAddedLine says whether what stands around the match is only a part of a

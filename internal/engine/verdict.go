@@ -131,7 +131,7 @@ func (s *search) judgeResult(site *site) (ruling, objection) {
 	case site.old.stands >= inLayout, s.named, site.history.isThePlace:
 		return done, ""
 	case !site.resultNamesPlace:
-		return refuse, ""
+		return refuse, site.context.against()
 	}
 	return done, ""
 }
