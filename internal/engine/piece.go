@@ -36,6 +36,9 @@ func (s *search) mergePieces(c *change, l *laying) ([]edit.Splice, objection) {
 	if !s.nestsAlike(l) {
 		return nil, misnested
 	}
+	if why := s.t.swallowed(c, l); why != "" {
+		return nil, why
+	}
 	pieces := s.t.piecesOf(l)
 	runs := make([][]hunk, len(pieces))
 	for _, h := range c.runs() {

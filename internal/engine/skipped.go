@@ -6,35 +6,27 @@ import (
 	"github.com/darn/darn/internal/text/source"
 )
 
-// This file weighs the file's lines that a quote passes over. Its author has not seen them, so
+// This file is about the file's lines that a quote passes over. Its author has not seen them, so
 // they may cost only points while they neither enclose the change nor are enclosed by it.
 
 func (w *weighing) weighSkipped() {
-	around, wrapped, above := w.openersOfRuns(), w.c.wrapped(), -1
-	for n, at := range w.l.at {
-		if at < 0 {
-			continue
-		}
-		for skipped := above + 1; above >= 0 && skipped < at; skipped++ {
-			w.weighSkippedLine(skipped, around[skipped], wrapped[n])
-		}
-		above = at
+	paired, around := map[int]bool{}, w.openersOfRuns()
+	for _, at := range w.l.at {
+		paired[at] = true
 	}
-}
-
-func (w *weighing) weighSkippedLine(n int, encloses, enclosed bool) {
-	switch code := w.t.lang.WithoutRemark(w.t.lineText(n)); {
-	case encloses:
-		w.contradiction = objection(fmt.Sprintf("line %d opens a block around the change, and the quote skips it", n+1))
-	case code == "":
-	case w.t.lang.Has(source.Preprocessor) && code[0] == '#':
-		w.contradiction = objection(fmt.Sprintf("the quote skips the directive at line %d", n+1))
-	case enclosed:
-		w.contradiction = objection(fmt.Sprintf("the change would enclose line %d, which the quote skips", n+1))
-	default:
-		w.seen[skippedCode]++
-		w.seen[otherCode]++
-		w.weighUse(n, code)
+	for n := w.here.start; n < w.here.end; n++ {
+		switch code := w.t.lang.WithoutRemark(w.t.lineText(n)); {
+		case paired[n]:
+		case around[n]:
+			w.contradiction = objection(fmt.Sprintf("line %d opens a block around the change, and the quote skips it", n+1))
+		case code == "":
+		case w.t.lang.Has(source.Preprocessor) && code[0] == '#':
+			w.contradiction = objection(fmt.Sprintf("the quote skips the directive at line %d", n+1))
+		default:
+			w.seen[skippedCode]++
+			w.seen[otherCode]++
+			w.weighUse(n, code)
+		}
 	}
 }
 
@@ -72,17 +64,20 @@ func (c *change) firstLineOf(h hunk) (line string, beside int) {
 	return added[0], nextText(c.oldLines, h.a.end, 1)
 }
 
-// wrapped says, for each old line, whether one hunk above it opens or closes something, and one below makes up for that.
-func (c *change) wrapped() []bool {
-	inside, open, from := make([]bool, len(c.oldLines)+1), 0, 0
+// swallowed says whether one hunk opens or closes something that a later one makes up for, and the file has more code between them than the quote.
+func (t *Text) swallowed(c *change, l *laying) objection {
+	open, from := 0, 0
 	for _, h := range c.hunks {
 		if open == 0 {
-			from = h.a.end + 1
+			from = h.a.end
 		}
-		open += source.Opened(c.added(h)...) - source.Opened(c.removed(h)...)
-		for ; open == 0 && from <= h.a.start; from++ {
-			inside[from] = true
+		if open += source.Opened(c.added(h)...) - source.Opened(c.removed(h)...); open != 0 || from >= h.a.start {
+			continue
+		}
+		between := span{l.nextPaired(from, 1), l.nextPaired(h.a.start-1, -1) + 1}
+		if theirs := mapped(t.linesFrom(between.start, 1, between.len()), t.lineText); len(codeLines(t.lang, theirs)) > len(codeLines(t.lang, c.oldLines[from:h.a.start])) {
+			return objection(fmt.Sprintf("the change would enclose %s, which have more code than the quote shows", describeLines(between)))
 		}
 	}
-	return inside
+	return ""
 }

@@ -116,3 +116,14 @@ func TestAResultThatTheVersionHadTooIsATwins(t *testing.T) {
 		t.Errorf("after the change itself: got %q", got)
 	}
 }
+
+func TestALineThatHasComeInSinceIsNotCommentedOutWithItsNeighbors(t *testing.T) {
+	const calls = "  initConsole();\n  probeDevices();\n  stopWatchdog();\n  startTimer();\n"
+	base := "export function boot() {\n" + calls + "  announceBoot();\n}\n"
+	old := strings.TrimSuffix(base, "}\n")
+	e := edit.Edit{Old: old, New: strings.Replace(old, calls, "  /*\n"+calls+"  */\n", 1)}
+	file := strings.Replace(base, "  stopWatchdog", "  startScheduler();\n  stopWatchdog", 1)
+	if got := outcomeIn(t, "a.js", file, e, readAs(base)); got != "no_match" {
+		t.Errorf("the outcome is %q", got)
+	}
+}
