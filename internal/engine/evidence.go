@@ -39,15 +39,15 @@ type weighing struct {
 	c *change
 	l *laying
 	// here are the lines of the laying.
-	here  span
-	names names
+	here     span
+	reliedOn wordSet
 	// agreeing are the quoted lines that the file has here, and differing the others that have words.
 	agreeing, differing []int
 }
 
-// weigh measures the context of c, given the other places that resemble it.
-func (s *search) weigh(c *change, names names, l *laying, others []likeness) context {
-	w := &weighing{context: context{support: s.support}, t: s.t, c: c, l: l, here: l.lines(), names: names}
+// weigh measures the context of c, given the names that it relies on and the other places that resemble it.
+func (s *search) weigh(c *change, reliedOn wordSet, l *laying, others []likeness) context {
+	w := &weighing{context: context{support: s.support}, t: s.t, c: c, l: l, here: l.lines(), reliedOn: reliedOn}
 	changed, above, below := c.changed(), 0, 0
 	for n, line := range c.oldLines {
 		var code, theirs string
@@ -165,7 +165,6 @@ func (w *weighing) differ(n int, code, theirs string) {
 		w.seen[otherBeside], w.differs = 1, otherNeighbor
 	}
 	w.weighReliance(code)
-	w.weighUse(w.l.at[n], theirs)
 	w.weighPlace(n, code, theirs, alike)
 }
 

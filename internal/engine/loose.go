@@ -24,7 +24,7 @@ func (s *search) bestLooseSite() *site {
 	if site.added = s.echoOf(c, likes[0].paired, site.old.laying, addedLines); site.old.stands == nowhere && site.added.weight == 0 {
 		return site
 	}
-	site.context = s.weigh(c, c.names(s.t.lang), site.old.laying, likes[1:])
+	site.context = s.weigh(c, c.reliedOn(s.t.lang), site.old.laying, likes[1:])
 	if site.rival = s.looseRival(r, likes, site.context); site.added.weight == 0 {
 		return site
 	}
@@ -36,7 +36,7 @@ func (s *search) bestLooseSite() *site {
 		site.removed = s.echoOf(back, result.laying.lines(), result.laying, removedLines)
 		_, hazard := s.mergePieces(back, result.laying)
 		isLeft := func(line string) bool { return s.t.copiesOf(line).count > 0 }
-		site.context = s.weigh(back, names{}, result.laying, nil)
+		site.context = s.weigh(back, nil, result.laying, nil)
 		site.resultNamesPlace = hazard == "" && c.gained() >= distinctAddition && site.context.doubt() == "" && !slices.ContainsFunc(c.dropped(), isLeft)
 	}
 	return site

@@ -2,6 +2,7 @@ package engine
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/darn/darn/internal/text/source"
@@ -9,11 +10,6 @@ import (
 
 // This file holds the names of a change against lines that its author has not seen. Those may
 // lack a name that the change relies on, or use one that it takes away.
-
-// The names of a change that is still to be made.
-type names struct{ reliedOn, takenAway wordSet }
-
-func (c *change) names(l *source.Language) names { return names{c.reliedOn(l), c.takenAway(l)} }
 
 // reliedOn returns the names that the added lines use before they declare them, if they do.
 func (c *change) reliedOn(l *source.Language) wordSet {
@@ -64,14 +60,25 @@ func (t *Text) firstName(code string, test func(name string) bool) string {
 // weighReliance weighs the code of a quoted line that the file does not have here.
 func (w *weighing) weighReliance(code string) {
 	near := span{max(0, w.here.start-maxSlack), min(len(w.t.lineStarts()), w.here.end+maxSlack)}
-	if name := w.t.firstName(code, func(name string) bool { return w.names.reliedOn[name] && !w.t.usesName(name, near) }); name != "" {
+	if name := w.t.firstName(code, func(name string) bool { return w.reliedOn[name] && !w.t.usesName(name, near) }); name != "" {
 		w.otherPlace = objection(fmt.Sprintf("the added lines use %s, which the quote has and the file does not have there", name))
 	}
 }
 
-// weighUse weighs the code of line n of the file, which the quote does not have.
-func (w *weighing) weighUse(n int, code string) {
-	if name := w.t.firstName(code, func(name string) bool { return w.names.takenAway[name] }); name != "" && !w.t.isImport(n) && !IsQuoted(w.t, n+1) {
-		w.contradiction = objection(fmt.Sprintf("line %d uses %s, which the change takes away, and the quote does not show that", n+1, name))
+// orphanedUse says whether a line that lies among the quoted ones uses a name that c takes away.
+func (t *Text) orphanedUse(c *change, l *laying) objection {
+	gone, here, quoted := c.takenAway(t.lang), l.lines(), map[int]bool{}
+	for n, at := range l.at {
+		quoted[at] = l.same[n]
 	}
+	// The ends of the quote may have no counterparts.
+	first := max(0, here.start-slices.Index(l.at, here.start))
+	end := here.end + lastText(l.text) - slices.Index(l.at, here.end-1)
+	for _, n := range t.linesFrom(first, 1, end-first) {
+		line := source.Trim(t.lineText(n))
+		if name := t.firstName(line, gone.has); name != "" && name != t.lang.Declared(line) && !quoted[n] && !t.isImport(n) && !IsQuoted(t, n+1) {
+			return objection(fmt.Sprintf("line %d uses %s, which the change takes away, and the quote does not show that", n+1, name))
+		}
+	}
+	return ""
 }

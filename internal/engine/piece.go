@@ -1,6 +1,7 @@
 package engine
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
@@ -21,12 +22,13 @@ func (s *search) merge(site *site) ([]edit.Splice, objection) {
 	case inLayout:
 		return s.t.merge(s.fitAt(p), p.reading.block, p.reading.change())
 	}
-	splices, hazard := s.mergePieces(p.reading.change(), site.old.laying)
-	// Another hunk may take away what this one seems to repeat.
+	c := p.reading.change()
+	splices, hazard := s.mergePieces(c, site.old.laying)
+	// Another hunk may take away the name that this one repeats, or the use that it leaves behind.
 	if hazard != "" || s.edit.Force || s.support >= OtherHunks {
 		return splices, hazard
 	}
-	return splices, s.t.duplicate(p.reading.change(), splices, site.history.was)
+	return splices, cmp.Or(s.t.orphanedUse(c, site.old.laying), s.t.duplicate(c, splices, site.history.was))
 }
 
 // mergePieces merges a change whose context differs from the file's. It cuts the

@@ -25,7 +25,6 @@ func (w *weighing) weighSkipped() {
 		default:
 			w.seen[skippedCode]++
 			w.seen[otherCode]++
-			w.weighUse(n, code)
 		}
 	}
 }

@@ -141,7 +141,7 @@ func (s *search) carriedSite(t *trail) *site {
 	// The author knows the earlier changes of a request, so context that one of them has changed is a mistake, and no news.
 	// And a version that shares little with the text may be of another file, which has the same boilerplate.
 	if t.version.Name == beforeRequest || t.kinship() < leastKinship {
-		site.history.isThePlace, site.context = false, s.weigh(c, c.names(s.t.lang), l, nil)
+		site.history.isThePlace, site.context = false, s.weigh(c, c.reliedOn(s.t.lang), l, nil)
 	}
 	return site
 }

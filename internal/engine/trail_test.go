@@ -127,3 +127,14 @@ func TestALineThatHasComeInSinceIsNotCommentedOutWithItsNeighbors(t *testing.T) 
 		t.Errorf("the outcome is %q", got)
 	}
 }
+
+func TestAVariableIsNotRenamedPastAUseThatHasComeInSince(t *testing.T) {
+	const base = "def render(invoice):\n    total = compute_total(invoice)\n    header = render_header(invoice)\n    footer = render_footer(invoice)\n    return header + money(total) + footer\n"
+	e := edit.Edit{Old: base, New: strings.NewReplacer(" total", " sum_due", "(total", "(sum_due").Replace(base)}
+	for line, refused := range map[string]bool{"log(total)": true, "log(invoice.total)": false} {
+		file := strings.Replace(base, "    footer =", "    "+line+"\n    footer =", 1)
+		if got := outcome(t, file, e, readAs(base)); (got == "no_match") != refused {
+			t.Errorf("with %s, the outcome is %q", line, got)
+		}
+	}
+}

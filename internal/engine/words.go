@@ -28,6 +28,8 @@ func (s wordSet) add(text string) {
 	}
 }
 
+func (s wordSet) has(word string) bool { return s[word] }
+
 // namesBeyond returns those of the words that are names, and that the other set lacks.
 func (s wordSet) namesBeyond(other wordSet) (names []string) {
 	for word := range s {
