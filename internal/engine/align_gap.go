@@ -27,6 +27,9 @@ func (a *aligner) gapFits(i int, tok span) bool {
 		if a.block.breaksBefore(i) && source.StartsLine(a.t.lf, tok.start) {
 			a.noteIndent(i, tok)
 		}
+		if blankLinesIn(ours) != blankLinesIn(theirs) {
+			a.forgave |= forgaveBlankLines
+		}
 		if a.joinsOnlyOne(ours, theirs) {
 			return false
 		}
@@ -50,6 +53,13 @@ func (a *aligner) gapFits(i int, tok span) bool {
 		return a.t.layout().Between(tok.start) != source.LineComment
 	}
 	return true
+}
+
+// blankLinesIn counts the blank lines of a gap that breaks.
+func blankLinesIn(gap string) int {
+	lines := strings.Split(gap, "\n")
+	whole := lines[1 : len(lines)-1]
+	return len(whole) - len(withText(whole))
 }
 
 // statementsAgree says whether a statement of Python ends in both gaps in front of tok or in

@@ -85,7 +85,6 @@ func (s *search) weigh(c *change, reliedOn wordSet, l *laying, others []likeness
 	}
 	w.seen[framingLine] = min(above, below)
 	w.weighSkipped()
-	w.weighMissingBlock()
 	w.weighShape()
 	w.weighWords()
 	return w.context
@@ -210,16 +209,6 @@ func (w *weighing) weighShape() {
 	if w.seen[otherCode] == 0 {
 		// Twins seldom differ in their comments alone.
 		w.seen[repeatsFile] /= 2
-	}
-}
-
-// weighMissingBlock looks for added lines that go on with a quoted block which the file lacks.
-func (w *weighing) weighMissingBlock() {
-	for _, h := range w.c.runs() {
-		above, below, top := nextText(w.c.oldLines, h.a.start-1, -1), nextText(w.c.oldLines, h.a.start, 1), nextText(w.c.added(h), 0, 1)
-		if above >= 0 && w.l.at[above] < 0 && below >= h.a.end && top >= 0 && source.Depth(w.c.added(h)[top]) > w.c.depth(below) {
-			w.otherPlace = "the added lines go on with a block that the file does not have there"
-		}
 	}
 }
 

@@ -133,7 +133,11 @@ func (a *aligner) closerIsOff(pairs []indentPair, cutsFirst bool) bool {
 		pairs = pairs[1:]
 	}
 	others := slices.DeleteFunc(slices.Clone(pairs), func(p indentPair) bool { return source.IsCloser(a.t.lineText(a.t.lineAt(p.at))) })
-	return len(others) > 0 && !ordered(pairs) && !slices.ContainsFunc(others, indentPair.differs)
+	if len(others) == 0 || slices.ContainsFunc(others, indentPair.differs) {
+		return false
+	}
+	// Below indents that are the file's, a last bracket at another depth is not in another unit: the quote has skipped some.
+	return !ordered(pairs) || pairs[len(pairs)-1].differs() && slices.ContainsFunc(others, func(p indentPair) bool { return p.ours != "" })
 }
 
 // missesBareBody says whether the block starts with the body, without braces, of a

@@ -24,6 +24,7 @@ const (
 	rewrapped     objection = "it only wraps lines anew that the file has wrapped in a third way"
 	otherNeighbor objection = "the file has another line than the quote right beside the change"
 	belongsAbove  objection = "the file's line above the quote belongs with its first line, and the change would part the two"
+	blockAbove    objection = "the added lines would be in another block than the quote shows, by the file's lines above them"
 	blockGoesOn   objection = "the block goes on below in the file, and the change would cut off the rest of it"
 	strayEscape   objection = `the new text has \n or \" outside any string, so it may be escaped once too often`
 	mergeUnsure   objection = "the change cannot be fitted into the file's layout with certainty"

@@ -133,7 +133,7 @@ func (s *search) pieceFor(c *change, l *laying, pieces []span, h hunk) (int, obj
 			return 0, otherNeighbor
 		}
 	}
-	return i, s.t.objectAtEnds(c, l, h)
+	return i, s.t.objectAtEdges(c, l, pieces[i], h)
 }
 
 func (t *Text) hasTextAt(line int) bool {

@@ -105,7 +105,7 @@ func (s *search) refusal(at *site, ruled ruling, why objection) *edit.Refusal {
 		}
 	}
 	refusal.Difference = s.difference(old, places[0])
-	if why == otherNeighbor || why == belongsAbove || why == blockGoesOn {
+	if slices.Contains([]objection{otherNeighbor, belongsAbove, blockAbove, blockGoesOn}, why) {
 		// The line that is meant may lie just beyond those of the quote.
 		places[0] = s.t.linesOf(s.t.around(s.t.bytesOf(places[0]), 1))
 	}
