@@ -24,6 +24,10 @@ package engine
 //     repeats itself says more, and another condition or declaration around the change
 //     rules it out. The rest of a patch speaks only for the file.
 //
+// The right place is not yet the right result. Where the context differs, the file has lines
+// that the author has not seen, and the merge must leave them their meaning: their block
+// (edge.go, skipped.go), the names that they use (names.go) and those that they declare (duplicate.go).
+//
 // A quote with an ellipsis is cut there, and each part is judged alone (dots.go).
 //
 // History outranks the text. Two twins look the same now, but a version that the
