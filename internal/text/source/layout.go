@@ -35,6 +35,8 @@ type Layout struct {
 	brackets []Region
 	// texts are the texts of JSX elements, each with the byte of markup on either side.
 	texts []Region
+	// templates are the outermost template strings that have code in them.
+	templates []Region
 }
 
 func regionAt(regions []Region, offset int) Region {
@@ -66,9 +68,9 @@ func (l *Layout) InBrackets(offset int) bool { return regionAt(l.brackets, offse
 // InText says whether the place just before the offset is in the text of a JSX element.
 func (l *Layout) InText(offset int) bool { return regionAt(l.texts, offset).OpenAt(offset) }
 
-// OpenedBefore returns the start of a region or bracket that is open at the offset.
+// OpenedBefore returns the start of a region, bracket or template that is open at the offset.
 func (l *Layout) OpenedBefore(offset int) (int, bool) {
-	for _, r := range []Region{regionAt(l.brackets, offset), l.At(offset)} {
+	for _, r := range []Region{regionAt(l.brackets, offset), regionAt(l.templates, offset), l.At(offset)} {
 		if r.OpenAt(offset) {
 			return int(r.Start), true
 		}

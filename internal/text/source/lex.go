@@ -12,6 +12,7 @@ type lexer struct {
 	depth   int    // open brackets
 	opened  int    // where the outermost of them is
 	holes   []hole // the ${ of templates and the { of elements that are open
+	began   []int  // where the templates that are open start
 	heredoc string // the tag of a heredoc that starts on the next line
 }
 

@@ -21,7 +21,7 @@ func FuzzLex(f *testing.F) {
 	f.Fuzz(func(t *testing.T, text string) {
 		for _, kind := range lexedKinds {
 			l := Lex(Detect("a."+kind, text), text)
-			for _, regions := range [][]Region{l.regions, l.brackets, l.texts} {
+			for _, regions := range [][]Region{l.regions, l.brackets, l.texts, l.templates} {
 				var last int32
 				for _, r := range regions {
 					if r.Start < last || r.End < r.Start || int(r.End) > len(text) {
