@@ -34,7 +34,7 @@ const (
 )
 
 // A Trait is a part of a language's syntax that matching must know about.
-type Trait uint32
+type Trait uint64
 
 // The traits.
 const (
@@ -64,6 +64,8 @@ const (
 	rawSingles    // a backslash escapes nothing in 'this'
 	verbatim      // nor in @"this"
 	rawPrefix     // nor in r'this'
+	rawTriples    // nor in """this"""
+	manuals       // lines from =begin to =end, or from =head1 to =cut, are a comment
 	percentQuotes // %w[these] and %q(this)
 	wordQuotes    // qw(these) and q{this}
 	dollarQuotes  // $$a body$$
@@ -122,9 +124,12 @@ func bracedLanguage(name string) *Language {
 	case "Java":
 		l.embeds, l.traits = "${", l.traits|tripleQuotes|Preprocessor|longStrings
 	case "C#":
-		l.embeds, l.traits = "{", l.traits|tripleQuotes|Preprocessor|longStrings|verbatim
+		l.embeds, l.traits = "{", l.traits|tripleQuotes|rawTriples|Preprocessor|longStrings|verbatim
 	case "JSON", "JSON with comments", "JSON5", "Protocol Buffers", "Solidity":
-	case "Kotlin", "Swift", "Scala", "Groovy":
+	case "Kotlin", "Scala":
+		l.traits |= rawTriples
+		fallthrough
+	case "Swift", "Groovy":
 		l.embeds, l.Wrap, l.traits = `${ \(`, WrapInLists, l.traits|tripleQuotes
 	case "PHP":
 		l.Comments, l.embeds, l.traits = []string{"//", "#"}, "${", l.traits|longStrings|heredocs|codeTags
@@ -149,9 +154,9 @@ func lineLanguage(name string) *Language {
 		l.embeds, l.Wrap, l.Spacing = "{", WrapInBrackets, SpacingFree
 		l.traits = tripleQuotes | Docstrings | EitherQuote | TrailingComma | Tuples | WrapParens
 	case "Ruby":
-		l.embeds, l.Wrap, l.Spacing, l.traits = "#{", WrapInLists, SpacingWidth, FreeIndent|heredocs|longStrings|regexps|percentQuotes
+		l.embeds, l.Wrap, l.Spacing, l.traits = "#{", WrapInLists, SpacingWidth, FreeIndent|heredocs|longStrings|regexps|percentQuotes|manuals
 	case "Perl":
-		l.Wrap, l.Spacing, l.traits = WrapInLists, SpacingWidth, FreeIndent|heredocs|longStrings|regexps|wordQuotes
+		l.Wrap, l.Spacing, l.traits = WrapInLists, SpacingWidth, FreeIndent|heredocs|longStrings|regexps|wordQuotes|manuals
 	case "shell", "zsh", "Dockerfile":
 		l.embeds, l.Wrap, l.Spacing, l.traits = "$( ${", WrapEscaped, SpacingWidth, FreeIndent|heredocs|longStrings|rawSingles
 	case "INI":
@@ -169,9 +174,12 @@ func lineLanguage(name string) *Language {
 	case "YAML":
 		l.traits = BlockScalars | rawSingles
 	case "HTML":
-		l.Comments, l.Wrap, l.Spacing, l.traits = nil, WrapMarkup, SpacingWidth, FreeIndent|markupComment
-	case "XML", "Vue", "Svelte":
-		l.Comments, l.Spacing, l.traits = nil, SpacingWidth, FreeIndent|markupComment
+		l.Comments, l.Wrap, l.Spacing, l.traits = nil, WrapMarkup, SpacingWidth, FreeIndent|markupComment|rawBackticks
+	case "Vue", "Svelte":
+		l.traits = rawBackticks
+		fallthrough
+	case "XML":
+		l.Comments, l.Spacing, l.traits = nil, SpacingWidth, l.traits|FreeIndent|markupComment
 	case "Markdown":
 		return &Language{Wrap: WrapProse, Spacing: SpacingWidth, traits: fences | LazyParagraphs}
 	case "text":

@@ -59,6 +59,7 @@ func (l *Language) stops() (stops [256]bool) {
 	mark("q", l.Has(wordQuotes))
 	mark("$", l.Has(dollarQuotes))
 	mark("?", l.Has(codeTags))
+	mark("=", l.Has(manuals))
 	for _, leader := range l.Comments {
 		mark(leader[:1], true)
 	}
@@ -109,6 +110,8 @@ func (l *lexer) step(at int) int {
 		return l.dollarQuoted(at)
 	case '?':
 		return l.output(at)
+	case '=':
+		return l.manual(at)
 	case '<':
 		if l.opensElement(at) {
 			return l.markup(at+1, &element{inTag: true})

@@ -38,13 +38,13 @@ func (l *lexer) heredocBody(at int) int {
 
 // blockScalar reads the YAML block scalar, if any, whose indicator is at the offset.
 func (l *lexer) blockScalar(at int) int {
-	if !l.lang.Has(BlockScalars) || !OneOf(PreviousToken(l.text, at).Of(l.text), ": -") {
+	if rest := strings.TrimLeft(l.text[at+1:], "+-0123456789 "); !l.lang.Has(BlockScalars) || rest != "" && rest[0] != '\n' && rest[0] != '#' {
 		return at + 1
 	}
-	if rest := strings.TrimLeft(l.text[at+1:], "+-0123456789 "); rest != "" && rest[0] != '\n' && rest[0] != '#' {
+	header := properties().ReplaceAllString(l.text[strings.LastIndexByte(l.text[:at], '\n')+1:at], "")
+	if !OneOf(PreviousToken(header, len(header)).Of(header), ": -") {
 		return at + 1
 	}
-	header := l.text[strings.LastIndexByte(l.text[:at], '\n')+1 : at]
 	depth := len(IndentOf(header))
 	if key := strings.TrimLeft(header, " -"); key != "" {
 		depth = len(header) - len(key)
@@ -65,6 +65,21 @@ func (l *lexer) blockScalar(at int) int {
 		return start
 	}
 	return l.add(start, end, Scalar)
+}
+
+// properties are the tag and the anchor in front of a YAML value.
+var properties = lazily(`( +[!&]\S+)+ +$`)
+
+// manual reads the documentation, if any, that a line such as =begin or =head1 starts at the offset.
+func (l *lexer) manual(at int) int {
+	if at > 0 && l.text[at-1] != '\n' || !StartsWord(l.text[at+1:]) {
+		return at + 1
+	}
+	closer := "\n=cut"
+	if l.lang.Name == "Ruby" {
+		closer = "\n=end"
+	}
+	return l.add(at, l.through(max(0, at-1), closer), BlockComment)
 }
 
 // dollarQuoted reads the SQL string, if any, that $$ or $tag$ opens at the offset. Most hold a function's code.

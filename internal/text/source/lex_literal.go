@@ -49,7 +49,7 @@ func (l *lexer) quotingAt(at int) quoting {
 		// Only some dialects of SQL have escapes, and in the others this is common.
 		q.escapes = !strings.HasPrefix(l.text[at:], `'\'`) || strings.HasPrefix(l.text[at:], `'\''`)
 	case q.delimiter == "'":
-		q.escapes = !l.lang.Has(rawSingles)
+		q.escapes = !l.lang.Has(rawSingles) || l.lang.Wrap == WrapEscaped && strings.HasSuffix(l.text[:at], "$")
 		if l.lang.Spacing == SpacingWidth {
 			q.embeds = ""
 		}
@@ -156,7 +156,12 @@ func (l *lexer) isApostrophe(at int) bool {
 }
 
 func (l *lexer) tripleQuoted(at int) int {
-	end, _ := l.closer(at+3, quoting{delimiter: l.text[at : at+3], escapes: true, multiline: true})
+	triple := l.text[at : at+3]
+	if l.lang.Has(rawTriples) || l.lang.Has(rawSingles) && triple == "'''" {
+		// Of more than three quotes, the last three end it.
+		return l.add(at, len(l.text)-len(strings.TrimLeft(l.text[l.through(at+3, triple):], triple)), Literal)
+	}
+	end, _ := l.closer(at+3, quoting{delimiter: triple, escapes: true, multiline: true})
 	prefix := len(strings.TrimRight(l.text[:at], "rRuU"))
 	continued := strings.HasSuffix(l.text[:SkipBlankBack(l.text, prefix)], `\`)
 	if l.lang.Has(Docstrings) && l.depth == 0 && StartsLine(l.text, prefix) && !continued {

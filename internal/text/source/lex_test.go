@@ -13,6 +13,7 @@ func FuzzLex(f *testing.F) {
 		"x = (<a b='c' {...d}>it's {e ? <>f</> : `${g}`}</a>) // h\n/i j/",
 		`s = f"{",".join(a)}" + @"\" + "#{b("c")} $(d "e") \(f)"`,
 		"%w[a [b]] q{c} $t$ d $t$ [==[ e ]==] '\\'\n<<EOF\nf\nEOF\n",
+		"a: !b &c |\n  d\n=begin\n$'e\\'\n=end\n=cut\n",
 		"<p>a</p><?php b ?> c <pre> d </pre>",
 		"---\na: |\n  b\n---\nc\n\n    d\n\n    e\n```\nf\n```\n",
 	} {
