@@ -101,7 +101,7 @@ func (a *aligner) gradeIndents() bool {
 		a.misnested = true
 		return true
 	}
-	if a.closerIsOff(pairs, midLine) {
+	if a.closerIsOff(pairs, midLine) || a.regroupsItem(pairs) {
 		return false
 	}
 	if firstIsOff(pairs) && (differs(pairs[0]) && (pairs[0].ours == "" || midLine) || pairs[0].loose) {
@@ -145,6 +145,22 @@ func (a *aligner) closerIsOff(pairs []indentPair, cutsFirst bool) bool {
 func (a *aligner) missesBareBody(pairs []indentPair) bool {
 	after := slices.IndexFunc(pairs, func(p indentPair) bool { return source.Width(p.theirs) < source.Width(pairs[0].theirs) })
 	return after >= 0 && pairs[0].line == 0 && pairs[0].ours == pairs[after].ours && a.t.isBareBody(pairs[0].at)
+}
+
+// regroupsItem says whether the line below the first key of a YAML list item is level with that key in only one of the two texts.
+func (a *aligner) regroupsItem(pairs []indentPair) bool {
+	if !a.t.lang.Has(source.BlockScalars) {
+		return false
+	}
+	lines := strings.Split(a.block.text, "\n")
+	for i, below := range pairs[1:] {
+		ours, theirs := lines[pairs[i].line], a.t.lineText(a.t.lineAt(pairs[i].at))
+		isItem := source.KeyDepth(theirs) > source.Depth(theirs) && below.class == source.Code && !below.loose && !pairs[i].isBareStart()
+		if isItem && (source.KeyDepth(ours) == source.Width(below.ours)) != (source.KeyDepth(theirs) == source.Width(below.theirs)) {
+			return true
+		}
+	}
+	return false
 }
 
 // ordered says whether deeper in the block is deeper in the file, and level is level.
@@ -226,7 +242,7 @@ func firstIsOff(pairs []indentPair) bool {
 
 // describeIndents says in words how the file's indentation differs from the block's.
 func describeIndents(pairs []indentPair) string {
-	if firstIsOff(pairs) || len(pairs) == 0 {
+	if firstIsOff(pairs) || !slices.ContainsFunc(pairs, indentPair.differs) {
 		return ""
 	}
 	p := pairs[len(pairs)-1]

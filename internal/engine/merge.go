@@ -21,8 +21,9 @@ type merger struct {
 	// statements is reindent for the lines that start a statement, if knowsDepth.
 	statements reindenter
 	knowsDepth bool
-	// outerDepths are those of the blocks around the fit, once they are needed.
+	// outerDepths are those of the blocks around the fit, and isShifted says that the fit may have moved without them. Both are set when needed.
 	outerDepths []int
+	isShifted   bool
 	changed     []bool // for each line of the new text
 	fine        bool
 
@@ -158,7 +159,7 @@ func (m *merger) share(b *base, first, last gap, from, to link) (opening, closin
 		return [2]*base{&above, &above}, [2]*base{nil, &below}
 	case firstAlike && lastAlike && repeats && source.IsEmpty(b.file.text):
 		return [2]*base{b, b}, [2]*base{b, b}
-	case firstAlike && (!lastAlike || source.OneOf(before, "( [ {")):
+	case firstAlike && (!lastAlike || source.OneOf(before, "( [ { =")):
 		return [2]*base{b, b}, closing
 	}
 	return opening, [2]*base{b, b}

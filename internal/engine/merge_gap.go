@@ -86,6 +86,10 @@ func (m *merger) inLiteral(g gap) bool {
 // wholeBase returns a base whose file gap stands for g as a whole: the edit left
 // the gap alone, and it does not break in both the edit and the file.
 func (m *merger) wholeBase(g gap, left, right *base) *base {
+	// Where tokens are removed, a line break that all three texts have outweighs a gap at which only the quote wraps.
+	if g.breaks && right.ifBreaks() != nil && left != nil && left.old.breaks && !left.file.breaks {
+		return nil
+	}
 	if source.OneOf(m.updated.token(g.token), ") ] }") {
 		left, right = right, left
 	}
@@ -197,8 +201,8 @@ func (m *merger) writeIndent(g gap, b *base) {
 		}
 		indent = m.restate(&m.reindent, indent)
 	case m.knowsDepth:
-		unsure := m.statements.readsTwoWays(indent)
-		if indent = m.restate(&m.statements, indent); !atEnd && (unsure || m.landsBetweenLevels(g, indent)) {
+		quoted := indent
+		if indent = m.restate(&m.statements, quoted); !atEnd && (m.statements.readsTwoWays(quoted) || m.leavesUnsurely(g, quoted, indent)) {
 			m.objection = unknownDepth
 		}
 	default:
@@ -219,15 +223,18 @@ func (m *merger) restate(r *reindenter, indent string) string {
 	return restated + indent[len(blanks):]
 }
 
-// landsBetweenLevels says whether a line that leaves the matched lines' block would
-// get a depth that no block around them has, in a language where depth is meaning.
-func (m *merger) landsBetweenLevels(g gap, indent string) bool {
+// leavesUnsurely says whether a line that leaves the matched lines' block, in a language where depth is meaning, would get
+// a depth that no block around them has, or is quoted at one that another has: only the matched lines may have moved.
+func (m *merger) leavesUnsurely(g gap, quoted, indent string) bool {
 	if m.t.lang.Has(source.FreeIndent) || m.t.lang.Wrap == source.WrapProse || indent == "" || source.Width(indent) >= m.statements.floor ||
 		m.lexed.At(m.lexedEnd(g)).Class.IsComment() {
 		return false
 	}
 	if m.outerDepths == nil {
 		m.outerDepths = m.t.outerDepths(m.fit.core().start)
+		// A quote that reaches the margin has lost its common indent, and so moves as a whole.
+		m.isShifted = m.statements.ours == m.statements.theirs && !slices.Contains(mapped(withText(strings.Split(m.updated.text, "\n")), source.IndentOf), "")
 	}
-	return !slices.Contains(m.outerDepths, source.Width(indent))
+	mayStay := m.isShifted && quoted != indent && source.Width(quoted) < m.statements.floor
+	return !slices.Contains(m.outerDepths, source.Width(indent)) || mayStay && slices.Contains(m.outerDepths, source.Width(quoted))
 }

@@ -25,8 +25,14 @@ func (s *search) results(r *reading) []place {
 	found := s.plain(s.maxRung).fits(r.result(), s.scope)
 	return slices.DeleteFunc(found[:min(len(found), maxResults)], func(n place) bool {
 		startsInComment := s.t.layout().At(int(n.first)).Class == source.LineComment
-		return s.isMention(n) || startsInComment && s.t.commentsOut(s.fitAt(n), r.change().newLines[0])
+		return s.isMention(n) || s.differsInString(r, n) || startsInComment && s.t.commentsOut(s.fitAt(n), r.change().newLines[0])
 	})
+}
+
+// differsInString says whether a line that the reading changes is spaced otherwise inside a string, at a place of its new text. No heal does that.
+func (s *search) differsInString(r *reading, n place) bool {
+	back := r.change().reversed()
+	return slices.ContainsFunc(s.fitAt(n).frozen, func(line int) bool { return !back.untouched()[line] })
 }
 
 // resultAround returns where the new text stands around a place of the old one.
@@ -43,7 +49,7 @@ func (s *search) resultAround(p place) (place, bool) {
 	}
 	// It may have been healed on its way in, or formatted since.
 	for _, n := range s.plain(edit.Fuzzy).fits(r.result(), s.t.around(p.span, 2*len(r.updated))) {
-		if holds(n.span) && !source.IsEmpty(r.old) {
+		if holds(n.span) && !source.IsEmpty(r.old) && !s.differsInString(r, n) {
 			return n, true
 		}
 	}

@@ -6,8 +6,12 @@ import (
 	"github.com/darn/darn/internal/text/source"
 )
 
-// lineReach is enough of a long line to show what kind of line it is.
-const lineReach = 200
+const (
+	// lineReach is enough of a long line to show what kind of line it is.
+	lineReach = 200
+	// maxRelexed is how many bytes of a string or bracket are read again for one change inside it.
+	maxRelexed = 32 << 10
+)
 
 // preceding returns enough of the text before the offset for what follows to lex
 // as it does in the whole. Its length is bounded, so that many changes inside one
@@ -15,10 +19,14 @@ const lineReach = 200
 func (t *Text) preceding(offset int) string {
 	for from := t.lineStartNear(offset); ; {
 		opened, inside := t.layout().OpenedBefore(from)
+		if nest := t.layout().Nest(from); nest.OpenAt(from) {
+			// The token in front tells an element from a comparison.
+			opened, inside = previousToken(t.lf, int(nest.Start)).start, true
+		}
 		switch {
 		case !inside:
 			return t.lf[from:offset]
-		case offset-opened > maxWrapped:
+		case offset-opened > maxRelexed:
 			return t.reopened(from) + t.lf[from:offset]
 		}
 		from = t.lineStartNear(opened)
@@ -65,9 +73,7 @@ func (t *Text) following(offset int) string {
 // outerDepths returns the depths of the offset's line and of the blocks around it.
 func (t *Text) outerDepths(offset int) (depths []int) {
 	for _, n := range append(t.openers(t.lineAt(offset)), t.lineAt(offset)) {
-		// The keys of a YAML list item line up after its dash.
-		text := t.lineText(n)
-		depths = append(depths, source.Depth(text), source.Width(text[:len(text)-len(strings.TrimLeft(text, " \t-"))]))
+		depths = append(depths, source.Depth(t.lineText(n)), source.KeyDepth(t.lineText(n)))
 	}
 	return depths
 }

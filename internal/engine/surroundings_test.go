@@ -8,7 +8,7 @@ import (
 )
 
 func TestAnEditDeepInsideALongBracketOrStringIsReadAsBeingInside(t *testing.T) {
-	filler := strings.Repeat("    'one more of the many rows',\n", maxWrapped/10)
+	filler := strings.Repeat("    'one more of the many rows',\n", maxRelexed/10)
 
 	list := "ROWS = [\n" + filler + "    'the last row',\n]\n"
 	e := edit.Edit{Old: "\t'the last row',\n", New: "\t'the last row',\n\t'a new row',\n"}

@@ -35,8 +35,8 @@ type Layout struct {
 	brackets []Region
 	// texts are the texts of JSX elements, each with the byte of markup on either side.
 	texts []Region
-	// templates are the outermost template strings that have code in them.
-	templates []Region
+	// nests are the outermost templates and JSX elements that have code or text in them.
+	nests []Region
 }
 
 func regionAt(regions []Region, offset int) Region {
@@ -68,9 +68,12 @@ func (l *Layout) InBrackets(offset int) bool { return regionAt(l.brackets, offse
 // InText says whether the place just before the offset is in the text of a JSX element.
 func (l *Layout) InText(offset int) bool { return regionAt(l.texts, offset).OpenAt(offset) }
 
-// OpenedBefore returns the start of a region, bracket or template that is open at the offset.
+// Nest returns the outermost template or JSX element that holds the offset. The code in it cannot be lexed alone.
+func (l *Layout) Nest(offset int) Region { return regionAt(l.nests, offset) }
+
+// OpenedBefore returns the start of a region or bracket that is open at the offset.
 func (l *Layout) OpenedBefore(offset int) (int, bool) {
-	for _, r := range []Region{regionAt(l.brackets, offset), regionAt(l.templates, offset), l.At(offset)} {
+	for _, r := range []Region{regionAt(l.brackets, offset), l.At(offset)} {
 		if r.OpenAt(offset) {
 			return int(r.Start), true
 		}

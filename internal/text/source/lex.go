@@ -12,7 +12,6 @@ type lexer struct {
 	depth   int    // open brackets
 	opened  int    // where the outermost of them is
 	holes   []hole // the ${ of templates and the { of elements that are open
-	began   []int  // where the templates that are open start
 	heredoc string // the tag of a heredoc that starts on the next line
 }
 
@@ -32,7 +31,7 @@ func Lex(lang *Language, text string) *Layout {
 	stops := lang.stops()
 	for at := l.leadingOutput(); at < len(text); {
 		if stops[text[at]] {
-			at = l.step(at)
+			at = l.stepInNest(at)
 		} else {
 			at++
 		}
@@ -84,6 +83,18 @@ func (l *lexer) lineEnd(from int) int {
 		return from + i
 	}
 	return len(l.text)
+}
+
+// stepInNest takes a step, and notes the nest that it starts or goes on with.
+func (l *lexer) stepInNest(at int) int {
+	inside, texts := len(l.holes) > 0, len(l.texts)
+	end := min(l.step(at), len(l.text))
+	if inside {
+		l.nests[len(l.nests)-1].End = int32(end)
+	} else if len(l.holes) > 0 || len(l.texts) > texts {
+		l.nests = append(l.nests, Region{Start: int32(at), End: int32(end)})
+	}
+	return end
 }
 
 // step reads what starts with the punctuation at the offset, and returns the offset after it.

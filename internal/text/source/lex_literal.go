@@ -199,18 +199,11 @@ func (l *lexer) backtick(at int) int {
 	if !l.lang.Has(Templates) {
 		return at + 1
 	}
-	if l.text[at] == '`' {
-		l.began = append(l.began, at)
-	}
 	for i := at + 1; i < len(l.text); i++ {
 		switch {
 		case l.text[i] == '\\':
 			i++
 		case l.text[i] == '`':
-			if len(l.began) == 1 && l.began[0] < at {
-				l.templates = append(l.templates, Region{Start: int32(l.began[0]), End: int32(i + 1)})
-			}
-			l.began = l.began[:len(l.began)-1]
 			return l.add(at, i+1, Literal)
 		case strings.HasPrefix(l.text[i:], "${"):
 			l.holes = append(l.holes, hole{depth: l.depth})

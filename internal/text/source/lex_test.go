@@ -22,7 +22,7 @@ func FuzzLex(f *testing.F) {
 	f.Fuzz(func(t *testing.T, text string) {
 		for _, kind := range lexedKinds {
 			l := Lex(Detect("a."+kind, text), text)
-			for _, regions := range [][]Region{l.regions, l.brackets, l.texts, l.templates} {
+			for _, regions := range [][]Region{l.regions, l.brackets, l.texts, l.nests} {
 				var last int32
 				for _, r := range regions {
 					if r.Start < last || r.End < r.Start || int(r.End) > len(text) {

@@ -14,7 +14,8 @@ import (
 func OpensBlock(line string) bool {
 	last := PreviousToken(line, len(line)).Of(line)
 	closesTag := last == ">" && (strings.HasSuffix(Trim(line), "/>") || strings.HasPrefix(line[max(0, strings.LastIndexByte(line, '<')):], "</"))
-	return OneOf(last, "{ ( [ : > do then else begin |") && !closesTag ||
+	isRow := last == "|" && FirstToken(line) == "|"
+	return OneOf(last, "{ ( [ : > do then else begin |") && !closesTag && !isRow ||
 		OneOf(FirstToken(line), "def class module if unless while for function")
 }
 
@@ -35,6 +36,11 @@ func Opened(lines ...string) (count int) {
 // BraceOf says whether a line is only the brace of the block that the head, the line above it, opens.
 func BraceOf(head, line string) bool {
 	return Trim(line) == "{" && Depth(line) == Depth(head) && !OneOf(PreviousToken(head, len(head)).Of(head), ", ; } { [") && !IsEmpty(head)
+}
+
+// KeyDepth returns the column after the dashes that start a line, where the keys of a YAML list item line up.
+func KeyDepth(line string) int {
+	return Width(line[:len(line)-len(strings.TrimLeft(line, " \t-"))])
 }
 
 // Closes says whether a line ends the block above it, if only to open the next clause.
