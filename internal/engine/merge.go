@@ -21,11 +21,13 @@ type merger struct {
 	// statements is reindent for the lines that start a statement, if knowsDepth.
 	statements reindenter
 	knowsDepth bool
-	// outerDepths are those of the blocks around the fit, and isShifted says that the fit may have moved without them. Both are set when needed.
-	outerDepths []int
-	isShifted   bool
-	changed     []bool // for each line of the new text
-	fine        bool
+	// outerDepths are those of the blocks around the fit. A new text that reachesMargin may have lost its common indent. Both are set when needed.
+	outerDepths   []int
+	reachesMargin bool
+	// parent is the indent of the outermost statement that has been added since a line was kept.
+	parent  *indentPair
+	changed []bool // for each line of the new text
+	fine    bool
 
 	// lexed tells the strings of the new text, in which that starts at lexedFrom.
 	lexed     *source.Layout

@@ -1,7 +1,6 @@
 package engine
 
 import (
-	"slices"
 	"strings"
 
 	"github.com/darn/darn/internal/text/source"
@@ -186,7 +185,7 @@ func (m *merger) writeIndent(g gap, b *base) {
 		kept := indentPair{ours: indent, theirs: b.file.indent()}
 		m.reindent.follow(kept)
 		m.statements.follow(kept)
-		m.shift = [2]string{}
+		m.shift, m.parent = [2]string{}, nil
 		return
 	case atEnd && (indent == "" || len(m.updated.tokens) == 0):
 	case m.t.lang.Has(source.Recipes) && strings.HasPrefix(indent, "\t") && !m.reindent.keepsTabs():
@@ -202,7 +201,7 @@ func (m *merger) writeIndent(g gap, b *base) {
 		indent = m.restate(&m.reindent, indent)
 	case m.knowsDepth:
 		quoted := indent
-		if indent = m.restate(&m.statements, quoted); !atEnd && (m.statements.readsTwoWays(quoted) || m.leavesUnsurely(g, quoted, indent)) {
+		if indent = m.restate(&m.statements, quoted); !atEnd && m.hasOtherDepth(g, quoted, indent) {
 			m.objection = unknownDepth
 		}
 	default:
@@ -221,20 +220,4 @@ func (m *merger) restate(r *reindenter, indent string) string {
 		m.objection = leftOfEdge
 	}
 	return restated + indent[len(blanks):]
-}
-
-// leavesUnsurely says whether a line that leaves the matched lines' block, in a language where depth is meaning, would get
-// a depth that no block around them has, or is quoted at one that another has: only the matched lines may have moved.
-func (m *merger) leavesUnsurely(g gap, quoted, indent string) bool {
-	if m.t.lang.Has(source.FreeIndent) || m.t.lang.Wrap == source.WrapProse || indent == "" || source.Width(indent) >= m.statements.floor ||
-		m.lexed.At(m.lexedEnd(g)).Class.IsComment() {
-		return false
-	}
-	if m.outerDepths == nil {
-		m.outerDepths = m.t.outerDepths(m.fit.core().start)
-		// A quote that reaches the margin has lost its common indent, and so moves as a whole.
-		m.isShifted = m.statements.ours == m.statements.theirs && !slices.Contains(mapped(withText(strings.Split(m.updated.text, "\n")), source.IndentOf), "")
-	}
-	mayStay := m.isShifted && quoted != indent && source.Width(quoted) < m.statements.floor
-	return !slices.Contains(m.outerDepths, source.Width(indent)) || mayStay && slices.Contains(m.outerDepths, source.Width(quoted))
 }

@@ -178,7 +178,7 @@ func compareIndents(a, b string) int {
 // nearest returns the matched line that best tells the depth of the indent.
 func (r *reindenter) nearest(indent string, near int) indentPair {
 	if r.levels != nil {
-		i, found := slices.BinarySearchFunc(r.levels, indent, func(p indentPair, indent string) int { return compareIndents(p.ours, indent) })
+		i, found := r.level(indent)
 		if !found && (i == len(r.levels) || source.Width(r.levels[i].ours) > source.Width(indent)) {
 			i = max(0, i-1)
 		}
@@ -201,6 +201,17 @@ func (r *reindenter) nearest(indent string, near int) indentPair {
 	}
 	around := r.pairs[max(0, i-unevenReach):min(len(r.pairs), i+unevenReach)]
 	return slices.MinFunc(around, func(p, q indentPair) int { return cost(p) - cost(q) })
+}
+
+// level returns where an indent is among the levels, or would be.
+func (r *reindenter) level(indent string) (int, bool) {
+	return slices.BinarySearchFunc(r.levels, indent, func(p indentPair, indent string) int { return compareIndents(p.ours, indent) })
+}
+
+// liesBetweenShifts says whether an indent lies between two levels that are shifted by different widths, so that it may go with either.
+func (r *reindenter) liesBetweenShifts(indent string) bool {
+	i, found := r.level(indent)
+	return !found && 0 < i && i < len(r.levels) && !isShift(r.levels[i-1:i+1])
 }
 
 // readsTwoWays says whether an indent is at another depth than the one that the quote shows,

@@ -79,7 +79,8 @@ func (r *reindenter) settleUnits(updated *block) {
 
 // scalesAlike sets the units if every matched line, at two depths or more, has as many of one as of the other.
 func (r *reindenter) scalesAlike() bool {
-	if len(r.levels) < 2 {
+	// One depth beside the margin may as well be shifted, if both texts show the same unit.
+	if len(r.levels) < 2 || len(r.levels) == 2 && r.levels[0].ours == "" && r.ours != "" && r.ours == r.theirs {
 		return false
 	}
 	units, shifted := []string{"\t", "    ", "  "}, isShift(r.levels)
