@@ -96,7 +96,7 @@ func (a *aligner) onlyInBlock(i int, next span) bool {
 		}
 		return ok
 	case ",":
-		return a.commaIsOptional(next.of(a.t.lf), a.at)
+		return a.commaIsOptional(a.t.nextCode(next.start).of(a.t.lf), a.at)
 	case ";":
 		return a.semicolonIsOptional(a.at, a.at)
 	}
@@ -107,7 +107,7 @@ func (a *aligner) onlyInBlock(i int, next span) bool {
 func (a *aligner) isOptional(text string, tok span, offset int) bool {
 	switch tok.of(text) {
 	case ",":
-		return a.commaIsOptional(nextToken(text, tok.end).of(text), offset)
+		return a.commaIsOptional(a.t.nextCode(tok.end).of(text), offset)
 	case ";":
 		return a.semicolonIsOptional(tok.start, tok.end)
 	case "|":

@@ -88,10 +88,7 @@ func (a *aligner) semicolonIsOptional(start, end int) bool {
 	if !a.t.lang.Has(source.Semicolons) || source.OneOf(last.of(text), "{ ; ( , : = else") || last.of(text) == ")" && a.t.closesHeader(last.start) {
 		return false
 	}
-	next := nextToken(text, end)
-	for r := a.t.layout().At(next.start); r.Class.IsComment(); r = a.t.layout().At(next.start) {
-		next = nextToken(text, int(r.End))
-	}
+	next := a.t.nextCode(end)
 	if next.len() == 0 || next.of(text) == "}" {
 		return true
 	}
@@ -99,6 +96,15 @@ func (a *aligner) semicolonIsOptional(start, end int) bool {
 		return false
 	}
 	return source.BreaksIn(text, last.end, next.start) > 0
+}
+
+// nextCode returns the first token from the offset on that is in no comment.
+func (t *Text) nextCode(offset int) span {
+	next := nextToken(t.lf, offset)
+	for r := t.layout().At(next.start); r.Class.IsComment(); r = t.layout().At(next.start) {
+		next = nextToken(t.lf, int(r.End))
+	}
+	return next
 }
 
 // closesHeader says whether the parenthesis at the offset ends the header of a
