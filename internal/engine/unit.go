@@ -15,8 +15,14 @@ const unitReach = 6000
 
 // learnUnits sets the two units from the blocks of the edit, and from those around its fit.
 func (r *reindenter) learnUnits(t *Text, f *fit, old, updated *block) {
-	if r.ours = cmp.Or(unitOf(old.text), unitOf(updated.text)); r.ours == "" {
-		r.ours = gridOf(updated.text)
+	ours, updates := old.text, updated.text
+	if len(f.indents) > 0 && f.indents[0].isBareStart() && firstIsOff(f.indents) {
+		// A first line that has lost its indent shows no step.
+		_, ours, _ = strings.Cut(ours, "\n")
+		_, updates, _ = strings.Cut(updates, "\n")
+	}
+	if r.ours = cmp.Or(unitOf(ours), unitOf(updates)); r.ours == "" {
+		r.ours = gridOf(updates)
 	}
 	for _, reach := range []int{0, unitReach / 10, unitReach} {
 		around := t.lf[max(0, f.whole.start-reach):min(len(t.lf), f.whole.end+reach)]
