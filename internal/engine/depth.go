@@ -1,6 +1,8 @@
 package engine
 
 import (
+	"cmp"
+	"slices"
 	"strings"
 
 	"github.com/darn/darn/internal/text/source"
@@ -13,31 +15,62 @@ import (
 func (t *Text) atDepthOf(p place, old, updated string) (string, objection) {
 	lines := strings.Split(updated, "\n")
 	if nextText(lines, 1, 1) < 0 || old[0] == '\n' || p.start == 0 || t.lf[p.start-1] == '\n' || !source.StartsLine(t.lf, p.start) ||
-		t.layout().Between(p.start) == source.Literal || source.IsEmpty(lines[0]) {
+		t.layout().Between(p.start) == source.Literal {
 		return updated, ""
 	}
 	cut := source.LastLine(t.lf[:p.start])
 	depth, indent := cut+source.IndentOf(old), source.IndentOf(lines[nextText(lines, 1, 1)])
+	var doubt objection
+	if !t.lang.Has(source.LazyParagraphs) && countsFromOtherMargin(old, updated, source.Width(depth)) {
+		doubt = unknownDepth
+	}
 	switch {
+	case source.IsEmpty(lines[0]) && doubt == "":
+		return updated, ""
 	case strings.Contains(source.Trim(old), "\n"):
 		if followsCutLine(newChange(old, updated), depth) && !t.lang.Has(source.LazyParagraphs) {
 			return updated, unknownDepth
 		}
-		return updated, ""
+		return updated, doubt
 	case t.lang.Has(source.Recipes) && depth == "\t" && strings.HasPrefix(indent, " "):
 		return strings.ReplaceAll(updated, "\n"+indent, "\n\t"), ""
 	}
 	if lacks, why := t.lacksCut(p, old, lines, source.Width(depth)); !lacks {
-		return updated, why
+		return updated, cmp.Or(why, doubt)
 	}
 	lexed, at := source.Lex(t.lang, updated), len(lines[0])+1
 	for n := 1; n < len(lines); n++ {
 		inString := lexed.Between(at) == source.Literal
 		if at += len(lines[n]) + 1; !source.IsEmpty(lines[n]) && !inString {
-			lines[n] = cut + lines[n]
+			if lines[n] = cut + lines[n]; !t.lang.IsRemark(lines[n]) && t.followsOtherBlock(lines[n], p.start) {
+				return updated, unknownDepth
+			}
 		}
 	}
 	return strings.Join(lines, "\n"), ""
+}
+
+// countsFromOtherMargin says whether the old text has an indent, though not the depth of its
+// first line in the file, and the first line that is added after that one is too shallow for it.
+func countsFromOtherMargin(old, updated string, depth int) bool {
+	if source.Depth(old) < 2 {
+		return false
+	}
+	c := newChange(old, updated)
+	runs := c.runs()
+	if len(runs) == 0 || nextText(c.oldLines[:runs[0].a.start], 1, 1) >= 0 {
+		return false
+	}
+	n := nextText(c.newLines[:runs[0].b.end], max(1, runs[0].b.start), 1)
+	if n < 0 {
+		return false
+	}
+	if n == 1 && strings.HasSuffix(c.newLines[0], ":") {
+		depth++ // a body is deeper than its opener
+	}
+	// The later lines of the old text are at the file's depth, and so is a line that is level with one.
+	added := source.Depth(c.newLines[n])
+	return added < depth && !slices.ContainsFunc(withText(c.oldLines[1:]), func(line string) bool { return source.Depth(line) == added })
 }
 
 // lacksCut says whether the later of the new lines lack the indent that the one old line, which the file has at the given depth, lacks.
@@ -46,7 +79,7 @@ func (t *Text) lacksCut(p place, old string, lines []string, depth int) (bool, o
 	next := source.Trim(lines[second])
 	step, shallow := source.Depth(lines[second])-source.Depth(lines[0]), depth-source.Depth(lines[second])
 	switch {
-	case addsAbove(old, strings.Join(lines, "\n")):
+	case source.IsEmpty(lines[0]), addsAbove(old, strings.Join(lines, "\n")):
 		return true, ""
 	case source.OpensBlock(lines[0]) && step > 0 && shallow >= 0 && !source.Closes(next):
 		// A body is deeper than its opener. In YAML, a list or the next key may be level with it.

@@ -44,14 +44,17 @@ func (m *merger) hasOtherDepth(g gap, quoted, indent string) bool {
 
 // nestsDefinition says whether a definition, at a depth that the quote does not show, would be moved in behind a block that is none.
 func (m *merger) nestsDefinition(g gap, at indentPair) bool {
-	defines := func(line string) bool { return source.Defines(line) || m.t.lang.OwnName(source.Trim(line)) != "" }
 	line, _, _ := strings.Cut(m.updated.text[g.at+len(g.text):], "\n")
-	if source.Width(at.theirs) <= source.Width(at.ours) || !defines(line) {
-		return false
-	}
-	follows := func(n int) bool { return source.IndentOf(m.t.lineText(n)) == at.theirs && !defines(m.t.lineText(n)) }
 	shows := func(p indentPair) bool {
 		return p.theirs == at.theirs && !source.IsCloser(m.t.lineText(m.t.lineAt(p.at)))
 	}
-	return slices.ContainsFunc(m.t.openers(m.t.lineAt(m.fit.core().start)), follows) && !slices.ContainsFunc(m.fit.indents, shows)
+	return source.Width(at.theirs) > source.Width(at.ours) && m.t.followsOtherBlock(at.theirs+line, m.fit.core().start) && !slices.ContainsFunc(m.fit.indents, shows)
+}
+
+// followsOtherBlock says whether a line starts a definition, and is level with a block around the offset that is none.
+func (t *Text) followsOtherBlock(line string, offset int) bool {
+	defines := func(line string) bool { return source.Defines(line) || t.lang.OwnName(source.Trim(line)) != "" }
+	return defines(line) && slices.ContainsFunc(t.openers(t.lineAt(offset)), func(n int) bool {
+		return source.IndentOf(t.lineText(n)) == source.IndentOf(line) && !defines(t.lineText(n))
+	})
 }

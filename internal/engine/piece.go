@@ -18,7 +18,7 @@ func (s *search) merge(site *site) ([]edit.Splice, objection) {
 	switch site.old.stands {
 	case byteForByte:
 		updated, why := s.asMeant(&site.old.place)
-		return s.replace(p, updated), why
+		return s.replace(site.old.place, updated), why
 	case inLayout:
 		return s.t.merge(s.fitAt(p), p.reading.block, p.reading.change())
 	}

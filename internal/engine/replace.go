@@ -19,7 +19,7 @@ func (s *search) replace(p place, updated string) []edit.Splice {
 		return []edit.Splice{whole}
 	}
 	out := splicer{text: s.t.lf, at: p.start}
-	oldLines, newLines := strings.SplitAfter(s.old, "\n"), strings.SplitAfter(updated, "\n")
+	oldLines, newLines := strings.SplitAfter(p.of(s.t.lf), "\n"), strings.SplitAfter(updated, "\n")
 	at, line := p.start, 0
 	pass := func(to int) {
 		for ; line < to; line++ {
@@ -59,7 +59,9 @@ func (s *search) asMeant(p *place) (string, objection) {
 	case s.maxRung < edit.Indent:
 		s.warnings = append(s.warnings[:min(len(s.warnings), maxCandidates)], s.say("old_string starts inside the indent of line %d, and added lines are shallower than that line: check their indentation", s.t.lineAt(p.start)+1))
 	default:
-		p.forgave |= forgaveIndent
+		if p.forgave |= forgaveIndent; strings.HasPrefix(deepened, "\n") {
+			p.start = s.t.line(s.t.lineAt(p.start)).start // a blank line keeps no indent
+		}
 		return deepened, why
 	}
 	return updated, ""
