@@ -40,7 +40,7 @@ func (t *Text) isBareBody(offset int) bool {
 }
 
 // nestsOtherwiseAbove says whether lines that are inserted above the given line of the quote and the file
-// leave a block that the file has opened above them, or go on with one that it has not.
+// leave a block that the file has opened above them, or go on with one that it does not have at that depth.
 func (t *Text) nestsOtherwiseAbove(c *change, h hunk, first link) bool {
 	above, added := source.SkipBlankBack(t.lf, t.line(first.b).start), t.statements(c.added(h))
 	if above == 0 || len(added) == 0 {
@@ -48,7 +48,10 @@ func (t *Text) nestsOtherwiseAbove(c *change, h hunk, first link) bool {
 	}
 	previous, depth := t.lineText(t.lineAt(above-1)), source.Depth(t.lineText(first.b))
 	if step := source.Depth(added[0]) - c.depth(first.a); step >= 0 {
-		return step > 0 && depth+step > source.Depth(previous) && !source.OpensBlock(previous)
+		// Where depth is meaning, a block that ends at another depth than quoted may have been indented anew.
+		quoted := nextText(c.oldLines, h.a.start-1, -1)
+		moved := quoted >= 0 && !t.lang.Has(source.FreeIndent) && c.depth(quoted)-c.depth(first.a) != source.Depth(previous)-depth
+		return step > 0 && (moved || depth+step > source.Depth(previous) && !source.OpensBlock(previous))
 	}
 	return depth > 0 && !source.Closes(added[0])
 }

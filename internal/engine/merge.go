@@ -161,7 +161,7 @@ func (m *merger) share(b *base, first, last gap, from, to link) (opening, closin
 		return [2]*base{&above, &above}, [2]*base{nil, &below}
 	case firstAlike && lastAlike && repeats && source.IsEmpty(b.file.text):
 		return [2]*base{b, b}, [2]*base{b, b}
-	case firstAlike && (!lastAlike || source.OneOf(before, "( [ { =")):
+	case firstAlike && (!lastAlike || source.OneOf(before, "( [ { =") || before == ")" && first.text == " "):
 		return [2]*base{b, b}, closing
 	}
 	return opening, [2]*base{b, b}
