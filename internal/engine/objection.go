@@ -32,6 +32,9 @@ const (
 
 // objectTo applies the rules that need no merge.
 func (t *Text) objectTo(f *fit, old *block, c *change) objection {
+	if t.isDeepInTemplate(f.whole.start) {
+		return mergeUnsure
+	}
 	untouched := c.untouched()
 	for _, line := range f.frozen {
 		beside := slices.ContainsFunc(c.hunks, func(h hunk) bool {

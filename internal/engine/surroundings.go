@@ -9,8 +9,8 @@ import (
 const (
 	// lineReach is enough of a long line to show what kind of line it is.
 	lineReach = 200
-	// maxRelexed is how many bytes of a string or bracket are read again for one change inside it.
-	maxRelexed = 32 << 10
+	// nestReach is how many bytes of a template or element are read again for one change inside it. No short text stands for those.
+	nestReach = 32 << 10
 )
 
 // preceding returns enough of the text before the offset for what follows to lex
@@ -19,18 +19,23 @@ const (
 func (t *Text) preceding(offset int) string {
 	for from := t.lineStartNear(offset); ; {
 		opened, inside := t.layout().OpenedBefore(from)
-		if nest := t.layout().Nest(from); nest.OpenAt(from) {
+		switch nest := t.layout().Nest(from); {
+		case nest.OpenAt(from) && offset-int(nest.Start) <= nestReach:
 			// The token in front tells an element from a comparison.
-			opened, inside = previousToken(t.lf, int(nest.Start)).start, true
-		}
-		switch {
+			opened = previousToken(t.lf, int(nest.Start)).start
 		case !inside:
 			return t.lf[from:offset]
-		case offset-opened > maxRelexed:
+		case offset-opened > maxWrapped:
 			return t.reopened(from) + t.lf[from:offset]
 		}
 		from = t.lineStartNear(opened)
 	}
+}
+
+// isDeepInTemplate says whether the offset is so far into a template that what precedes it does not tell its strings from its code.
+func (t *Text) isDeepInTemplate(offset int) bool {
+	nest := t.layout().Nest(offset)
+	return nest.OpenAt(offset-nestReach) && t.lf[nest.Start] == '`'
 }
 
 // reopened returns a short text after which the bracket or string that is open at the offset is open.
