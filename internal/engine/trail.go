@@ -182,6 +182,9 @@ func (t *trail) lay(c *change) (l *laying, whole bool) {
 				l.at[n], l.same[n] = first+n+shift, true
 			}
 		}
+		if len(withText(c.removed(h)))+len(withText(c.added(h))) == 0 {
+			t.layBounds(c, l, framed, shift)
+		}
 	}
 	// A line that is wedged between changed ones is a part of the change, whichever way a diff pairs it.
 	for n := c.changed().start; n < min(c.changed().end, size); n++ {
@@ -190,6 +193,15 @@ func (t *trail) lay(c *change) (l *laying, whole bool) {
 		}
 	}
 	return l, slices.IsSorted(slices.DeleteFunc(slices.Clone(l.at), func(at int) bool { return at < 0 }))
+}
+
+// layBounds pairs the lines that bound a changed run of blank ones, though they differ, if the file has as many blank lines there as the version.
+func (t *trail) layBounds(c *change, l *laying, framed span, shift int) {
+	for _, n := range []int{framed.start - 1, framed.end} {
+		if at := t.lines.start + n + shift; n >= 0 && c.adjoins(n) && l.at[n] < 0 && t.now.hasTextAt(at) {
+			l.at[n] = at
+		}
+	}
 }
 
 // mayBeNewTwin says whether the framed lines of the quote, which the shift carries with the changed ones among them, are more likely a

@@ -138,3 +138,14 @@ func TestAVariableIsNotRenamedPastAUseThatHasComeInSince(t *testing.T) {
 		}
 	}
 }
+
+func TestBlankLinesAreChangedBesideAnotherLineOnlyIfTheyAreAsManyAsWereRead(t *testing.T) {
+	const head, rest = "import hinges\nimport latches\n", "\nclass Gate:\n    def swing(self):\n        self.angle = 90\n"
+	e, past := edit.Edit{Old: "import latches\n" + rest, New: "import latches\n\n" + rest}, readAs(head+rest)
+	if got := outcome(t, head+"import locks\n"+rest, e, past); got != head+"import locks\n\n"+rest {
+		t.Errorf("got %q", got)
+	}
+	if got := outcome(t, head+"import locks\n\n"+rest, e, past); got != "no_match" {
+		t.Errorf("with the blank line there: got %q", got)
+	}
+}
