@@ -41,8 +41,9 @@ func (l *lexer) blockScalar(at int) int {
 	if rest := strings.TrimLeft(l.text[at+1:], "+-0123456789 "); !l.lang.Has(BlockScalars) || rest != "" && rest[0] != '\n' && rest[0] != '#' {
 		return at + 1
 	}
-	header := properties().ReplaceAllString(l.text[strings.LastIndexByte(l.text[:at], '\n')+1:at], "")
-	if !OneOf(PreviousToken(header, len(header)).Of(header), ": -") {
+	line := strings.LastIndexByte(l.text[:at], '\n') + 1
+	header := properties().ReplaceAllString(l.text[line:at], "")
+	if !OneOf(PreviousToken(l.text, line+len(header)).Of(l.text), ": -") {
 		return at + 1
 	}
 	depth := len(IndentOf(header))

@@ -34,3 +34,21 @@ func FuzzLex(f *testing.F) {
 		}
 	})
 }
+
+func TestABlockOfYAMLIsFoundHoweverItsIndicatorIsPlaced(t *testing.T) {
+	for _, head := range []string{"a: |", "a: !Sub &b >-", "- !c |", "a:\n  |"} {
+		text := head + "\n    name  size\n"
+		if got := Lex(Named("YAML"), text).At(strings.Index(text, "size")).Class; got != Scalar {
+			t.Errorf("after %q: class %d", head, got)
+		}
+	}
+}
+
+func TestANestIsTheOutermostTemplateOrElement(t *testing.T) {
+	for _, nest := range []string{"`a ${b(`${here}`)} c`", "<p>a {b && <i>{here}</i>}</p>", "<p>here</p>"} {
+		text := "x = `${y}`; z = " + nest + "; w()"
+		if r := Lex(Named("TSX"), text).Nest(strings.Index(text, "here")); text[r.Start:r.End] != nest {
+			t.Errorf("got %q for %q", text[r.Start:r.End], nest)
+		}
+	}
+}
