@@ -60,6 +60,11 @@ func (c *change) slidePastClosers(h *hunk) {
 func (c *change) removed(h hunk) []string { return c.oldLines[h.a.start:h.a.end] }
 func (c *change) added(h hunk) []string   { return c.newLines[h.b.start:h.b.end] }
 
+// isBlank says whether the hunk removes and adds only blank lines.
+func (c *change) isBlank(h hunk) bool {
+	return nextText(c.removed(h), 0, 1) < 0 && nextText(c.added(h), 0, 1) < 0
+}
+
 func (c *change) startsAlike() bool {
 	return source.FirstToken(c.old) == source.FirstToken(c.updated)
 }

@@ -53,7 +53,7 @@ func (t *Text) atDepthOf(p place, old, updated string) (string, objection) {
 // countsFromOtherMargin says whether the old text has an indent, though not the depth of its
 // first line in the file, and the first line that is added after that one is too shallow for it.
 func countsFromOtherMargin(old, updated string, depth int) bool {
-	if source.Depth(old) < 2 {
+	if !hasOwnIndent(old) {
 		return false
 	}
 	c := newChange(old, updated)
@@ -84,7 +84,7 @@ func (t *Text) lacksCut(p place, old string, lines []string, depth int) (bool, o
 	case source.OpensBlock(lines[0]) && step > 0 && shallow >= 0 && !source.Closes(next):
 		// A body is deeper than its opener. In YAML, a list or the next key may be level with it.
 		return shallow > 0 || !t.lang.Has(source.BlockScalars), ""
-	case shallow > 0 && second > 1 && source.Depth(old) > 1 && !source.Closes(next):
+	case shallow > 0 && second > 1 && hasOwnIndent(old) && !source.Closes(next):
 		// The quote has an indent, and it is not the file's, so its author counts from another margin.
 		return true, ""
 	case shallow <= 0 || step != 0 || source.Closes(next):
@@ -108,6 +108,9 @@ func (t *Text) lacksCut(p place, old string, lines []string, depth int) (bool, o
 	}
 	return false, unknownDepth
 }
+
+// hasOwnIndent says whether the old text starts with an indent. One space may have been copied by chance.
+func hasOwnIndent(old string) bool { return source.Depth(old) > 1 }
 
 // addsAbove says whether the new text ends with the one old line, as it is quoted. That stays at its depth, and shows how the others are meant.
 func addsAbove(old, updated string) bool {

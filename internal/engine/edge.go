@@ -79,7 +79,7 @@ func (t *Text) cutsBlockShort(c *change, h hunk, last link) bool {
 	return opener(c.removed(h)) != opener(c.added(h))
 }
 
-// statements returns the lines that have more than a comment.
+// statements returns the lines that have more than a comment. Unlike [codeLines], it keeps the headings and items of prose.
 func (t *Text) statements(lines []string) []string {
 	return slices.DeleteFunc(slices.Clone(lines), func(line string) bool { return t.lang.WithoutRemark(line) == "" })
 }

@@ -11,6 +11,7 @@ import (
 // quoted because the whole quote is, or because a block has been put around them, or taken away, and nothing else has moved.
 
 // hasOtherDepth says whether the statement after the gap, which has the quoted indent and would get the other one, may be meant at another depth.
+// It is called for the added statements in order, and notes the parent of those that follow.
 func (m *merger) hasOtherDepth(g gap, quoted, indent string) bool {
 	r, here := &m.statements, indentPair{ours: quoted, theirs: indent}
 	sameUnit := r.ours == r.theirs && r.levels != nil
@@ -23,7 +24,8 @@ func (m *merger) hasOtherDepth(g gap, quoted, indent string) bool {
 		// The keys of a YAML list follow no unit.
 		return sameUnit && !m.t.lang.Has(source.FreeIndent|source.BlockScalars) && !isShift([]indentPair{*m.parent, here})
 	}
-	switch m.parent = &here; {
+	m.parent = &here
+	switch {
 	case sameUnit && m.nestsDefinition(g, here):
 		return true
 	case m.t.lang.Has(source.FreeIndent):

@@ -75,8 +75,11 @@ func (t *Text) orphanedUse(c *change, l *laying) objection {
 	first := max(0, here.start-slices.Index(l.at, here.start))
 	end := here.end + lastText(l.text) - slices.Index(l.at, here.end-1)
 	for _, n := range t.linesFrom(first, 1, end-first) {
+		if quoted[n] {
+			continue
+		}
 		line := source.Trim(t.lineText(n))
-		if name := t.firstName(line, gone.has); name != "" && name != t.lang.Declared(line) && !quoted[n] && !t.isImport(n) && !IsQuoted(t, n+1) {
+		if name := t.firstName(line, gone.has); name != "" && name != t.lang.Declared(line) && !t.isImport(n) && !IsQuoted(t, n+1) {
 			return objection(fmt.Sprintf("line %d uses %s, which the change takes away, and the quote does not show that", n+1, name))
 		}
 	}

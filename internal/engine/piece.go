@@ -14,13 +14,13 @@ func (s *search) merge(site *site) ([]edit.Splice, objection) {
 	if s.keepsStrayEscape(site.old.place) {
 		return nil, strayEscape
 	}
-	p := site.old.place
+	p := &site.old.place
 	switch site.old.stands {
 	case byteForByte:
-		updated, why := s.asMeant(&site.old.place)
-		return s.replace(site.old.place, updated), why
+		updated, why := s.asMeant(p)
+		return s.replace(*p, updated), why
 	case inLayout:
-		return s.t.merge(s.fitAt(p), p.reading.block, p.reading.change())
+		return s.t.merge(s.fitAt(*p), p.reading.block, p.reading.change())
 	}
 	c := p.reading.change()
 	splices, hazard := s.mergePieces(c, site.old.laying)
@@ -116,8 +116,7 @@ func (s *search) pieceFor(c *change, l *laying, pieces []span, h hunk) (int, obj
 		i = max(holding(above), holding(below))
 	}
 	// Blank lines tell nothing of their own, so those that change must be counted between two lines that agree.
-	onlyBlanks := first < 0 && nextText(c.added(h), 0, 1) < 0
-	if i < 0 || onlyBlanks && (holding(above) != holding(below) || l.at[below]-l.at[above] != below-above) {
+	if i < 0 || c.isBlank(h) && (holding(above) != holding(below) || l.at[below]-l.at[above] != below-above) {
 		return 0, otherNeighbor
 	}
 	// A blank line closes an edge of the run only if the file has it too.

@@ -31,6 +31,9 @@ func (s *search) results(r *reading) []place {
 
 // differsInString says whether a line that the reading changes is spaced otherwise inside a string, at a place of its new text. No heal does that.
 func (s *search) differsInString(r *reading, n place) bool {
+	if n.forgave == 0 {
+		return false
+	}
 	back := r.change().reversed()
 	return slices.ContainsFunc(s.fitAt(n).frozen, func(line int) bool { return !back.untouched()[line] })
 }

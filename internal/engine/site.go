@@ -177,12 +177,12 @@ func (s *search) besideTwins(at *site, trail *trail) {
 
 // isAnonymous says whether only its layout would have told a place from a twin, and the place has another.
 func (s *search) isAnonymous(p place) bool {
-	indents, shifted := s.fitAt(p).indents, p.forgave&forgaveIndent != 0
+	shifted := p.forgave&forgaveIndent != 0
 	if !slices.ContainsFunc(s.asChange().oldLines, func(line string) bool { return !source.IsCloser(line) && hasName(line) }) {
-		return p.rung() == edit.Fuzzy || shifted && isShift(indents)
+		return p.rung() == edit.Fuzzy || shifted && isShift(s.fitAt(p).indents)
 	}
 	// A line that is removed without context leaves no trace, so a second sending would take its twin in another block.
-	return source.IsEmpty(s.updated) && !strings.Contains(source.Trim(s.old), "\n") && shifted && planOf(indents) == byShift
+	return source.IsEmpty(s.updated) && !strings.Contains(source.Trim(s.old), "\n") && shifted && planOf(s.fitAt(p).indents) == byShift
 }
 
 // nearRival returns the near miss of which a place of the old text may be the twin, or nil.

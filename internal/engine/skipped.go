@@ -2,6 +2,7 @@ package engine
 
 import (
 	"fmt"
+	"sync"
 
 	"github.com/darn/darn/internal/text/source"
 )
@@ -9,15 +10,18 @@ import (
 // This file is about the file's lines that a quote passes over. Its author has not seen them, so
 // they may cost only points while they neither enclose the change nor are enclosed by it.
 
+// weighSkipped weighs each of those lines.
 func (w *weighing) weighSkipped() {
-	paired, around := map[int]bool{}, w.openersOfRuns()
+	paired, around := map[int]bool{}, sync.OnceValue(w.openersOfRuns)
 	for _, at := range w.l.at {
 		paired[at] = true
 	}
 	for n := w.here.start; n < w.here.end; n++ {
+		if paired[n] {
+			continue
+		}
 		switch code := w.t.lang.WithoutRemark(w.t.lineText(n)); {
-		case paired[n]:
-		case around[n]:
+		case around()[n]:
 			w.contradiction = objection(fmt.Sprintf("line %d opens a block around the change, and the quote skips it", n+1))
 		case code == "":
 		case w.t.lang.Has(source.Preprocessor) && code[0] == '#':

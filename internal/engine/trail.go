@@ -182,7 +182,7 @@ func (t *trail) lay(c *change) (l *laying, whole bool) {
 				l.at[n], l.same[n] = first+n+shift, true
 			}
 		}
-		if len(withText(c.removed(h)))+len(withText(c.added(h))) == 0 {
+		if c.isBlank(h) {
 			t.layBounds(c, l, framed, shift)
 		}
 	}

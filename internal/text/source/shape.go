@@ -129,8 +129,11 @@ func (l *Language) SectionLevel(line string) int {
 
 // Names returns the words of a line that are code, and follow no dot. Prose has none.
 func (l *Language) Names(line string) (names []string) {
+	if l.Wrap == WrapProse {
+		return nil
+	}
 	layout := Lex(l, line)
-	for tok := NextToken(line, 0); tok.End > tok.Start && l.Wrap != WrapProse; tok = NextToken(line, tok.End) {
+	for tok := NextToken(line, 0); tok.End > tok.Start; tok = NextToken(line, tok.End) {
 		if word := tok.Of(line); StartsWord(word) && layout.At(tok.Start).Class == Code && !strings.HasSuffix(line[:tok.Start], ".") {
 			names = append(names, word)
 		}
@@ -170,9 +173,10 @@ func (l *Language) OwnName(line string) string {
 // SoleName returns what the line declares, if a block can have that only once: a definition, constant, key, item or import.
 func (l *Language) SoleName(line string) string {
 	code := Trim(line)
-	switch match := entry().FindStringSubmatch(code); {
-	case l.Wrap == WrapProse:
+	if l.Wrap == WrapProse {
 		return ordinal().FindString(code)
+	}
+	switch match := entry().FindStringSubmatch(code); {
 	case Imports(code) && !OpensBlock(code):
 		return code
 	case match != nil && !OneOf(match[1], "else try except finally default public private protected"):
