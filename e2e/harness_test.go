@@ -176,7 +176,8 @@ func TestCodexHookRepairs(t *testing.T) {
 }
 
 func TestTheServerKeepsCodexsRulesAndTheUsersPolicy(t *testing.T) {
-	b := newAgentBox(t, map[string]string{"keys.txt": secret, "mine.txt": secret, "open.txt": "it is public\n"})
+	// Codex mounts each file that its rules name, and its sandbox may fail to start if one is missing.
+	b := newAgentBox(t, map[string]string{"keys.txt": secret, "asked.go": serverGo, "mine.txt": secret, "open.txt": "it is public\n"})
 	b.write(filepath.Join(b.home, ".codex/config.toml"), codexRules)
 	b.write(filepath.Join(b.home, "elsewhere/darn/config.toml"), "[policy]\ndeny = ['mine.txt']\n")
 	b.env = []string{"XDG_CONFIG_HOME=" + filepath.Join(b.home, "elsewhere")}
