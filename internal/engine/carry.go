@@ -221,7 +221,7 @@ func (m *lineMap) sameBytes(lines span, shift int) bool {
 // mapFrom returns the map from an earlier version to t. The last one is kept, as the hunks of a patch share it.
 func (t *Text) mapFrom(version string) *lineMap {
 	if t.carried == nil || t.carried.was.raw != version {
-		t.carried = newLineMap(newText(t.lang, version), t)
+		t.carried = newLineMap(t.withContent(version), t)
 	}
 	return t.carried
 }

@@ -28,11 +28,11 @@ func (t *Text) duplicate(c *change, splices []edit.Splice, was *Text) objection 
 	bytes := t.around(span{splices[0].Start, splices[len(splices)-1].End}, blockReach)
 	preceding := t.preceding(bytes.start)
 	merged, _ := t.spliced(bytes, splices) // splices that do not apply repeat nothing
-	after := repeatedNames(t.lang, preceding+merged)
+	after := t.repeatedNames(preceding+merged)
 	if !slices.ContainsFunc(added, func(name string) bool { return after[name] > 0 }) {
 		return ""
 	}
-	before, old, updated := repeatedNames(t.lang, preceding+bytes.of(t.lf)), repeatedNames(t.lang, c.old), repeatedNames(t.lang, c.updated)
+	before, old, updated := t.repeatedNames(preceding+bytes.of(t.lf)), t.repeatedNames(c.old), t.repeatedNames(c.updated)
 	for _, name := range added {
 		if after[name]-before[name] > max(0, updated[name]-old[name]) && (was == nil || t.declares(name) > was.declares(name)) {
 			return objection(fmt.Sprintf("the change adds %q to a block that has it already", clip(name, 0, lineBudget/2)))
@@ -52,18 +52,19 @@ func (t *Text) declares(name string) (count int) {
 }
 
 // repeatedNames counts the lines whose sole name an earlier line of their block or section has.
-func repeatedNames(l *source.Language, text string) map[string]int {
+func (t *Text) repeatedNames(text string) map[string]int {
 	type level struct {
 		depth int
 		names wordSet
 	}
-	t, repeated, open := newText(l, text), map[string]int{}, []level(nil)
+	t = t.withContent(text)
+	repeated, open := map[string]int{}, []level(nil)
 	for n := range t.lineStarts() {
 		line := t.lineText(n)
 		if source.IsEmpty(line) || !t.isStatement(source.SkipBlank(t.lf, t.line(n).start)) {
 			continue
 		}
-		if l.SectionLevel(line) > 0 || line == "---" || strings.HasPrefix(line, "1. ") {
+		if t.lang.SectionLevel(line) > 0 || line == "---" || strings.HasPrefix(line, "1. ") {
 			open = nil
 		}
 		depth := source.Depth(line)
@@ -71,7 +72,7 @@ func repeatedNames(l *source.Language, text string) map[string]int {
 		if len(open) == 0 || open[len(open)-1].depth < depth {
 			open = append(open, level{depth, wordSet{}})
 		}
-		name, names := l.SoleName(line), open[len(open)-1].names
+		name, names := t.lang.SoleName(line), open[len(open)-1].names
 		if names[name] {
 			repeated[name]++
 		}

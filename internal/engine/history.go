@@ -79,7 +79,7 @@ func (t *Text) versions(past History) iter.Seq2[int, *known] {
 			if i++; i <= len(m.versions) {
 				continue
 			}
-			if m.versions = append(m.versions, &known{Version: v, text: newText(t.lang, v.Text)}); !yield(i-1, m.versions[i-1]) {
+			if m.versions = append(m.versions, &known{Version: v, text: t.withContent(v.Text)}); !yield(i-1, m.versions[i-1]) {
 				return
 			}
 		}

@@ -1,7 +1,10 @@
 package engine
 
 import (
+	"path/filepath"
+	"regexp"
 	"strings"
+	"sync"
 
 	"github.com/darn/darn/internal/text/source"
 )
@@ -10,7 +13,8 @@ import (
 const leastKinship = 4.8
 
 // kinship scores how much of an earlier version a text still has: up to four points for words, two for whole lines, and one for the names
-// that they define. Words and names count in the text that has fewer. The points were fitted on versions and siblings of real files.
+// that they define. Words and names count in the text that has fewer. Up to two points go if the text no longer speaks of its subject.
+// The points were fitted on versions and siblings of real files.
 func kinship(was, now *Text) float64 {
 	lines, kept := 0, 0
 	for line := range strings.Lines(was.lf) {
@@ -23,8 +27,28 @@ func kinship(was, now *Text) float64 {
 	if 2*byWords >= 1 {
 		byWords = max(byWords, byNames)
 	}
-	return 4*byWords + 2*float64(kept)/float64(max(1, lines)) + byNames
+	return 4*byWords + 2*float64(kept)/float64(max(1, lines)) + byNames - 2*lostSubject(was, now)
 }
+
+// kinship is what the context of a site adds to that of its file: a point if it is neutral, and nothing if it is far from enough.
+func (c context) kinship() float64 { return max(0, 1+float64(unaided.total(c.seen))/100) }
+
+// lostSubject returns by what share a word of the file's name has become rarer in its text, for the word that has lost most.
+func lostSubject(was, now *Text) (lost float64) {
+	stem, _, _ := strings.Cut(filepath.Base(now.path), ".")
+	before, after := strings.ToLower(was.lf), strings.ToLower(now.lf)
+	shrunk := min(1, float64(len(after)+1)/float64(len(before)+1))
+	for _, word := range nameWord().FindAllString(stem, -1) {
+		word = strings.ToLower(word)
+		if had := strings.Count(before, word); had > 0 {
+			lost = max(lost, 1-float64(strings.Count(after, word))/float64(had)/shrunk)
+		}
+	}
+	return lost
+}
+
+// nameWord matches a word of four letters or more in a name such as session_store or JobList.
+var nameWord = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`\pL\p{Ll}{3,}`) })
 
 // ownNames returns the names that the text defines, or its title.
 func (t *Text) ownNames() wordSet {

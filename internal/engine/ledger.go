@@ -130,7 +130,7 @@ func (w Write) alters(text string, by int) bool {
 
 // madeBy decides the change on the text that a write met, and returns the making if the write holds the outcome.
 func (s *search) madeBy(w Write) *making {
-	before := newText(s.t.lang, w.Before)
+	before := s.t.withContent(w.Before)
 	// A change of blanks alone that quotes what the write left tidies up after it.
 	if slices.Equal(mapped(s.asChange().oldLines, source.Squeezed), mapped(s.asChange().newLines, source.Squeezed)) &&
 		!before.holds(s.old) && strings.Contains(s.t.spell(w.After), s.old) && !s.t.holds(s.updated) {
@@ -156,7 +156,7 @@ func (s *search) madeBy(w Write) *making {
 // holds says whether the write has made the splices of the text that it met, and returns what they alone make of that.
 func (w Write) holds(before *Text, splices []edit.Splice) (string, bool) {
 	meant, err := edit.Apply(w.Before, splices)
-	return meant, err == nil && meant != w.Before && newText(before.lang, w.After).hasAll(w.Before, meant)
+	return meant, err == nil && meant != w.Before && before.withContent(w.After).hasAll(w.Before, meant)
 }
 
 // hasAll says whether t has every change that leads from base to changed.

@@ -198,7 +198,7 @@ func (m *merger) holds(preceding string) bool {
 		start -= len(source.LastLine(updated.gapBefore(0)))
 	}
 	inner := newBlock(strings.TrimRightFunc(updated.text[start:], source.IsBlank))
-	a := aligner{t: newText(t.lang, merged), block: inner}
+	a := aligner{t: t.withContent(merged), block: inner}
 	if !a.alignFrom(source.SkipBlank(merged, result.start)) || a.misnested && !m.fit.misnested {
 		return false
 	}

@@ -17,7 +17,7 @@ import (
 // one to remove a newline too, so neither string ends in a space or is empty
 // where that can be helped.
 func ShortestPair(before, after string) edit.Pair {
-	t := newText(nil, before)
+	t := new(Text).withContent(before)
 	before, after = t.lf, t.spell(after)
 	prefix, suffix := commonEnds(before, after)
 	p := pairer{before: before, after: after}

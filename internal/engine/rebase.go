@@ -16,7 +16,7 @@ type Rebaser struct{ before, after *lineMap }
 
 // NewRebaser prepares to make in t what leads from base to changed.
 func NewRebaser(t *Text, base, changed string) Rebaser {
-	return Rebaser{newLineMap(newText(t.lang, base), t), newLineMap(newText(t.lang, changed), t)}
+	return Rebaser{newLineMap(t.withContent(base), t), newLineMap(t.withContent(changed), t)}
 }
 
 // Rebase makes in t the change that leads from base to changed, and returns

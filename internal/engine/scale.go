@@ -67,10 +67,11 @@ var (
 	}
 )
 
-func (s *scale) accepts(seen [signs]int) bool {
-	total := 0
+func (s *scale) accepts(seen [signs]int) bool { return s.total(seen) >= s.enough }
+
+func (s *scale) total(seen [signs]int) (total int) {
 	for sign, times := range seen {
 		total += s.points[sign] * min(times, max(1, oftenest[sign]))
 	}
-	return total >= s.enough
+	return total
 }

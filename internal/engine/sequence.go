@@ -96,7 +96,7 @@ func (q *sequence) makeBatch(changes []Change, firstIndex int, last bool) []Verd
 		if err != nil {
 			return []Verdict{{Refusal: edit.Refusals(err)[0]}}
 		}
-		next := newText(q.now.lang, edited)
+		next := q.now.withContent(edited)
 		if n := firstDependent(next, changes, verdicts, splices, firstIndex); n < len(verdicts) {
 			verdicts = verdicts[:n]
 			continue

@@ -25,6 +25,7 @@ func (s span) overlaps(o span) bool  { return s.start < o.end && o.start < s.end
 // Everything but raw and crlfs is about lf, the content with every line ending
 // spelled "\n", and is worked out when a rung first needs it.
 type Text struct {
+	path   string
 	lang   *source.Language
 	raw    string
 	lf     string
@@ -49,13 +50,14 @@ type Text struct {
 }
 
 // NewText prepares content, which has no byte order mark and keeps its line
-// endings. The path only tells the language; it is never opened.
+// endings. The path tells the language and the subject; it is never opened.
 func NewText(path, content string) *Text {
-	return newText(source.Detect(path, content), content)
+	return (&Text{path: path, lang: source.Detect(path, content)}).withContent(content)
 }
 
-func newText(lang *source.Language, content string) *Text {
-	t := &Text{lang: lang, raw: content, lf: content}
+// withContent returns another text of the same file.
+func (t *Text) withContent(content string) *Text {
+	t = &Text{path: t.path, lang: t.lang, raw: content, lf: content}
 	if strings.IndexByte(content, '\r') >= 0 {
 		t.foldLineEndings()
 	}

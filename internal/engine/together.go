@@ -22,7 +22,7 @@ func madeTogether(t *Text, changes []Change, now []Outcome, past History) []Outc
 		}
 	}
 	for _, w := range suspects {
-		before := newText(t.lang, w.Before)
+		before := t.withContent(w.Before)
 		splices, then := resolveInOrder(before, changes, priorTo{last, w})
 		if slices.ContainsFunc(then, func(o Outcome) bool { return o.Err != nil }) {
 			continue

@@ -140,8 +140,9 @@ func (s *search) carriedSite(t *trail) *site {
 	site.added = t.echoOf(c, site)
 	// The author knows the earlier changes of a request, so context that one of them has changed is a mistake, and no news.
 	// And a version that shares little with the text may be of another file, which has the same boilerplate.
-	if t.version.Name == beforeRequest || t.kinship() < leastKinship {
-		site.history.isThePlace, site.context = false, s.weigh(c, c.reliedOn(s.t.lang), l, nil)
+	if own := t.version.Name == beforeRequest; own || t.kinship() < leastKinship {
+		site.context = s.weigh(c, c.reliedOn(s.t.lang), l, nil)
+		site.history.isThePlace = !own && t.kinship()+site.context.kinship() >= leastKinship
 	}
 	return site
 }
