@@ -293,6 +293,10 @@ func (c *change) depth(n int) int { return source.Depth(c.oldLines[n]) }
 
 // encloses says whether old line n opens a block that holds a change.
 func (c *change) encloses(n int) bool {
+	if d := source.DirectiveOf(c.oldLines[n]); d == source.Starts || d == source.Branches {
+		end := c.branchEnd(n)
+		return c.untouched()[n] && slices.ContainsFunc(meeting(c.hunks, span{n + 1, end}), func(h hunk) bool { return h.a.start < end || h.a.len() == 0 })
+	}
 	outer, end := c.depth(n), n+1
 	if end < len(c.oldLines) && source.BraceOf(c.oldLines[n], c.oldLines[end]) {
 		end++
@@ -308,4 +312,16 @@ func (c *change) encloses(n int) bool {
 		addsDeeper := first >= 0 && source.Depth(c.added(h)[first]) > outer
 		return h.a.start > n && (nextText(c.oldLines[:min(h.a.end, end)], h.a.start, 1) >= 0 || h.a.start <= end && addsDeeper)
 	})
+}
+
+// branchEnd returns the old line that ends what the directive on line n decides, or the end of the quote.
+func (c *change) branchEnd(n int) int {
+	for nested := 0; n+1 < len(c.oldLines); n++ {
+		d := source.DirectiveOf(c.oldLines[n+1])
+		if nested == 0 && (d == source.Branches || d == source.Stops) {
+			break
+		}
+		nested += d.Nesting()
+	}
+	return n + 1
 }

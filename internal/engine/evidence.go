@@ -41,6 +41,8 @@ type weighing struct {
 	// here are the lines of the laying.
 	here     span
 	reliedOn wordSet
+	// around returns the file's lines that open something around a change.
+	around func() map[int]bool
 	// agreeing are the quoted lines that the file has here, and differing the others that have words.
 	agreeing, differing []int
 }
@@ -48,6 +50,7 @@ type weighing struct {
 // weigh measures the context of c, given the names that it relies on and the other places that resemble it.
 func (s *search) weigh(c *change, reliedOn wordSet, l *laying, others []likeness) context {
 	w := &weighing{context: context{support: s.support}, t: s.t, c: c, l: l, here: l.lines(), reliedOn: reliedOn}
+	w.around = sync.OnceValue(w.openersOfRuns)
 	changed, above, below := c.changed(), 0, 0
 	for n, line := range c.oldLines {
 		var code, theirs string
@@ -171,11 +174,11 @@ func (w *weighing) differ(n int, code, theirs string) {
 func (w *weighing) weighPlace(n int, code, theirs string, alike bool) {
 	at := w.l.at[n]
 	renamed := at >= 0 && (w.t.lang.Declared(code) != w.t.lang.Declared(theirs) || w.t.isUnderlined(at))
-	namesPlace := n < w.c.changed().start && (source.NamesEntry(theirs) || source.Defines(theirs) || strings.HasPrefix(theirs, "#if")) || w.t.lang.SectionLevel(theirs) > 0 || at >= 0 && w.t.isUnderlined(at)
+	namesPlace := n < w.c.changed().start && (source.NamesEntry(theirs) || source.Defines(theirs)) || w.t.lang.SectionLevel(theirs) > 0 || at >= 0 && w.t.isUnderlined(at)
 	if name, other := w.t.lang.OwnName(code), w.t.lang.OwnName(theirs); name != "" && other != "" && !isMisspelt(name, other) {
 		namesPlace = true
 	}
-	switch encloses := w.c.encloses(n); {
+	switch encloses := w.c.encloses(n) || n == 0 && w.startsAtOpener(); {
 	case renamed && (encloses || alike && (namesPlace || w.c.adjoins(n))):
 		w.otherPlace = objection(fmt.Sprintf("line %d has another name than the quote", at+1))
 	case encloses && at < 0:
@@ -187,6 +190,13 @@ func (w *weighing) weighPlace(n int, code, theirs string, alike bool) {
 		// The change would run at other times, or with other parameters.
 		w.contradiction = objection(fmt.Sprintf("line %d, which opens the block of the change, differs from the quote", at+1))
 	}
+}
+
+// startsAtOpener says whether the file opens a block around the change where the quote has its first line. The quote
+// alone cannot show that if the line has no indent, as it may have lost one.
+func (w *weighing) startsAtOpener() bool {
+	second := nextText(w.c.oldLines, 1, 1)
+	return second > 0 && w.c.depth(0) < w.c.depth(second) && w.l.at[second] >= 0 && w.around()[w.l.at[second]-second]
 }
 
 // weighShape weighs how the quote lies as a whole, and how much the file repeats itself.

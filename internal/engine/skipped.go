@@ -2,7 +2,6 @@ package engine
 
 import (
 	"fmt"
-	"sync"
 
 	"github.com/darn/darn/internal/text/source"
 )
@@ -12,7 +11,7 @@ import (
 
 // weighSkipped weighs each of those lines.
 func (w *weighing) weighSkipped() {
-	paired, around := map[int]bool{}, sync.OnceValue(w.openersOfRuns)
+	paired := map[int]bool{}
 	for _, at := range w.l.at {
 		paired[at] = true
 	}
@@ -21,10 +20,10 @@ func (w *weighing) weighSkipped() {
 			continue
 		}
 		switch code := w.t.lang.WithoutRemark(w.t.lineText(n)); {
-		case around()[n]:
+		case w.around()[n]:
 			w.contradiction = objection(fmt.Sprintf("line %d opens a block around the change, and the quote skips it", n+1))
 		case code == "":
-		case w.t.lang.Has(source.Preprocessor) && code[0] == '#':
+		case w.t.lang.Has(source.Preprocessor) && code[0] == '#', source.DirectiveOf(code) != source.NoDirective:
 			w.contradiction = objection(fmt.Sprintf("the quote skips the directive at line %d", n+1))
 		default:
 			w.seen[skippedCode]++

@@ -23,10 +23,14 @@ func OpensBlock(line string) bool {
 func Opened(lines ...string) (count int) {
 	for _, line := range lines {
 		count += strings.Count(line, "/*") - strings.Count(line, "*/") + strings.Count(line, "<!--") - strings.Count(line, "-->")
-		if OpensBlock(line) && !strings.HasSuffix(line, "-->") || strings.HasPrefix(line, "#if") {
+		if d := DirectiveOf(line); d != NoDirective {
+			count += d.Nesting()
+			continue
+		}
+		if OpensBlock(line) && !strings.HasSuffix(line, "-->") {
 			count++
 		}
-		if Ends(line) || strings.HasPrefix(line, "#endif") {
+		if Ends(line) {
 			count--
 		}
 	}
@@ -209,8 +213,8 @@ func (l *Language) Introduces(line string) bool {
 
 // IsCondition says whether the line decides when, or how often, the block that it opens is run.
 func IsCondition(line string) bool {
-	return slices.ContainsFunc(Tokens(line), func(token string) bool {
-		return OneOf(token, "if elif else unless while for switch case when match catch except with")
+	return DirectiveOf(line) != NoDirective || slices.ContainsFunc(Tokens(line), func(token string) bool {
+		return OneOf(token, "if elif elsif elseif else unless while until for foreach switch case when match guard catch except with If IF WHEN WHILE")
 	})
 }
 

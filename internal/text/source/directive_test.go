@@ -1,0 +1,23 @@
+package source
+
+import "testing"
+
+func TestDirectivesAreToldInEverySpelling(t *testing.T) {
+	for want, lines := range map[Directive][]string{
+		Starts: {
+			"#if A", "#ifndef A", "ifeq ($(A),1)", "  {% for a in b %}", "{{- if .A }}", "{{#each a}}", "{#if a}",
+			"<% unless a %>", "@foreach ($a as $b)", "<?php if ($a): ?>",
+		},
+		Branches: {"#elif A", "{:else}", "{%- else -%}", "<% elsif a %>", "@else"},
+		Stops:    {"#endif // A", "endif", "{% endfor %}", "{{ end }}", "{/if}", "{{/each}}", "<% end %>", "@endif"},
+		NoDirective: {
+			"", "if a {", "end", "# if it fails", "#endregion", "@iface", "{ for: 1 }", "{{ iframe }}", "{% if a %}b{% endif %}",
+		},
+	} {
+		for _, line := range lines {
+			if got := DirectiveOf(line); got != want {
+				t.Errorf("%q is %d, want %d", line, got, want)
+			}
+		}
+	}
+}
