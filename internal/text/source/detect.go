@@ -38,7 +38,7 @@ var spellings = [...]spelling{
 	{"Kotlin", ".kt .kts", ""},
 	{"Swift", ".swift", ""},
 	{"Scala", ".scala", ""},
-	{"Groovy", ".groovy .gradle", ""},
+	{"Groovy", ".groovy .gradle jenkinsfile", ""},
 	{"Dart", ".dart", ""},
 	{"Perl", ".pl .pm", "perl"},
 	{"Lua", ".lua", "lua"},

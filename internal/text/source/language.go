@@ -65,6 +65,7 @@ const (
 	verbatim      // nor in @"this"
 	rawPrefix     // nor in r'this'
 	rawTriples    // nor in """this"""
+	hereStrings   // @" at the end of a line, up to "@ at the start of one
 	manuals       // lines from =begin to =end, or from =head1 to =cut, are a comment
 	percentQuotes // %w[these] and %q(this)
 	wordQuotes    // qw(these) and q{this}
@@ -186,6 +187,8 @@ func lineLanguage(name string) *Language {
 		return &Language{Wrap: WrapProse, Spacing: SpacingWidth, traits: fences}
 	case "CSV":
 		return &Language{Spacing: SpacingData}
+	case "":
+		l.traits = tripleQuotes | hereStrings // whatever the language, those hardly mean anything else
 	}
 	return l
 }

@@ -14,6 +14,9 @@ func (l *lexer) quoted(at int) int {
 	if end := l.rawString(at); end > at {
 		return l.add(at, end, Literal)
 	}
+	if l.lang.Has(hereStrings) && strings.HasSuffix(l.text[:at], "@") && strings.HasPrefix(l.text[at+1:], "\n") {
+		return l.add(at, l.through(at, "\n"+string(quote)+"@"), Literal)
+	}
 	if l.lang.Has(tripleQuotes) && at+3 <= len(l.text) && l.text[at+1] == quote && l.text[at+2] == quote {
 		return l.tripleQuoted(at)
 	}

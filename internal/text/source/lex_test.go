@@ -5,7 +5,7 @@ import (
 	"testing"
 )
 
-var lexedKinds = strings.Fields("go py ts tsx rs cpp cs kt php tf sql rb pl sh ex lua toml yaml html md rst")
+var lexedKinds = strings.Fields("go py ts tsx rs cpp cs kt php tf sql rb pl sh ex lua toml yaml html md rst ps1")
 
 // FuzzLex checks what the binary searches of a layout rely on.
 func FuzzLex(f *testing.F) {
@@ -14,6 +14,7 @@ func FuzzLex(f *testing.F) {
 		`s = f"{",".join(a)}" + @"\" + "#{b("c")} $(d "e") \(f)"`,
 		"%w[a [b]] q{c} $t$ d $t$ [==[ e ]==] '\\'\n<<EOF\nf\nEOF\n",
 		"a: !b &c |\n  d\n=begin\n$'e\\'\n=end\n=cut\n",
+		"$a = @'\nb\n'@ + @\"\n",
 		"<p>a</p><?php b ?> c <pre> d </pre>",
 		"---\na: |\n  b\n---\nc\n\n    d\n\n    e\n```\nf\n```\n",
 	} {
