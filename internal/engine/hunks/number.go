@@ -98,6 +98,10 @@ func (p *placer) standsAt(h *hunk, at int) bool {
 func (p *placer) placeNumbered(h *hunk) {
 	stated, fits := p.fitAt(h, h.hint)
 	moved, fitsMoved := p.fitAt(h, h.hint+p.offset)
+	// Where other numbers are off, one may fit a twin by chance.
+	if !p.fresh && !p.resent {
+		fits, fitsMoved = fits && !p.headsOtherwise(h, stated), fitsMoved && !p.headsOtherwise(h, moved)
+	}
 	switch {
 	case fits && fitsMoved && p.offset != 0 && h.newSize > 0:
 		// The number and the hunks before it each pick another place.
@@ -181,4 +185,9 @@ func (s span) distance(line int) int { return max(s.start-line, line-s.start) }
 func clearlyNearer(a, b spot, line int) bool {
 	const slack = 3
 	return b.distance(line) >= 2*a.distance(line)+slack
+}
+
+// headsOtherwise reports whether the heading of h names a block that has its old side, and not at the spot.
+func (p *placer) headsOtherwise(h *hunk, s spot) bool {
+	return h.Heading != "" && len(p.underHeading(h, []spot{s})) == 0 && len(p.underHeading(h, p.lookup(h.old, edit.Exact, p.all()))) > 0
 }
