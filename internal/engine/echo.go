@@ -49,7 +49,7 @@ const pushReach = 8
 func (s *search) echoOf(c *change, lines span, l *laying, kind echoKind) echo {
 	var e echo
 	if (l != nil || s.resent) && kind == addedLines {
-		e = s.t.redefinition(c)
+		e = s.t.redefinition(c, s.resent)
 	}
 	var spareAround func(run span, reach int) []int
 	if l != nil {
@@ -87,12 +87,14 @@ func (s *search) echoOf(c *change, lines span, l *laying, kind echoKind) echo {
 }
 
 // redefinition is the echo, from anywhere in the file, of a line with which c adds an outermost function or type, or starts a section.
-func (t *Text) redefinition(c *change) echo {
+// Imports count only in a request that is partly applied, since a formatter may have sorted them in. Otherwise they are being moved.
+func (t *Text) redefinition(c *change, resent bool) echo {
 	for _, h := range c.hunks {
 		for n, line := range withText(c.added(h)) {
 			// Headings that stand often, or under another, are those that every section has.
 			isHeading := n == 0 && t.lang.SectionLevel(line) > 0 && t.copiesOf(line).count == 1
-			if !isHeading && (source.Depth(line) > 0 || t.lang.OwnName(line) == "") {
+			isImport := resent && source.Imports(line) && !source.OpensBlock(line) && source.Depth(line) == 0 && source.Depth(t.lineText(t.copiesOf(line).last)) == 0
+			if !isHeading && !isImport && (source.Depth(line) > 0 || t.lang.OwnName(line) == "") {
 				continue
 			}
 			if found := t.copiesOf(line); found.count > 0 && !strings.Contains(c.old, line) {

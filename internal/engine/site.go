@@ -112,6 +112,9 @@ func (s *search) siteAt(p place) *site {
 	case p.reading == nil && (site.showsResult || !s.resent):
 	case site.showsResult:
 		site.removed = s.t.blankEcho(r.change(), site.new.place)
+	case s.resent && s.mayBeDone(site) != nil:
+		// However little it adds, that stands there, and its request is partly applied.
+		site.added = echo{line: s.t.lineAt(site.new.start), decisive: true}
 	default:
 		lines := s.t.linesOf(s.t.inner(p.span))
 		if site.added = s.t.wrapperEcho(r.change(), lines.start); !site.added.echoed() {
@@ -225,6 +228,8 @@ func (s *search) withoutOldText(trail *trail) *site {
 	switch {
 	case best != nil && best.showsResult && result == nil:
 		return best
+	case carried != nil && result != nil && trail.window(trail.lines).overlaps(s.t.linesOf(result.new.span)):
+		return result // the other hunks of a patch may show that it is made
 	case carried != nil:
 		return carried
 	case result != nil && result.removed.echoed() && best != nil && best.old.lacks != "" && !best.showsResult:

@@ -264,7 +264,7 @@ func (t *trail) echoOf(c *change, at *site) echo {
 			return echo{line: t.now.copiesOf(ours[i].text).last, decisive: true}
 		}
 	}
-	return t.now.redefinition(c)
+	return t.now.redefinition(c, false)
 }
 
 // hasArrived says whether an added line has come in where the landmarks do not show it. An import may have been sorted

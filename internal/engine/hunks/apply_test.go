@@ -6,6 +6,7 @@ import (
 	"testing"
 
 	"github.com/darn/darn/edit"
+	"github.com/darn/darn/internal/engine"
 	"github.com/darn/darn/internal/engine/hunks"
 	"github.com/darn/darn/internal/road/strict"
 	"github.com/darn/darn/patchfmt"
@@ -116,5 +117,16 @@ func TestEachOfManyHeadersFindsItsOwnTwin(t *testing.T) {
 	op, opts := parsed(t, "*** Begin Patch\n*** Update File: f.py\n"+patch.String()+"*** End Patch\n")
 	if res, err := hunks.Apply([]byte(file.String()), op, opts); string(res.Data) != want.String() {
 		t.Errorf("got %v\n%.500s", err, res.Data)
+	}
+}
+
+func TestAVersionThatWasReadDoesNotHideThatAPatchIsMade(t *testing.T) {
+	const base = "import sys\n\nimport pytest\n\n\ndef test_gate(keeper):\n    assert keeper.opens(sys.maxsize)\n"
+	const now = "import pytest\n\n\ndef test_gate(keeper):\n    assert keeper.opens(widest_angle)\n"
+	op, opts := parsed(t, "*** Begin Patch\n*** Update File: f.py\n@@\n-import sys\n-\n import pytest\n@@\n def test_gate(keeper):\n"+
+		"-    assert keeper.opens(sys.maxsize)\n+    assert keeper.opens(widest_angle)\n*** End Patch\n")
+	opts.History = engine.Known{{Text: base, Name: "the version that was read", Seen: true}}
+	if res, err := hunks.Apply([]byte(now), op, opts); err != nil || string(res.Data) != now {
+		t.Errorf("got %v\n%s", err, res.Data)
 	}
 }
