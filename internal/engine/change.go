@@ -294,8 +294,7 @@ func (c *change) depth(n int) int { return source.Depth(c.oldLines[n]) }
 // encloses says whether old line n opens a block that holds a change.
 func (c *change) encloses(n int) bool {
 	if d := source.DirectiveOf(c.oldLines[n]); d == source.Starts || d == source.Branches {
-		end := c.branchEnd(n)
-		return c.untouched()[n] && slices.ContainsFunc(meeting(c.hunks, span{n + 1, end}), func(h hunk) bool { return h.a.start < end || h.a.len() == 0 })
+		return c.untouched()[n] && c.changesWithin(span{n + 1, c.branchEnd(n)})
 	}
 	outer, end := c.depth(n), n+1
 	if end < len(c.oldLines) && source.BraceOf(c.oldLines[n], c.oldLines[end]) {
@@ -324,4 +323,9 @@ func (c *change) branchEnd(n int) int {
 		nested += d.Nesting()
 	}
 	return n + 1
+}
+
+// changesWithin says whether one of the old lines is changed, or lines are added among them or at their ends.
+func (c *change) changesWithin(lines span) bool {
+	return slices.ContainsFunc(meeting(c.hunks, lines), func(h hunk) bool { return h.a.overlaps(lines) || h.a.len() == 0 })
 }

@@ -181,6 +181,8 @@ func (w *weighing) weighPlace(n int, code, theirs string, alike bool) {
 	switch encloses := w.c.encloses(n) || n == 0 && w.startsAtOpener(); {
 	case renamed && (encloses || alike && (namesPlace || w.c.adjoins(n))):
 		w.otherPlace = objection(fmt.Sprintf("line %d has another name than the quote", at+1))
+	case w.headsChange(n):
+		w.otherPlace = objection(fmt.Sprintf("that is not under %q", clip(code, 0, lineBudget/2)))
 	case encloses && at < 0:
 		if inside := w.l.nextPaired(n, 1); inside < 0 ||
 			!slices.ContainsFunc(w.t.openers(inside), func(at int) bool { return w.sameCode(code, w.t.lineText(at)) }) {
@@ -190,6 +192,20 @@ func (w *weighing) weighPlace(n int, code, theirs string, alike bool) {
 		// The change would run at other times, or with other parameters.
 		w.contradiction = objection(fmt.Sprintf("line %d, which opens the block of the change, differs from the quote", at+1))
 	}
+}
+
+// headsChange says whether quoted line n starts a section in which a change lies.
+func (w *weighing) headsChange(n int) bool {
+	lines := w.c.oldLines
+	heads := func(n int) bool { return w.t.lang.Heads(lines[n]) || n+1 < len(lines) && w.t.lang.IsRule(lines[n+1]) }
+	if !heads(n) {
+		return false
+	}
+	end := n + 1
+	for end < len(lines) && !heads(end) {
+		end++
+	}
+	return w.c.changesWithin(span{n + 1, end})
 }
 
 // startsAtOpener says whether the file opens a block around the change where the quote has its first line. The quote

@@ -130,11 +130,7 @@ func (t *Text) isStatement(offset int) bool {
 
 // isUnderlined says whether line n is a heading of prose by the rule under it.
 func (t *Text) isUnderlined(n int) bool {
-	if t.lang.Wrap != source.WrapProse || n+1 == len(t.lineStarts()) {
-		return false
-	}
-	rule := source.Trim(t.lineText(n + 1))
-	return len(rule) >= 3 && source.OneOf(rule[:1], "= - ~ ^") && strings.Trim(rule, rule[:1]) == ""
+	return n+1 < len(t.lineStarts()) && t.lang.IsRule(t.lineText(n+1))
 }
 
 // isImport says whether line n is an import or a part of one.

@@ -121,10 +121,10 @@ func TestEachOfManyHeadersFindsItsOwnTwin(t *testing.T) {
 }
 
 func TestAVersionThatWasReadDoesNotHideThatAPatchIsMade(t *testing.T) {
-	const base = "import sys\n\nimport pytest\n\n\ndef test_gate(keeper):\n    assert keeper.opens(sys.maxsize)\n"
+	const base = "from sys import maxsize\nimport pytest\n\n\ndef test_gate(keeper):\n    assert keeper.opens(maxsize)\n"
 	const now = "import pytest\n\n\ndef test_gate(keeper):\n    assert keeper.opens(widest_angle)\n"
-	op, opts := parsed(t, "*** Begin Patch\n*** Update File: f.py\n@@\n-import sys\n-\n import pytest\n@@\n def test_gate(keeper):\n"+
-		"-    assert keeper.opens(sys.maxsize)\n+    assert keeper.opens(widest_angle)\n*** End Patch\n")
+	op, opts := parsed(t, "*** Begin Patch\n*** Update File: f.py\n@@\n-from sys import maxsize\n import pytest\n@@\n def test_gate(keeper):\n"+
+		"-    assert keeper.opens(maxsize)\n+    assert keeper.opens(widest_angle)\n*** End Patch\n")
 	opts.History = engine.Known{{Text: base, Name: "the version that was read", Seen: true}}
 	if res, err := hunks.Apply([]byte(now), op, opts); err != nil || string(res.Data) != now {
 		t.Errorf("got %v\n%s", err, res.Data)

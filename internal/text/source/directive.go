@@ -1,6 +1,6 @@
 package source
 
-// A Directive is a line with which a preprocessor, make or a template decides whether, or how often, the lines below it count.
+// A Directive is a line with which a preprocessor, make or a template decides whether, where or how often the lines below it count.
 // Those need not be indented.
 type Directive int
 
@@ -12,18 +12,21 @@ const (
 	Stops                 // #endif, {{ end }}, {/if}
 )
 
-// directiveMark is what stands in front of a directive's word.
-const directiveMark = `(?:#|@|\{(?:%|\{#?|#|:)[-~]?\s*|<%-?\s*|<\?php\s+)`
+const (
+	// directiveMark is what stands in front of a directive's word.
+	directiveMark  = `(?:#|@|\{(?:%|\{#?|#|:)[-~]?\s*|<%-?\s*|<\?php\s+)`
+	directiveWords = `if|unless|for|foreach|each|range|with|while|block|macro`
+)
 
 var (
-	starts   = lazily(`^(?:` + directiveMark + `(?:if|unless|for|foreach|each|range|with|while)|#?if(?:n?def|n?eq))\b`)
+	starts   = lazily(`^(?:` + directiveMark + `(?:` + directiveWords + `)|#?if(?:n?def|n?eq))\b|^(?:\{\{-? *)?define [\w"]`)
 	branches = lazily(`^` + directiveMark + `(?:else|elif|elsif|elseif)\b`)
-	stops    = lazily(directiveMark + `end(?:if|unless|for|foreach|with|while)?\b|\{/(?:if|unless|each|with)\b|^endif\b`)
+	stops    = lazily(directiveMark + `end(?:` + directiveWords + `)?\b|\{/(?:` + directiveWords + `)\b|^end(?:if|ef)\b`)
 )
 
 // DirectiveOf returns the kind of directive that the line is. One that also stops what it starts is none.
 func DirectiveOf(line string) Directive {
-	if line = Trim(line); !OneOf(line[:min(1, len(line))], "# @ { < i e") {
+	if line = Trim(line); !OneOf(line[:min(1, len(line))], "# @ { < d e i") {
 		return NoDirective
 	}
 	switch stop := stops().FindStringIndex(line); {

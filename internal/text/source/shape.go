@@ -131,6 +131,20 @@ func (l *Language) SectionLevel(line string) int {
 	return 0
 }
 
+// head matches the start of a section of settings or prose, a stage of a Dockerfile, a statement of SQL, or a manifest.
+var head = lazily(`^(?:\[\[?[\w ."-]+\]\]?$|=+ \S|\*\*.+\*\*:?$|\\(?:sub)*(?:section|chapter)\b|(?:FROM|UPDATE|INSERT INTO|DELETE FROM|ALTER TABLE|kind:) )`)
+
+// Heads says whether the line names what those below it belong to, although they need be no deeper.
+func (l *Language) Heads(line string) bool {
+	return l.SectionLevel(line) > 0 || head().MatchString(line)
+}
+
+// IsRule says whether the line makes a heading of the one above it.
+func (l *Language) IsRule(line string) bool {
+	rule := Trim(line)
+	return l.Wrap == WrapProse && len(rule) >= 3 && OneOf(rule[:1], "= - ~ ^") && strings.Trim(rule, rule[:1]) == ""
+}
+
 // Names returns the words of a line that are code, and follow no dot. Prose has none.
 func (l *Language) Names(line string) (names []string) {
 	if l.Wrap == WrapProse {
