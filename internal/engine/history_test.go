@@ -400,3 +400,18 @@ func TestAMoveThatWasRecordedDoesNotGoOnToATwin(t *testing.T) {
 		t.Errorf("got %q", got)
 	}
 }
+
+func TestAChangeThatWasMadeInATwinIsMadeAgainHere(t *testing.T) {
+	entry := func(name, added string) string {
+		return "        rows.append(Row(\n" + name + "            jobs=count,\n" + added + "            hours=total))\n"
+	}
+	const named, added = "            name=owner,\n", "            cores=used,\n"
+	file := func(first, second string) string {
+		return "def collect(rows):\n    if owner:\n" + entry(named, first) + "    else:\n" + entry("", second) + "    if rows:\n        show(rows)\n    else:\n        pass\n"
+	}
+	past := ledger{{Before: file("", ""), After: file(added, ""), Name: "transaction 1"}}
+	e := edit.Edit{Old: entry("", ""), New: entry("", added)}
+	if got := outcome(t, file(added, ""), e, past); got != file(added, added) {
+		t.Errorf("got %q", got)
+	}
+}

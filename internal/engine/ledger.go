@@ -147,7 +147,12 @@ func (s *search) madeBy(w Write) *making {
 		again.Scope.FirstLine, again.Scope.LastLine = then.start+1, then.end
 	}
 	v := Decide(before, again, priorTo{s, w}).tidied(before)
-	if meant, ok := w.holds(before, v.Splices); ok {
+	// A write that has made the same change in a twin has left the quote's own lines alone.
+	counts := func(text string) [2]int {
+		text = s.t.spell(text)
+		return [2]int{strings.Count(text, s.old), strings.Count(text, s.updated)}
+	}
+	if meant, ok := w.holds(before, v.Splices); ok && (counts(w.After) != counts(w.Before) || counts(meant) == counts(w.Before)) {
 		return &making{w.Name, w.Before, meant, w.After, v.Matches[0]}
 	}
 	return nil
