@@ -69,7 +69,8 @@ func (s *search) echoOf(c *change, lines span, l *laying, kind echoKind) echo {
 			spare = spareAround(h.a, reach)
 		} else {
 			// Between distinctive context there is no room either. Only an end of the quote is open.
-			openAbove, openBelow := i == 0 && !c.frames(c.oldLines[:h.a.start], h), i == len(c.hunks)-1 && !c.frames(c.oldLines[h.a.end:], h)
+			// Lines that are indented anew are no context.
+			openAbove, openBelow := i == 0 && !c.frames(c.oldLines[:c.changed().start], h), i == len(c.hunks)-1 && !c.frames(c.oldLines[c.changed().end:], h)
 			if openAbove && (!openBelow || h.a.start < len(c.oldLines)-h.a.end-1 || kind == removedLines || s.resent) {
 				spare = s.t.linesFrom(lines.start-1, -1, reach)
 			}

@@ -84,14 +84,17 @@ func (s *search) distantEcho(c *change, at place) echo {
 	return echo{}
 }
 
-// movedEcho is the echo of most lines that c removes, where the file has them once and a little beyond their context. They
+// movedEcho is the echo of most lines that c removes, where the file has them a little beyond their context. They
 // may have been sorted there, and are still to go, or another change of the request has put them there. So it is never decisive.
 func (t *Text) movedEcho(c *change, lines span) (e echo) {
-	total := 0
+	total, near := 0, map[string]int{}
+	for _, n := range t.linesAround(lines, pushReach+len(c.oldLines)) {
+		near[source.Trim(t.lineText(n))] = n
+	}
 	for _, line := range c.dropped() {
 		total += weight(line)
-		if found := t.copiesOf(line); found.count == 1 && max(lines.start-found.last, found.last-lines.end) < pushReach+len(c.oldLines) {
-			e = echo{weight: e.weight + weight(line), line: found.last}
+		if n, found := near[source.Trim(line)]; found {
+			e = echo{weight: e.weight + weight(line), line: n}
 		}
 	}
 	if 2*e.weight <= total {

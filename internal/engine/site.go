@@ -109,9 +109,12 @@ func (s *search) siteAt(p place) *site {
 		site.new, site.showsResult = sideAt(around), s.outweighs(around, p, r)
 	}
 	switch {
-	case p.reading == nil && (site.showsResult || !s.resent):
-	case site.showsResult:
+	case site.showsResult && p.reading != nil:
 		site.removed = s.t.blankEcho(r.change(), site.new.place)
+	case site.showsResult && site.new.forgave&forgaveIndent != 0:
+		// The quote is at the file's depth, so a line that has its old indent has not been changed.
+		site.removed = s.t.blankEcho(r.change(), place{span: site.new.span})
+	case site.showsResult, p.reading == nil && !s.resent:
 	case s.resent && s.mayBeDone(site) != nil:
 		// However little it adds, that stands there, and its request is partly applied.
 		site.added = echo{line: s.t.lineAt(site.new.start), decisive: true}
