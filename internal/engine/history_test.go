@@ -415,3 +415,13 @@ func TestAChangeThatWasMadeInATwinIsMadeAgainHere(t *testing.T) {
 		t.Errorf("got %q", got)
 	}
 }
+
+func TestAFunctionIsRemovedAfterAWriteThatOnlyEmptiedIt(t *testing.T) {
+	const head, tail = "func TestOpen(t *testing.T) {\n\topen(t)\n", "}\n\nfunc TestShut(t *testing.T) {\n"
+	const idle, rest = "}\n\nfunc TestIdle(t *testing.T) {\n", "\tshut(t)\n}\n"
+	now := head + idle + tail + rest
+	past := ledger{{Before: head + idle + "\n" + tail + rest, After: now, Name: "transaction 1"}}
+	if got := outcomeIn(t, "a.go", now, edit.Edit{Old: idle + tail, New: tail}, past); got != head+tail+rest {
+		t.Errorf("got %q", got)
+	}
+}

@@ -147,15 +147,23 @@ func (s *search) madeBy(w Write) *making {
 		again.Scope.FirstLine, again.Scope.LastLine = then.start+1, then.end
 	}
 	v := Decide(before, again, priorTo{s, w}).tidied(before)
-	// A write that has made the same change in a twin has left the quote's own lines alone.
-	counts := func(text string) [2]int {
-		text = s.t.spell(text)
-		return [2]int{strings.Count(text, s.old), strings.Count(text, s.updated)}
-	}
-	if meant, ok := w.holds(before, v.Splices); ok && (counts(w.After) != counts(w.Before) || counts(meant) == counts(w.Before)) {
+	if meant, ok := w.holds(before, v.Splices); ok && !s.wasPassedOver(w, meant) {
 		return &making{w.Name, w.Before, meant, w.After, v.Matches[0]}
 	}
 	return nil
+}
+
+// wasPassedOver says whether the write has done nothing for the quote as a whole, which the change would have made into meant.
+// Line by line, a write that has made the same change in a twin, or a like one nearby, may seem to hold it.
+func (s *search) wasPassedOver(w Write, meant string) bool {
+	count := func(text string) (old, updated int) {
+		text = s.t.spell(text)
+		return strings.Count(text, s.old), strings.Count(text, s.updated)
+	}
+	oldBefore, newBefore := count(w.Before)
+	oldAfter, newAfter := count(w.After)
+	oldMeant, newMeant := count(meant)
+	return oldAfter >= max(1, oldBefore) && newAfter <= newBefore && (oldAfter > oldMeant || newAfter < newMeant)
 }
 
 // holds says whether the write has made the splices of the text that it met, and returns what they alone make of that.

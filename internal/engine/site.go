@@ -111,7 +111,7 @@ func (s *search) siteAt(p place) *site {
 	switch {
 	case site.showsResult && p.reading != nil:
 		site.removed = s.t.blankEcho(r.change(), site.new.place)
-	case site.showsResult && site.new.forgave&forgaveIndent != 0:
+	case site.showsResult && site.new.forgave&(forgaveIndent|forgaveUneven) != 0:
 		// The quote is at the file's depth, so a line that has its old indent has not been changed.
 		site.removed = s.t.blankEcho(r.change(), place{span: site.new.span})
 	case site.showsResult, p.reading == nil && !s.resent:
