@@ -86,3 +86,21 @@ func (q *sequence) consumer(bytes span) (int, bool) {
 	}
 	return 0, false
 }
+
+// refuseTakenAway refuses each change that stood in another layout, if the splices of the later ones have taken that away.
+// It may as well have been the first half of a move, which would then lose its lines.
+func refuseTakenAway(t *Text, splices []edit.Splice, changes []Change, outcomes []Outcome) {
+	edited, err := edit.Apply(t.raw, splices)
+	if err != nil {
+		return // the caller meets the same error
+	}
+	after := t.withContent(edited)
+	for i, o := range outcomes {
+		if !o.AlreadyApplied || len(o.Matches) == 0 || o.Matches[0].Rung == edit.Exact || !after.holds(after.spell(changes[i].Old)) || len(Decide(after, changes[i], nil).Splices) == 0 {
+			continue
+		}
+		refusal := edit.Refuse(edit.Conflict, "what this change adds stands at line %d already, and a later change in the request takes it away", o.Matches[0].StartLine)
+		refusal.Next = "If the lines are being moved, send the two changes as one. Otherwise leave this one out."
+		outcomes[i] = Outcome{Err: refusal}
+	}
+}

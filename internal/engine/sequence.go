@@ -56,7 +56,9 @@ func ResolveAll(t *Text, changes []Change, past History) ([]edit.Splice, []Outco
 			for n := range changes {
 				changes[n].Resent = true
 			}
-			return resolveInOrder(t, changes, past)
+			splices, outcomes = resolveInOrder(t, changes, past)
+			refuseTakenAway(t, splices, changes, outcomes)
+			break
 		}
 	}
 	return splices, outcomes

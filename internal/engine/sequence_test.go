@@ -80,3 +80,14 @@ func BenchmarkManyEdits(b *testing.B) {
 		}
 	}
 }
+
+func TestAMoveInTwoEditsDoesNotLoseItsLine(t *testing.T) {
+	const first, moved, last = "width = measure(door)\n", "height = estimate(frame)\n", "report(width, height)\n"
+	_, outcomes := ResolveAll(NewText("a.py", first+"\n"+moved+last), []Change{
+		{Edit: edit.Edit{Old: first, New: first + moved}},
+		{Edit: edit.Edit{Old: moved + last, New: last}},
+	}, nil)
+	if refusals := edit.Refusals(outcomes[0].Err); len(refusals) != 1 || refusals[0].Code != edit.Conflict {
+		t.Errorf("got %+v", outcomes[0])
+	}
+}
