@@ -234,12 +234,12 @@ func (m *lineMap) gap(lines span) (above, below link) {
 	return above, below
 }
 
-// changesAround returns the lines that have gone and those that have come in between
-// the landmarks around the given ones, unless those are farther apart than the reach.
-func (m *lineMap) changesAround(lines span, reach int) (lost, gained []*linePrint) {
+// arrivals returns the near lines that have come in between the landmarks around the given ones, unless those are far
+// apart. A line that has only been reworded is left out, if it is more like what it was than like any of the wanted ones.
+func (m *lineMap) arrivals(lines, near span, wanted []*linePrint) []*linePrint {
 	above, below := m.gap(lines)
-	if below.b <= above.b || max(below.a-above.a, below.b-above.b) > reach {
-		return nil, nil
+	if below.b <= above.b || max(below.a-above.a, below.b-above.b) > maxWindowLines+lines.len()+2*len(wanted) {
+		return nil
 	}
 	only := func(t *Text, keys span, others []string) []*linePrint {
 		left := map[string]int{}
@@ -251,5 +251,10 @@ func (m *lineMap) changesAround(lines span, reach int) (lost, gained []*linePrin
 			return left[p.key] >= 0 || !hasWords(p.key, 2)
 		})
 	}
-	return only(m.was, span{above.a, below.a}, m.to[above.b:below.b]), only(m.now, span{above.b, below.b}, m.from[above.a:below.a])
+	lost, gained := only(m.was, span{above.a, below.a}, m.to[above.b:below.b]), only(m.now, span{above.b, below.b}, m.from[above.a:below.a])
+	gained = slices.DeleteFunc(gained, func(p *linePrint) bool { return !near.holds(p.line) })
+	if len(lost) == 0 || len(gained)*len(lost) > maxCells {
+		return gained
+	}
+	return slices.DeleteFunc(gained, func(p *linePrint) bool { return p.closest(lost) > p.closest(wanted[:min(len(wanted), maxWindowLines)]) })
 }

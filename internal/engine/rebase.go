@@ -64,17 +64,56 @@ func (r Rebaser) Remake(h linediff.Hunk) (splices []edit.Splice, line int, ok bo
 	if oldSupport > 0 && r.before.isFilled(old, r.after.from[updated.start+1:updated.end+1]) {
 		oldSupport = 0
 	}
-	if newSupport > 0 && r.after.isFilled(updated, r.before.from[old.start+1:old.end+1]) {
+	if newSupport > 0 && (r.hasRemains(old, updated, made) || r.isLookalike(updated, made)) {
 		newSupport = 0
 	}
 	switch {
+	case newSupport > 0 && oldSupport > 0 && r.hasMoved(old, shift):
+		return nil, old.start + shift + 1, false
 	case newSupport > oldSupport, newSupport > 0 && newSupport == oldSupport && updated.len() >= old.len():
 		return nil, updated.start + made + 1, true
-	case oldSupport == 0:
+	case oldSupport == 0, r.before.echoes(old, shift, r.after.was, updated):
 		return nil, r.before.changedLine(old) + 1, false
 	}
 	splices, ok = r.before.replace(old, shift, r.after.was, updated)
 	return splices, old.start + shift + 1, ok
+}
+
+// hasRemains says whether the old lines, or a version of them, stand around the new ones, which the shift carries. The
+// lines on either side of a removal often stand together at one edge of what it removes.
+func (r Rebaser) hasRemains(old, updated span, shift int) bool {
+	return r.after.isFilled(updated, r.before.from[old.start+1:old.end+1]) || r.after.echoes(updated, shift, r.before.was, old)
+}
+
+// hasMoved says whether the shift carries the old lines themselves, and not to a twin that the change leaves.
+func (r Rebaser) hasMoved(old span, shift int) bool {
+	was := r.before.was
+	return old.len() > 0 && hasName(was.bytesOf(old).of(was.lf)) && !r.after.accountsFor(old.shifted(shift))
+}
+
+// isLookalike says whether the lines to which the shift carries new ones only look like them: they
+// lie beyond the landmarks around the new ones, or the base had them too, and they lack their new neighbors.
+func (r Rebaser) isLookalike(updated span, shift int) bool {
+	keys := updated.shifted(shift + 1)
+	if above, below := r.after.gap(updated); above.b < below.b && !(span{above.b + 1, below.b}).contains(keys) {
+		return true
+	}
+	_, framed := r.after.shiftOf(span{updated.start - 1, updated.end + 1})
+	return !framed && r.before.accountsFor(updated.shifted(shift))
+}
+
+// accountsFor says whether the earlier version has lines that lead to the given ones of the present text.
+func (m *lineMap) accountsFor(lines span) bool {
+	return len(alongMarks(m.to, m.from, m.back, lines.shifted(1))) > 0
+}
+
+// echoes says whether a version of some lines of the other text has come in near the given ones, which the shift carries.
+func (m *lineMap) echoes(lines span, shift int, other *Text, theirs span) bool {
+	reach := theirs.len() + pushReach
+	prints := slices.DeleteFunc(printsOf(theirs, other.lineText), func(p *linePrint) bool { return !hasWords(p.key, 2) })
+	gained := m.arrivals(lines, span{lines.start + shift - reach, lines.end + shift + reach}, prints)
+	like := compareLines(prints, gained)
+	return like.score >= akin || slices.ContainsFunc(like.equal, func(l link) bool { return hasName(other.lineText(l.a)) })
 }
 
 // follow returns how far the lines have moved, and how well that is borne out: not at all if they are not there.

@@ -245,17 +245,12 @@ func (t *trail) echoOf(c *change, at *site) echo {
 			continue
 		}
 		reach := maxWindowLines + 2*h.b.len()
-		lost, gained := t.changesAround(h.a.shifted(t.lines.start), reach)
 		// Lines that replace others come in at their place. A mere addition may have been pushed any way off.
 		if hasName(strings.Join(c.removed(h), " ")) {
 			reach = h.b.len() + pushReach
 		}
-		near := span{here.start - reach, here.end + reach}
-		gained = slices.DeleteFunc(gained, func(p *linePrint) bool { return own.holds(p.line) || !near.holds(p.line) })
-		// A line that has only been reworded is no addition.
-		if len(gained)*len(lost) <= maxCells && len(lost) > 0 {
-			gained = slices.DeleteFunc(gained, func(p *linePrint) bool { return p.closest(lost) > p.closest(ours[:min(len(ours), maxWindowLines)]) })
-		}
+		gained := t.arrivals(h.a.shifted(t.lines.start), span{here.start - reach, here.end + reach}, ours)
+		gained = slices.DeleteFunc(gained, func(p *linePrint) bool { return own.holds(p.line) })
 		like, inPlace := compareLines(ours, gained), !alone && h.b.len() <= h.a.len()
 		if !inPlace && like.score >= leastEcho || len(like.equal) > 0 && like.score >= akin {
 			return echo{line: like.paired.start, decisive: true}
