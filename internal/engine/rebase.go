@@ -19,6 +19,9 @@ func NewRebaser(t *Text, base, changed string) Rebaser {
 	return Rebaser{newLineMap(t.withContent(base), t), newLineMap(t.withContent(changed), t)}
 }
 
+// IsKin says whether the text is clearly a version of the base, and no other file that has some of its lines.
+func (r Rebaser) IsKin() bool { return r.before.kinship() >= leastKinship }
+
 // Rebase makes in t the change that leads from base to changed, and returns
 // the splices of t. A part that t already has is left out. If t has another
 // change of the same lines, it refuses with [edit.Conflict] and that line of t.

@@ -130,3 +130,19 @@ func TestAVersionThatWasReadDoesNotHideThatAPatchIsMade(t *testing.T) {
 		t.Errorf("got %v\n%s", err, res.Data)
 	}
 }
+
+func TestABaseDoesNotVouchForAnotherFileOrHalfAHunk(t *testing.T) {
+	const head, limit = "import storage\n\n", "LIMIT = 50\n"
+	const base = head + limit + "\ndef export_invoices(ledger):\n    return ledger.unpaid_invoices(LIMIT)\n"
+	const halfMade = "import storage\nimport billing\n\n" + limit + "\ndef export_invoices(ledger):\n    return ledger.unpaid_invoices(LIMIT)\n"
+	for name, c := range map[string]struct{ changed, file string }{
+		"a sibling":               {strings.Replace(base, "50", "500", 1), head + limit + "\ndef rotate_backups(volume):\n    volume.prune(oldest, LIMIT)\n"},
+		"half of a hunk is there": {strings.Replace(halfMade, "50", "500", 1), halfMade},
+	} {
+		op, opts := parsed(t, written(t, patchfmt.Unified, base, c.changed))
+		opts.Blob = func(string) ([]byte, bool) { return []byte(base), true }
+		if res, err := hunks.Apply([]byte(c.file), op, opts); err == nil {
+			t.Errorf("%s: got\n%s", name, res.Data)
+		}
+	}
+}

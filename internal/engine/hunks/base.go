@@ -37,12 +37,12 @@ func (p *placer) loadBase(op patchfmt.File) *base {
 	return &base{text: texts[0], Rebaser: engine.NewRebaser(p.engine, texts[0].raw, texts[1].raw)}
 }
 
-// searchByBase merges each run of h where its lines went. If they have been laid
-// out anew, the engine looks for them with the base as the file's history.
+// searchByBase merges each run of h where its lines went. If they have been laid out
+// anew, or the file may have become another, the engine looks for them with the base as the file's history.
 func (p *placer) searchByBase(h *hunk) {
 	newLine := h.OldLine + p.base.grown
 	p.base.grown += h.newSize - h.oldSize
-	if s, ok := p.followRuns(h, newLine); ok && s.rung <= p.atMost(edit.Fuzzy) {
+	if s, ok := p.followRuns(h, newLine); ok && s.rung <= p.atMost(edit.Fuzzy) && (s.rung == edit.Exact || p.base.IsKin()) {
 		h.spots = []spot{s}
 		return
 	}
@@ -61,10 +61,11 @@ func (p *placer) searchByBase(h *hunk) {
 func (p *placer) followRuns(h *hunk, newLine int) (spot, bool) {
 	var merged engine.Verdict
 	changed := span{p.end(), 1}
-	for _, r := range h.runs() {
+	for i, r := range h.runs() {
 		run := linediff.Hunk{OldLine: h.OldLine + r.old.start, Removed: r.old.end - r.old.start, NewLine: newLine + r.new.start, Added: r.new.end - r.new.start}
 		splices, line, ok := p.base.Remake(run)
-		if !ok {
+		// The runs of one hunk belong together, so one that is made beside one that is not may only look so.
+		if !ok || i > 0 && (len(splices) == 0) != (len(merged.Splices) == 0) {
 			return spot{}, false
 		}
 		size := run.Removed
