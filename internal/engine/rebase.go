@@ -71,8 +71,8 @@ func (r Rebaser) Remake(h linediff.Hunk) (splices []edit.Splice, line int, ok bo
 		newSupport = 0
 	}
 	switch {
-	case newSupport > 0 && oldSupport > 0 && r.hasMoved(old, shift):
-		return nil, old.start + shift + 1, false
+	case newSupport > 0 && r.hasMoved(old):
+		return nil, updated.start + made + 1, false
 	case newSupport > oldSupport, newSupport > 0 && newSupport == oldSupport && updated.len() >= old.len():
 		return nil, updated.start + made + 1, true
 	case oldSupport == 0, r.before.echoes(old, shift, r.after.was, updated):
@@ -88,10 +88,17 @@ func (r Rebaser) hasRemains(old, updated span, shift int) bool {
 	return r.after.isFilled(updated, r.before.from[old.start+1:old.end+1]) || r.after.echoes(updated, shift, r.before.was, old)
 }
 
-// hasMoved says whether the shift carries the old lines themselves, and not to a twin that the change leaves.
-func (r Rebaser) hasMoved(old span, shift int) bool {
-	was := r.before.was
-	return old.len() > 0 && hasName(was.bytesOf(old).of(was.lf)) && !r.after.accountsFor(old.shifted(shift))
+// hasMoved says whether most of the old lines with words are landmarks that still stand, where the changed text does not have them.
+func (r Rebaser) hasMoved(old span) bool {
+	balance := 0
+	for key := old.start + 1; key <= old.end; key++ {
+		if mark, _ := nearestMarks(r.before.marks, span{key, key + 1}); mark.a == key && !r.after.accountsFor(span{mark.b - 1, mark.b}) {
+			balance++
+		} else if mark.a != key && r.before.was.copiesOf(r.before.was.lineText(key-1)).count == 1 {
+			balance--
+		}
+	}
+	return balance > 0
 }
 
 // isLookalike says whether the lines to which the shift carries new ones only look like them: they
