@@ -68,8 +68,7 @@ func (s *search) echoOf(c *change, lines span, l *laying, kind echoKind) echo {
 		if l != nil {
 			spare = spareAround(h.a, reach)
 		} else {
-			// Between distinctive context there is no room either. Only an end of the quote is open.
-			// Lines that are indented anew are no context.
+			// Between distinctive context there is no room either. Only an end of the quote is open, and lines that are indented anew do not close it.
 			openAbove, openBelow := i == 0 && !c.frames(c.oldLines[:c.changed().start], h), i == len(c.hunks)-1 && !c.frames(c.oldLines[c.changed().end:], h)
 			if openAbove && (!openBelow || h.a.start < len(c.oldLines)-h.a.end-1 || kind == removedLines || s.resent) {
 				spare = s.t.linesFrom(lines.start-1, -1, reach)
@@ -88,7 +87,7 @@ func (s *search) echoOf(c *change, lines span, l *laying, kind echoKind) echo {
 }
 
 // redefinition is the echo, from anywhere in the file, of a line with which c adds an outermost function or type, or starts a section.
-// Imports count only in a request that is partly applied, since a formatter may have sorted them in. Otherwise they are being moved.
+// In a request that is partly applied an import counts too, as a formatter may have sorted it in. Otherwise it is more likely being moved.
 func (t *Text) redefinition(c *change, resent bool) echo {
 	for _, h := range c.hunks {
 		for n, line := range withText(c.added(h)) {

@@ -170,51 +170,6 @@ func (w *weighing) differ(n int, code, theirs string) {
 	w.weighPlace(n, code, theirs, alike)
 }
 
-// weighPlace weighs a line that differs, if it says where the change is: it names the place, or opens a block around it.
-func (w *weighing) weighPlace(n int, code, theirs string, alike bool) {
-	at := w.l.at[n]
-	renamed := at >= 0 && (w.t.lang.Declared(code) != w.t.lang.Declared(theirs) || w.t.isUnderlined(at))
-	namesPlace := n < w.c.changed().start && (source.NamesEntry(theirs) || source.Defines(theirs)) || w.t.lang.SectionLevel(theirs) > 0 || at >= 0 && w.t.isUnderlined(at)
-	if name, other := w.t.lang.OwnName(code), w.t.lang.OwnName(theirs); name != "" && other != "" && !isMisspelt(name, other) {
-		namesPlace = true
-	}
-	switch encloses := w.c.encloses(n) || n == 0 && w.startsAtOpener(); {
-	case renamed && (encloses || alike && (namesPlace || w.c.adjoins(n))):
-		w.otherPlace = objection(fmt.Sprintf("line %d has another name than the quote", at+1))
-	case w.headsChange(n):
-		w.otherPlace = objection(fmt.Sprintf("that is not under %q", clip(code, 0, lineBudget/2)))
-	case encloses && at < 0:
-		if inside := w.l.nextPaired(n, 1); inside < 0 ||
-			!slices.ContainsFunc(w.t.openers(inside), func(at int) bool { return w.sameCode(code, w.t.lineText(at)) }) {
-			w.otherPlace = objection(fmt.Sprintf("that is not inside %q", clip(code, 0, lineBudget/2)))
-		}
-	case encloses && (source.IsCondition(code) || w.t.lang.Declared(code) != "" && !source.OpensArguments(code) || !similar(code, theirs, 1-lead)):
-		// The change would run at other times, or with other parameters.
-		w.contradiction = objection(fmt.Sprintf("line %d, which opens the block of the change, differs from the quote", at+1))
-	}
-}
-
-// headsChange says whether quoted line n starts a section in which a change lies.
-func (w *weighing) headsChange(n int) bool {
-	lines := w.c.oldLines
-	heads := func(n int) bool { return w.t.lang.Heads(lines[n]) || n+1 < len(lines) && w.t.lang.IsRule(lines[n+1]) }
-	if !heads(n) {
-		return false
-	}
-	end := n + 1
-	for end < len(lines) && !heads(end) {
-		end++
-	}
-	return w.c.changesWithin(span{n + 1, end})
-}
-
-// startsAtOpener says whether the file opens a block around the change where the quote has its first line. The quote
-// alone cannot show that if the line has no indent, as it may have lost one.
-func (w *weighing) startsAtOpener() bool {
-	second := nextText(w.c.oldLines, 1, 1)
-	return second > 0 && w.c.depth(0) < w.c.depth(second) && w.l.at[second] >= 0 && w.around()[w.l.at[second]-second]
-}
-
 // weighShape weighs how the quote lies as a whole, and how much the file repeats itself.
 func (w *weighing) weighShape() {
 	first, last := slices.Index(w.l.at, w.here.start), slices.Index(w.l.at, w.here.end-1)

@@ -30,7 +30,7 @@ func kinship(was, now *Text) float64 {
 	return 4*byWords + 2*float64(kept)/float64(max(1, lines)) + byNames - 2*lostSubject(was, now)
 }
 
-// kinship is what the context of a site adds to that of its file: a point if it is neutral, and nothing if it is far from enough.
+// kinship is what the context of a site adds to that of its file: a point where its signs cancel out, and a hundredth more or less for each of theirs.
 func (c context) kinship() float64 { return max(0, 1+float64(unaided.total(c.seen))/100) }
 
 // lostSubject returns by what share a word of the file's name has become rarer in its text, for the word that has lost most.

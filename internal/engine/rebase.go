@@ -23,8 +23,8 @@ func NewRebaser(t *Text, base, changed string) Rebaser {
 func (r Rebaser) IsKin() bool { return r.before.kinship() >= leastKinship }
 
 // Rebase makes in t the change that leads from base to changed, and returns
-// the splices of t. A part that t already has is left out. If t has another
-// change of the same lines, it refuses with [edit.Conflict] and that line of t.
+// the splices of t. A run that t already has is left out. If t has another
+// change of the same lines, or only a part of a run, it refuses with [edit.Conflict] and that line of t.
 func Rebase(t *Text, base, changed string) ([]edit.Splice, error) {
 	diff := linediff.Diff(base, changed)
 	if base == t.raw {
@@ -88,7 +88,7 @@ func (r Rebaser) hasRemains(old, updated span, shift int) bool {
 	return r.after.isFilled(updated, r.before.from[old.start+1:old.end+1]) || r.after.echoes(updated, shift, r.before.was, old)
 }
 
-// hasMoved says whether most of the old lines with words are landmarks that still stand, where the changed text does not have them.
+// hasMoved says whether most of the old lines that the base has once still stand, at a place where the changed text does not have them.
 func (r Rebaser) hasMoved(old span) bool {
 	balance := 0
 	for key := old.start + 1; key <= old.end; key++ {

@@ -21,8 +21,8 @@ package engine
 //     evidence to weigh (evidence.go, words.go, scale.go). Lines that agree and stand
 //     nowhere else speak for a site, and so do added lines whose words the file has. What
 //     the quote skips or invents says little against it, another word or a file that
-//     repeats itself says more, and another condition or declaration around the change
-//     rules it out. The rest of a patch speaks only for the file.
+//     repeats itself says more, and another condition, declaration or heading around the change
+//     rules it out (enclosing.go). The rest of a patch speaks only for the file.
 //
 // The right place is not yet the right result. Where the context differs, the file has lines
 // that the author has not seen, and the merge must leave them their meaning: their block
