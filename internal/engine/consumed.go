@@ -99,7 +99,7 @@ func refuseTakenAway(t *Text, splices []edit.Splice, changes []Change, outcomes 
 		if !o.AlreadyApplied || len(o.Matches) == 0 || o.Matches[0].Rung == edit.Exact || !after.holds(after.spell(changes[i].Old)) || len(Decide(after, changes[i], nil).Splices) == 0 {
 			continue
 		}
-		refusal := edit.Refuse(edit.Conflict, "what this change adds stands at line %d already, and a later change in the request takes it away", o.Matches[0].StartLine)
+		refusal := edit.Refuse(edit.Conflict, "the result of this change stands at line %d already, and a later change in the request takes some of it away", o.Matches[0].StartLine)
 		refusal.Next = "If the lines are being moved, send the two changes as one. Otherwise leave this one out."
 		outcomes[i] = Outcome{Err: refusal}
 	}

@@ -28,7 +28,7 @@ func (t *Text) duplicate(c *change, splices []edit.Splice, was *Text) objection 
 	bytes := t.around(span{splices[0].Start, splices[len(splices)-1].End}, blockReach)
 	preceding := t.preceding(bytes.start)
 	merged, _ := t.spliced(bytes, splices) // splices that do not apply repeat nothing
-	after := t.repeatedNames(preceding+merged)
+	after := t.repeatedNames(preceding + merged)
 	if !slices.ContainsFunc(added, func(name string) bool { return after[name] > 0 }) {
 		return ""
 	}
