@@ -37,12 +37,13 @@ func (p *placer) loadBase(op patchfmt.File) *base {
 	return &base{text: texts[0], Rebaser: engine.NewRebaser(p.engine, texts[0].raw, texts[1].raw)}
 }
 
-// searchByBase merges each run of h where its lines went. If they have been laid out
-// anew, or the file may have become another, the engine looks for them with the base as the file's history.
+// searchByBase merges each run of h where its lines went. If its context has changed, the engine gives the
+// verdict with the base as the file's history, unless only the line number tells the hunk's place in the base.
 func (p *placer) searchByBase(h *hunk) {
 	newLine := h.OldLine + p.base.grown
 	p.base.grown += h.newSize - h.oldSize
-	if s, ok := p.followRuns(h, newLine); ok && s.rung <= p.atMost(edit.Fuzzy) && (s.rung == edit.Exact || p.base.IsKin()) {
+	needsNumber := func() bool { return h.oldSize == 0 || p.base.hasTwice(h.old) }
+	if s, ok := p.followRuns(h, newLine); ok && s.rung <= p.atMost(edit.Fuzzy) && (s.rung == edit.Exact || needsNumber() && p.base.IsKin()) {
 		h.spots = []spot{s}
 		return
 	}
