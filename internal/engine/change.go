@@ -84,6 +84,11 @@ func (c *change) onlyBlankLines() bool {
 	return c.old != c.updated && slices.Equal(withText(c.oldLines), withText(c.newLines))
 }
 
+// onlyRepeats says whether the edit does nothing but add a copy of a line beside that line.
+func (c *change) onlyRepeats() bool {
+	return len(c.newLines) > len(c.oldLines) && !c.onlyBlankLines() && slices.Equal(slices.Compact(slices.Clone(c.oldLines)), slices.Compact(slices.Clone(c.newLines)))
+}
+
 // changesIndentStyle says whether one text is indented with tabs alone, and the other with spaces alone.
 func (c *change) changesIndentStyle() bool {
 	only := func(text, blank, other string) bool {

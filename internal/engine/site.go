@@ -109,6 +109,9 @@ func (s *search) siteAt(p place) *site {
 		site.new, site.showsResult = sideAt(around), s.outweighs(around, p, r)
 	}
 	switch {
+	case site.showsResult && r.change().onlyRepeats():
+		// In a list that repeats an item, one more of it may as well have been there before.
+		site.showsResult, site.added = false, echo{line: s.t.lineAt(site.new.start), decisive: true}
 	case site.showsResult && p.reading != nil:
 		site.removed = s.t.blankEcho(r.change(), site.new.place)
 	case site.showsResult && site.new.forgave&(forgaveIndent|forgaveUneven) != 0:
