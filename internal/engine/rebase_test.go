@@ -1,6 +1,7 @@
 package engine
 
 import (
+	"fmt"
 	"strings"
 	"testing"
 
@@ -47,5 +48,25 @@ func TestARebaseDoesNotTakeATwinsChangeForItsOwn(t *testing.T) {
 	text := job("build", "all", "6") + job("publish", "contents", "5")
 	if got, want := rebased(t, text, base, changed), job("build", "all", "6")+job("publish", "contents", "6"); got != want {
 		t.Errorf("got %q, want %q", got, want)
+	}
+}
+
+func BenchmarkManyRebased(b *testing.B) {
+	for _, size := range []int{1_000, 10_000} {
+		var base, changed strings.Builder
+		for line := range strings.Lines(settings(size)) {
+			base.WriteString(line + "\tmeasure(depth)\n\n")
+			changed.WriteString(line + "\tsound(depth)\n\n")
+		}
+		for name, text := range map[string]string{"pending": base.String(), "made": changed.String()} {
+			b.Run(fmt.Sprint(name, "/", size), func(b *testing.B) {
+				b.ReportAllocs()
+				for b.Loop() {
+					if _, err := Rebase(NewText("a.go", "begin()\n"+text), base.String(), changed.String()); err != nil {
+						b.Fatal(err)
+					}
+				}
+			})
+		}
 	}
 }
