@@ -22,6 +22,9 @@ func NewRebaser(t *Text, base, changed string) Rebaser {
 // IsKin says whether the text is clearly a version of the base, and no other file that has some of its lines.
 func (r Rebaser) IsKin() bool { return r.before.kinship() >= leastKinship }
 
+// closeRuns is how many lines may lie between two runs of changed lines that are one change.
+const closeRuns = 2
+
 // Rebase makes in t the change that leads from base to changed, and returns
 // the splices of t. A run that t already has is left out. If t has another
 // change of the same lines, or only a part of a run, it refuses with [edit.Conflict] and that line of t.
@@ -35,12 +38,14 @@ func Rebase(t *Text, base, changed string) ([]edit.Splice, error) {
 	}
 	r := NewRebaser(t, base, changed)
 	var splices []edit.Splice
+	reach, wasMade := 0, false
 	for _, h := range linediff.Hunks(base, diff) {
 		more, line, ok := r.Remake(h)
-		if !ok {
+		// Runs that lie close belong together, so one that is made beside one that is not may only look so.
+		if !ok || h.OldLine <= reach && wasMade != (len(more) == 0) {
 			return nil, conflictAt(line)
 		}
-		splices = append(splices, more...)
+		splices, reach, wasMade = append(splices, more...), h.OldLine+h.Removed+closeRuns, len(more) == 0
 	}
 	// Blocks may have changed places.
 	slices.SortStableFunc(splices, func(a, b edit.Splice) int { return cmp.Or(a.Start-b.Start, a.End-b.End) })

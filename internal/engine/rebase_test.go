@@ -32,6 +32,7 @@ func TestARebaseRefusesWhatIsNeitherMadeNorAsItWas(t *testing.T) {
 		"a removed line has been moved":       {head + oil + tail, head + tail, head + tail + oil},
 		"the old and the new line stand":      {head + oil + tail, head + paint + tail, head + oil + paint + tail},
 		"one of the added lines has come in":  {head + "\n" + tail, head + "\n" + oil + paint + "\n" + tail, head + "\n" + paint + "\n" + tail},
+		"one of two close runs is made":       {head + tail + west, paint + head + oil + tail + west, head + oil + tail + west},
 		"a line has changed that one passes":  {os + a + b + west, os + b + a + west, os + a + "import barriers_v2\n" + west},
 	} {
 		if got := rebased(t, c.text, c.base, c.changed); got != "conflict" {
