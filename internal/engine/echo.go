@@ -93,8 +93,8 @@ func (t *Text) redefinition(c *change, resent bool) echo {
 		for n, line := range withText(c.added(h)) {
 			// Headings that stand often, or under another, are those that every section has.
 			isHeading := n == 0 && t.lang.SectionLevel(line) > 0 && t.copiesOf(line).count == 1
-			isImport := resent && source.Imports(line) && !source.OpensBlock(line) && source.Depth(line) == 0 && source.Depth(t.lineText(t.copiesOf(line).last)) == 0
-			if !isHeading && !isImport && (source.Depth(line) > 0 || t.lang.OwnName(line) == "") {
+			isImport := resent && source.Imports(line) && !source.OpensBlock(line) && source.Depth(t.lineText(t.copiesOf(line).last)) == 0
+			if !isHeading && (source.Depth(line) > 0 || !isImport && t.lang.OwnName(line) == "") {
 				continue
 			}
 			if found := t.copiesOf(line); found.count > 0 && !strings.Contains(c.old, line) {

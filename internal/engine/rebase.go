@@ -124,8 +124,11 @@ func (m *lineMap) accountsFor(lines span) bool {
 
 // echoes says whether a version of some lines of the other text has come in near the given ones, which the shift carries.
 func (m *lineMap) echoes(lines span, shift int, other *Text, theirs span) bool {
-	reach := theirs.len() + pushReach
 	prints := slices.DeleteFunc(printsOf(theirs, other.lineText), func(p *linePrint) bool { return !hasWords(p.key, 2) })
+	if len(prints) == 0 {
+		return false
+	}
+	reach := theirs.len() + pushReach
 	gained := m.arrivals(lines, span{lines.start + shift - reach, lines.end + shift + reach}, prints)
 	like := compareLines(prints, gained)
 	return like.score >= akin || slices.ContainsFunc(like.equal, func(l link) bool { return hasName(other.lineText(l.a)) })

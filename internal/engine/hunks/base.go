@@ -1,6 +1,8 @@
 package hunks
 
 import (
+	"sync"
+
 	"github.com/darn/darn/edit"
 	"github.com/darn/darn/internal/engine"
 	"github.com/darn/darn/internal/text/linediff"
@@ -42,8 +44,8 @@ func (p *placer) loadBase(op patchfmt.File) *base {
 func (p *placer) searchByBase(h *hunk) {
 	newLine := h.OldLine + p.base.grown
 	p.base.grown += h.newSize - h.oldSize
-	needsNumber := func() bool { return h.oldSize == 0 || p.base.hasTwice(h.old) }
-	if s, ok := p.followRuns(h, newLine); ok && s.rung <= p.atMost(edit.Fuzzy) && (s.rung == edit.Exact || needsNumber() && p.base.IsKin()) {
+	hadTwin := sync.OnceValue(func() bool { return p.base.hasTwice(h.old) })
+	if s, ok := p.followRuns(h, newLine); ok && s.rung <= p.atMost(edit.Fuzzy) && (s.rung == edit.Exact || (h.oldSize == 0 || hadTwin()) && p.base.IsKin()) {
 		h.spots = []spot{s}
 		return
 	}
@@ -53,7 +55,7 @@ func (p *placer) searchByBase(h *hunk) {
 	}
 	past := engine.Known{{Text: p.base.raw, Name: "the file that the diff was made from", Seen: true}}
 	h.finding = findingOf(engine.Decide(p.engine, p.change(h, p.all()), past))
-	if h.refusal == nil && !h.spots[0].applied && p.base.hasTwice(h.old) {
+	if h.refusal == nil && !h.spots[0].applied && hadTwin() {
 		h.refuse(withNext(p.refusalAt(h.spots, edit.NoMatch, "the lines that it changes are gone or changed; it fits only their twin"),
 			"Make the diff again from the file as it is."))
 	}
