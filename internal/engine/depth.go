@@ -35,7 +35,7 @@ func (t *Text) atDepthOf(p place, old, updated string) (string, objection) {
 	case t.lang.Has(source.Recipes) && depth == "\t" && strings.HasPrefix(indent, " "):
 		return strings.ReplaceAll(updated, "\n"+indent, "\n\t"), ""
 	}
-	if lacks, why := t.lacksCut(p, old, lines, source.Width(depth)); !lacks {
+	if lacks, why := t.lacksCut(p.span, old, lines, source.Width(depth)); !lacks {
 		return updated, cmp.Or(why, doubt)
 	}
 	lexed, at := source.Lex(t.lang, updated), len(lines[0])+1
@@ -48,6 +48,17 @@ func (t *Text) atDepthOf(p place, old, updated string) (string, objection) {
 		}
 	}
 	return strings.Join(lines, "\n"), ""
+}
+
+// onlyFirstIsBare asks the same of a heal: whether its one old line has lost its indent, while the later new ones are at the file's depth.
+// The lines of a hunk are whole, so those that are shallower than the file's line have lost theirs too.
+func (t *Text) onlyFirstIsBare(f *fit, c *change) (bool, objection) {
+	second := nextText(c.newLines, 1, 1)
+	if len(f.indents) != 1 || !f.indents[0].isBareStart() || !f.indents[0].differs() || second < 0 {
+		return false, ""
+	}
+	lacks, why := t.lacksCut(f.core(), c.old, c.newLines, source.Width(f.indents[0].theirs))
+	return !lacks && (!f.ofLines || strings.HasPrefix(c.newLines[second], f.indents[0].theirs)), why
 }
 
 // countsFromOtherMargin says whether the old text has an indent, though not the depth of its
@@ -74,30 +85,37 @@ func countsFromOtherMargin(old, updated string, depth int) bool {
 }
 
 // lacksCut says whether the later of the new lines lack the indent that the one old line, which the file has at the given depth, lacks.
-func (t *Text) lacksCut(p place, old string, lines []string, depth int) (bool, objection) {
-	second := nextText(lines, 1, 1)
-	next := source.Trim(lines[second])
+// They are taken as they were sent, unless that would put one outside its block.
+func (t *Text) lacksCut(p span, old string, lines []string, depth int) (bool, objection) {
+	head, second := t.lang.WithoutRemark(lines[0]), nextText(lines, 1, 1)
+	next, below := source.Trim(lines[second]), t.lineText(t.lineAt(source.SkipBlank(t.lf, t.line(t.lineAt(p.end-1)).end)))
 	step, shallow := source.Depth(lines[second])-source.Depth(lines[0]), depth-source.Depth(lines[second])
+	opens := func(line string) bool {
+		return source.OpensBlock(t.lang.WithoutRemark(line)) && !t.layout().Between(p.start).IsComment()
+	}
+	// A body is deeper than its opener. In YAML, a list may be level with it.
+	isBody := opens(head) && step > 0 && !source.Closes(next) && (shallow > 0 || shallow == 0 && step <= source.TabWidth && next[0] != '-')
 	switch {
 	case source.IsEmpty(lines[0]), addsAbove(old, strings.Join(lines, "\n")):
 		return true, ""
-	case source.OpensBlock(lines[0]) && step > 0 && shallow >= 0 && !source.Closes(next):
-		// A body is deeper than its opener. In YAML, a list or the next key may be level with it.
-		return shallow > 0 || !t.lang.Has(source.BlockScalars), ""
+	case isBody && opens(old):
+		// The file shows where the body is, and the last line may be the one that opens it now.
+		last := lines[lastText(lines)]
+		takesOver := opens(last) && source.FirstToken(last) == source.FirstToken(old) && source.Depth(last) == depth
+		return source.Depth(below) > source.Depth(lines[second]) && !takesOver, ""
+	case isBody && (shallow > 0 || t.lang.Has(source.Docstrings) || source.OneOf(previousToken(head, len(head)).of(head), "( [ {")), t.leavesBlock(lines, depth, below):
+		return true, ""
 	case shallow > 0 && second > 1 && hasOwnIndent(old) && !source.Closes(next):
 		// The quote has an indent, and it is not the file's, so its author counts from another margin.
 		return true, ""
 	case shallow <= 0 || step != 0 || source.Closes(next):
 		return false, ""
 	case t.lang.Has(source.BlockScalars):
-		// The file may have such a key at the very depth at which it was sent.
-		if key, _, _ := strings.Cut(lines[second], ":"); t.holds("\n"+key+":") || strings.HasPrefix(t.lf, key+":") {
+		// The file may have such a key at the very depth at which it was sent, or room there for a new block.
+		hasRoom := second == 1 && source.Depth(below) == 0 && slices.ContainsFunc(lines[second:], opens)
+		if key, _, _ := strings.Cut(lines[second], ":"); hasRoom || t.holds("\n"+key+":") || strings.HasPrefix(t.lf, key+":") {
 			return false, unknownDepth
 		}
-	case t.lang.Has(source.FreeIndent) && t.lang.Spacing == source.SpacingFree && second > 1:
-		// Where the block goes on below, only a bracket could have ended it.
-		below := source.SkipBlank(t.lf, p.end)
-		return below < len(t.lf) && (source.Depth(source.LastLine(t.lf[:below])) >= depth || source.Ends(t.lineText(t.lineAt(below)))), ""
 	}
 	if second == 1 && (!t.lang.Has(source.Recipes|source.LazyParagraphs) || t.layout().Between(p.start) == source.Fenced) {
 		return true, ""
@@ -107,6 +125,32 @@ func (t *Text) lacksCut(p place, old string, lines []string, depth int) (bool, o
 		return false, ""
 	}
 	return false, unknownDepth
+}
+
+// leavesBlock says whether later lines that are shallower than the depth cannot be meant there: they lie in
+// or close a block that the new lines open, or are outside the one that goes on with the file's line below.
+func (t *Text) leavesBlock(lines []string, depth int, below string) bool {
+	sent, first := t.withContent(strings.Join(lines, "\n")), 0
+	// A comment may be flush left, so it tells only if no statement does.
+	for n := len(lines) - 1; n > 0; n-- {
+		if !source.IsEmpty(lines[n]) && source.Depth(lines[n]) < depth && !IsQuoted(sent, n+1) && (first == 0 || !source.IsAside(source.Trim(lines[n]))) {
+			first = n
+		}
+	}
+	line, last := lines[first], t.lang.WithoutRemark(lines[lastText(lines)])
+	switch {
+	case first == 0, t.lang.Wrap == source.WrapProse, t.lang.Has(source.Preprocessor) && line[0] == '#':
+		return false
+	case sent.enclosing(sent.line(first).start, maxWrapped).found && !source.Ends(lines[0]):
+		return true
+	case t.lang.Has(source.Docstrings | source.BlockScalars):
+		return last != "" && !source.OpensBlock(last) && source.KeyDepth(lines[lastText(lines)]) < min(depth, source.Depth(below))
+	case !t.lang.Has(source.FreeIndent), indentPair{ours: source.IndentOf(line), theirs: source.IndentOf(below)}.differsInBlank():
+		return false
+	case source.Closes(line), source.IsCloser(line):
+		return source.Depth(line) == source.Depth(lines[0]) && source.Opened(t.statements(lines[:first])...) > 0
+	}
+	return !strings.HasSuffix(line, ":") && (source.Depth(below) > source.Depth(line) || source.Depth(below) == source.Depth(line) && source.Closes(below))
 }
 
 // hasOwnIndent says whether the old text starts with an indent. One space may have been copied by chance.

@@ -46,6 +46,10 @@ func (t *Text) merge(f *fit, old *block, c *change) ([]edit.Splice, objection) {
 	if why := t.objectTo(f, old, c); why != "" {
 		return nil, why
 	}
+	isBare, why := t.onlyFirstIsBare(f, c)
+	if why != "" {
+		return nil, why
+	}
 	updated := newBlock(c.updated)
 	changed := make([]bool, len(c.newLines))
 	for _, h := range c.hunks {
@@ -55,7 +59,7 @@ func (t *Text) merge(f *fit, old *block, c *change) ([]edit.Splice, objection) {
 	}
 	preceding := t.preceding(f.whole.start)
 	lexedText := preceding + c.updated + t.following(f.whole.end)
-	lexed, reindent := source.Lex(t.lang, lexedText), newReindenter(t, f, old, updated)
+	lexed, reindent := source.Lex(t.lang, lexedText), newReindenter(t, f, old, updated, isBare)
 	statements, knowsDepth := forStatements(reindent, f)
 	for _, fine := range slices.Compact([]bool{!t.hidesBlanks(f, old, c), false}) {
 		m := &merger{
@@ -161,7 +165,7 @@ func (m *merger) share(b *base, first, last gap, from, to link) (opening, closin
 		return [2]*base{&above, &above}, [2]*base{nil, &below}
 	case firstAlike && lastAlike && repeats && source.IsEmpty(b.file.text):
 		return [2]*base{b, b}, [2]*base{b, b}
-	case firstAlike && (!lastAlike || source.OneOf(before, "( [ { =") || before == ")" && first.text == " "):
+	case firstAlike && (!lastAlike || source.OneOf(before, "( [ { = ,") || before == ")" && first.text == " "):
 		return [2]*base{b, b}, closing
 	}
 	return opening, [2]*base{b, b}

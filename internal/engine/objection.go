@@ -154,10 +154,18 @@ func followsCutLine(c *change, indent string) bool {
 	if source.IndentOf(c.updated) != "" {
 		second = max(1, nextText(c.newLines, 1, 1))
 	}
-	if len(c.hunks) == 0 || c.hunks[0].b.start > second || c.hunks[0].b.end <= second && c.hunks[0].a.end > 0 {
+	if len(c.hunks) == 0 || source.Trim(c.oldLines[0]) == "*/" || c.hunks[0].b.start > second || c.hunks[0].b.end <= second && c.hunks[0].a.end > 0 {
 		return false
 	}
-	next := c.newLines[second]
+	// A line that takes the place of an old one has its depth from that, and the depth of comments does no harm.
+	h, next := c.hunks[0], c.newLines[second]
+	replaces := h.a.end > second && source.IndentOf(c.oldLines[second]) == source.IndentOf(next) && !source.IsEmpty(c.oldLines[second]) && !source.Closes(c.oldLines[second])
+	isLevelCode := func(line string) bool {
+		return source.Depth(line) == source.Depth(next) && !source.IsAside(source.Trim(line))
+	}
+	if replaces || !slices.ContainsFunc(withText(c.newLines[second:max(second+1, h.b.end)]), isLevelCode) {
+		return false
+	}
 	return !source.IsEmpty(next) && !source.Closes(next) && source.IndentOf(next) == source.IndentOf(c.newLines[0]) && source.Depth(next) < source.Width(indent)
 }
 

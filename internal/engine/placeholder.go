@@ -70,6 +70,11 @@ func newElisions(l *source.Language, old, updated string) map[string]bool {
 		if text, ok := l.Remark(line); ok {
 			surplus[text]--
 		}
+		// A line that is commented out keeps its words, and they stand for nothing else.
+		if !l.IsRemark(line) {
+			text, _ := l.Remark("// " + line)
+			surplus[text]--
+		}
 	}
 	for line := range fresh {
 		text, _ := l.Remark(line)

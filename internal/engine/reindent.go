@@ -28,7 +28,7 @@ type reindenter struct {
 // unevenReach is how many lines around a change are asked for its depth when the indents are uneven.
 const unevenReach = 20
 
-func newReindenter(t *Text, f *fit, old, updated *block) reindenter {
+func newReindenter(t *Text, f *fit, old, updated *block, onlyFirstIsBare bool) reindenter {
 	// The stars of a comment line up under its opener, and show no level.
 	r := reindenter{pairs: slices.DeleteFunc(slices.Clone(f.indents), func(p indentPair) bool {
 		return p.class == source.BlockComment && t.lf[p.at] == '*' && f.indents[0].class != source.BlockComment
@@ -38,7 +38,7 @@ func newReindenter(t *Text, f *fit, old, updated *block) reindenter {
 			r.pairs[i].ours, r.lookalikes = source.Canon(p.ours), true
 		}
 	}
-	if firstIsOff(r.pairs) || len(r.pairs) == 1 && r.pairs[0].line == 0 && onlyFirstIsBare(r.pairs[0], updated) && !addsAbove(old.text, updated.text) {
+	if firstIsOff(r.pairs) || onlyFirstIsBare {
 		r.pairs = r.pairs[1:]
 	}
 	if f.forgave&forgaveUneven == 0 {
@@ -81,17 +81,6 @@ func levelsOf(pairs []indentPair) []indentPair {
 // changes says whether any indent differs between the edit and the file.
 func (r *reindenter) changes() bool {
 	return slices.ContainsFunc(r.pairs, indentPair.differs)
-}
-
-// onlyFirstIsBare says whether a one-line old text lost its indent while the
-// new text's later lines stand at the file's depth, as a builtin editor expects.
-func onlyFirstIsBare(first indentPair, updated *block) bool {
-	head, rest, _ := strings.Cut(updated.text, "\n")
-	if first.ours != "" || first.theirs == "" || source.IsEmpty(rest) {
-		return false
-	}
-	next := source.LastLine(rest[:source.SkipBlank(rest, 0)])
-	return strings.HasPrefix(next, first.theirs) && (!source.OpensBlock(head) || next != first.theirs)
 }
 
 // restate returns the file's spelling of an indent of the new text, for a line

@@ -75,7 +75,7 @@ func (s *search) outweighs(result, old place, r *reading) bool {
 	added := source.Trim(strings.Replace(r.updated, source.Trim(r.old), "", 1))
 	item := strings.Trim(added, `"',`)
 	isItem := source.FirstToken(item) == item && isIdentifier(item) && !source.Ends(added)
-	isMark := source.OneOf(added, ", ; # // /* <!--") && result.forgave&forgaveOptional == 0
+	isMark := source.OneOf(added, ", ; # // /* <!--") && result.forgave&(forgaveOptional|forgaveBlankLines) == 0
 	return hasWords(head+tail, 1) && (withinLine || isItem || c.growth() >= distinctAddition) || isMark || result.fitsBetter(old)
 }
 

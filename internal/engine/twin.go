@@ -69,7 +69,7 @@ func (s *search) liesBetter(m miss, p place) bool {
 		return false
 	case p.forgave&(forgaveUneven|forgaveBlankLines|forgaveWrapping) != 0, plan < planOf(slices.DeleteFunc(s.fitAt(p).indents, indentPair.isBareStart)):
 		return true
-	case plan == asQuoted && (p.forgave&forgaveSpacing == 0 || p.differences()&forgaveIndent != 0):
+	case plan == asQuoted && (p.forgave&forgaveSpacing == 0 || p.forgave&forgaveIndent != 0 || p.cutsIndent && showsIndent(m.text, 0)):
 		return true
 	}
 	here := s.t.linesOf(p.span)
@@ -79,6 +79,11 @@ func (s *search) liesBetter(m miss, p place) bool {
 		}
 	}
 	return false
+}
+
+// showsIndent says whether line n of a quote tells its depth. The first of several may have lost its indent.
+func showsIndent(text []string, n int) bool {
+	return n > 0 || source.IndentOf(text[0]) != "" || len(text) == 1
 }
 
 // isSpacedAs says whether two lines are the same but for their indent, or have the same gaps between their columns.
@@ -93,9 +98,8 @@ func isSpacedAs(a, b string) bool {
 func (t *Text) oneLineOff(text []string, first int) (miss, bool) {
 	m := miss{span: span{first, first + len(text)}, text: text}
 	note := func(n, at int) {
-		// The first line may have lost its indent.
-		if ours := source.IndentOf(text[n]); t.hasTextAt(at) && (n > 0 || ours != "" || len(text) == 1) {
-			m.indents = append(m.indents, indentPair{ours: ours, theirs: source.IndentOf(t.lineText(at))})
+		if t.hasTextAt(at) && showsIndent(text, n) {
+			m.indents = append(m.indents, indentPair{ours: source.IndentOf(text[n]), theirs: source.IndentOf(t.lineText(at))})
 		}
 	}
 	standsFrom := func(n, shift int) int {

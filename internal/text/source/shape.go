@@ -14,10 +14,13 @@ import (
 func OpensBlock(line string) bool {
 	last := PreviousToken(line, len(line)).Of(line)
 	closesTag := last == ">" && (strings.HasSuffix(Trim(line), "/>") || strings.HasPrefix(line[max(0, strings.LastIndexByte(line, '<')):], "</"))
-	isRow := last == "|" && FirstToken(line) == "|"
-	return OneOf(last, "{ ( [ : > do then else begin |") && !closesTag && !isRow ||
-		OneOf(FirstToken(line), "def class module if unless while for function")
+	isRowOrOr := last == "|" && (FirstToken(line) == "|" || strings.HasSuffix(Trim(line), "||"))
+	return OneOf(last, "{ ( [ : > do then else begin |") && !closesTag && !isRowOrOr ||
+		OneOf(FirstToken(line), "def class module if unless while for function") && !hasBody().MatchString(line)
 }
+
+// hasBody matches the head of a block that has its statement on the same line.
+var hasBody = lazily(`(?:[;}]|\b(?:` + strings.ReplaceAll(endWords, " ", "|") + `)|\.\.\.)\s*$|[):] (?:return|throw|raise|break|continue|pass)\b`)
 
 // Opened counts the blocks, comments and conditional parts that the lines start, less those that they end.
 func Opened(lines ...string) (count int) {
@@ -49,7 +52,7 @@ func KeyDepth(line string) int {
 
 // Closes says whether a line ends the block above it, if only to open the next clause.
 func Closes(line string) bool {
-	return Ends(line) || OneOf(FirstToken(line), "else elif elsif except finally catch case default when")
+	return Ends(line) || OneOf(FirstToken(line), "else elif elsif except finally catch case default when") || DirectiveOf(line) >= Branches
 }
 
 const endWords = "end fi done esac"
