@@ -1,6 +1,7 @@
 package engine
 
 import (
+	"slices"
 	"strings"
 
 	"github.com/darn/darn/internal/text/source"
@@ -180,8 +181,10 @@ func (a *aligner) tail() bool {
 	theirs := text[end:source.SkipBlank(text, end)]
 	if a.closesLine = source.EndsLine(text, end); !a.closesLine {
 		a.whole.end = a.at
-		if ours != "" {
-			a.whole.end = source.SkipBlank(text, a.at)
+		if strings.HasPrefix(theirs, ours) {
+			a.whole.end += len(ours)
+		} else {
+			a.whole.end += len(theirs)
 		}
 		if a.wholeLines || strings.Contains(ours, "\n") {
 			a.joinsBelow = a.mayJoin(a.tokens[a.last].of(text), nextToken(text, a.at).of(text), a.at, source.LastLine(source.Trim(a.block.text)))
@@ -192,7 +195,10 @@ func (a *aligner) tail() bool {
 	lines := strings.SplitAfterN(theirs, "\n", strings.Count(ours, "\n")+2)
 	kept := min(strings.Count(ours, "\n"), len(lines)-1)
 	theirs = strings.Join(lines[:kept], "")
-	if kept == 0 || source.LastLine(ours) != "" {
+	// A quote that has the file's indents may stop inside one.
+	if indent := source.LastLine(ours); kept > 0 && strings.HasPrefix(lines[kept], indent) && !strings.Contains(lines[kept], "\n") && !slices.ContainsFunc(a.indents, indentPair.isShifted) {
+		theirs += indent
+	} else if kept == 0 || indent != "" {
 		theirs += strings.TrimSuffix(lines[kept], "\n")
 	}
 	if a.whole.end = end + len(theirs); a.whole.end == len(text) && kept == 0 && strings.Contains(ours, "\n") {

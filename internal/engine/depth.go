@@ -90,9 +90,8 @@ func (t *Text) lacksCut(p span, old string, lines []string, depth int) (bool, ob
 	head, second := t.lang.WithoutRemark(lines[0]), nextText(lines, 1, 1)
 	next, below := source.Trim(lines[second]), t.lineText(t.lineAt(source.SkipBlank(t.lf, t.line(t.lineAt(p.end-1)).end)))
 	step, shallow := source.Depth(lines[second])-source.Depth(lines[0]), depth-source.Depth(lines[second])
-	opens := func(line string) bool {
-		return source.OpensBlock(t.lang.WithoutRemark(line)) && !t.layout().Between(p.start).IsComment()
-	}
+	inComment := t.layout().Between(p.start).IsComment()
+	opens := func(line string) bool { return !inComment && source.OpensBlock(t.lang.WithoutRemark(line)) }
 	// A body is deeper than its opener. In YAML, a list may be level with it.
 	isBody := opens(head) && step > 0 && !source.Closes(next) && (shallow > 0 || shallow == 0 && step <= source.TabWidth && next[0] != '-')
 	switch {
@@ -103,7 +102,7 @@ func (t *Text) lacksCut(p span, old string, lines []string, depth int) (bool, ob
 		last := lines[lastText(lines)]
 		takesOver := opens(last) && source.FirstToken(last) == source.FirstToken(old) && source.Depth(last) == depth
 		return source.Depth(below) > source.Depth(lines[second]) && !takesOver, ""
-	case isBody && (shallow > 0 || t.lang.Has(source.Docstrings) || source.OneOf(previousToken(head, len(head)).of(head), "( [ {")), t.leavesBlock(lines, depth, below):
+	case isBody && (shallow > 0 || t.lang.Has(source.Docstrings) || source.OneOf(previousToken(head, len(head)).of(head), "( [ {")), !inComment && t.leavesBlock(lines, depth, below):
 		return true, ""
 	case shallow > 0 && second > 1 && hasOwnIndent(old) && !source.Closes(next):
 		// The quote has an indent, and it is not the file's, so its author counts from another margin.

@@ -25,6 +25,9 @@ func (p indentPair) differs() bool { return p.ours != p.theirs }
 // isBareStart says whether the line is the first and has no indent, which it may have lost.
 func (p indentPair) isBareStart() bool { return p.line == 0 && p.ours == "" }
 
+// isShifted says whether the indents differ, other than by the first line having lost its own.
+func (p indentPair) isShifted() bool { return p.differs() && !p.isBareStart() }
+
 // differsInBlank says whether the file indents with only tabs where the quote has spaces, or the reverse.
 func (p indentPair) differsInBlank() bool {
 	return p.ours != "" && p.theirs != "" && !strings.Contains(p.theirs, p.ours[:1])

@@ -100,6 +100,9 @@ func (m *merger) between(from, to link) {
 		if removes && m.strandsBlanks(left, right) || !removes && m.movesImportFromBlanks(right) {
 			m.objection = strayBlanks
 		}
+		if removes && to.a == len(m.pairing.old) && to.b > 0 {
+			m.add(m.separatorBeyond(right, left, first))
+		}
 		m.writeGap(first, left, right)
 		return
 	}
@@ -120,7 +123,20 @@ func (m *merger) between(from, to link) {
 		}
 		m.add(m.updated.token(m.pairing.updated[n]))
 	}
+	if to.a == len(m.pairing.old) {
+		m.add(m.separatorBeyond(right, closing[0], last))
+	}
 	m.writeGap(last, closing[0], closing[1])
+}
+
+// separatorBeyond returns the comma or semicolon of the file at which the quote has stopped short, if the new text, which
+// ends with the gap, does too and gets none from that gap's base. It is no formatter's, since the edit ends other lines with it.
+func (m *merger) separatorBeyond(end, kept *base, last gap) string {
+	mark := end.file.punctuation()
+	if m.fit.ofLines || kept != nil && kept.old.text == last.text && kept.file.punctuation() != "" || end.old.text+last.text != "" || !source.OneOf(mark, ", ;") || !m.endsValue(len(m.pairing.updated)-1) || !strings.Contains(m.old.text+m.updated.text, mark+"\n") {
+		return ""
+	}
+	return mark
 }
 
 // strandsBlanks says whether blank lines that only the file has, beside lines that are removed, may belong to those lines: they

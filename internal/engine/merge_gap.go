@@ -188,6 +188,10 @@ func (m *merger) writeIndent(g gap, b *base) {
 		m.shift, m.parent = [2]string{}, nil
 		return
 	case atEnd && (indent == "" || len(m.updated.tokens) == 0):
+		// A removal that ends inside the next line's indent must leave that line its depth.
+		if len(m.updated.tokens) == 0 && indent == "" && b != nil && b.old.indent() != "" {
+			indent = b.file.indent()
+		}
 	case m.t.lang.Has(source.Recipes) && strings.HasPrefix(indent, "\t") && !m.reindent.keepsTabs():
 	case m.t.lang.Has(source.Recipes) && m.reindent.lostRecipeTab() && !continuesStatement(m.t.lang, m.lexedText, m.lexed, m.lexedEnd(g)) && indent != "":
 		indent = "\t"

@@ -47,7 +47,7 @@ func (t *Text) objectTo(f *fit, old *block, c *change) objection {
 	if f.misnested && !slices.Equal(mapped(c.oldLines, source.IndentOf), mapped(c.newLines, source.IndentOf)) {
 		return misnested
 	}
-	if len(f.indents) > 0 && f.indents[0].line == 0 && f.indents[0].ours != f.indents[0].theirs && firstIsOff(f.indents) && followsCutLine(c, f.indents[0].theirs) || t.closesTwoWays(f, old, c) {
+	if firstIsOff(f.indents) && f.indents[0].differs() && (followsCutLine(c, f.indents[0].theirs) || replacesCutLine(c)) || t.closesTwoWays(f, old, c) {
 		return unknownDepth
 	}
 	if (slices.ContainsFunc(f.indents, indentPair.differsInBlank) || planOf(f.indents) == byFactor) && c.changesIndentStyle() {
@@ -167,6 +167,12 @@ func followsCutLine(c *change, indent string) bool {
 		return false
 	}
 	return !source.IsEmpty(next) && !source.Closes(next) && source.IndentOf(next) == source.IndentOf(c.newLines[0]) && source.Depth(next) < source.Width(indent)
+}
+
+// replacesCutLine says whether such a quote's new text starts with another line at another indent, which may count from the margin or from the cut.
+func replacesCutLine(c *change) bool {
+	was, now := c.oldLines[0], c.newLines[0]
+	return !source.IsEmpty(now) && source.IndentOf(was) != source.IndentOf(now) && source.Trim(was) != source.Trim(now)
 }
 
 // closesTwoWays says whether the quote ends in closing brackets that the file has, just below, at

@@ -92,7 +92,7 @@ func (a *aligner) semicolonIsOptional(start, end int) bool {
 	if next.len() == 0 || next.of(text) == "}" {
 		return true
 	}
-	if a.t.lang.Wrap == source.WrapScript && source.OneOf(next.of(text), "( [ ` + - * / . , ) < ? = in instanceof") {
+	if a.t.lang.Wrap == source.WrapScript && source.OneOf(next.of(text), "( [ ` + - * / . , ) < ? : | & = in instanceof") {
 		return false
 	}
 	return source.BreaksIn(text, last.end, next.start) > 0

@@ -160,7 +160,7 @@ func (s *search) betterResult(places []place, trail *trail) *site {
 		return nil
 	}
 	result := s.resultSite(r, results)
-	if result.resultNamesPlace && c.contextWeight() >= distinctText && c.gained() > 0 && result.rival == nil && result.new.rung() < old.rung() {
+	if result.resultNamesPlace && c.contextWeight() >= distinctText && c.gained() > 0 && result.rival == nil && result.new.rung() < old.rung() && old.rung() >= edit.Indent {
 		return result
 	}
 	if !result.resultNamesPlace && result.rival == nil {

@@ -69,7 +69,7 @@ func (s *search) liesBetter(m miss, p place) bool {
 		return false
 	case p.forgave&(forgaveUneven|forgaveBlankLines|forgaveWrapping) != 0, plan < planOf(slices.DeleteFunc(s.fitAt(p).indents, indentPair.isBareStart)):
 		return true
-	case plan == asQuoted && (p.forgave&forgaveSpacing == 0 || p.forgave&forgaveIndent != 0 || p.cutsIndent && showsIndent(m.text, 0)):
+	case plan == asQuoted && (p.forgave&forgaveSpacing == 0 || p.differences()&forgaveIndent != 0 && showsIndent(m.text, 0)):
 		return true
 	}
 	here := s.t.linesOf(p.span)
