@@ -200,6 +200,11 @@ func (a *aligner) tail() bool {
 		theirs += indent
 	} else if kept == 0 || indent != "" {
 		theirs += strings.TrimSuffix(lines[kept], "\n")
+		// Where no line shows how the quote indents, that last indent does.
+		last := indentPair{line: strings.Count(a.block.text, "\n"), at: end + len(theirs), ours: indent, theirs: source.LastLine(theirs), loose: true}
+		if kept > 0 && last.differsInBlank() && !slices.ContainsFunc(a.indents, func(p indentPair) bool { return p.ours != "" }) {
+			a.indents = append(a.indents, last)
+		}
 	}
 	if a.whole.end = end + len(theirs); a.whole.end == len(text) && kept == 0 && strings.Contains(ours, "\n") {
 		theirs += "\n"

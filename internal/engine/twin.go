@@ -16,6 +16,14 @@ func (s *search) nearMiss(old string, p place) (span, bool) {
 	}
 	// One of any two lines stands there, or one end of the only line.
 	lines, here := strings.Split(strings.TrimSuffix(old, "\n"), "\n"), s.t.linesOf(s.t.inner(p.span))
+	// An edit may start with the end of a line, and stop in the indent of one. Nor need a miss have blank lines there if the place lacks some.
+	lacksBlanks := p.forgave&forgaveBlankLines != 0
+	if len(lines) > 2 && lines[0] == "" && (lacksBlanks || !s.wholeLines) {
+		lines = lines[1:]
+	}
+	if last := len(lines) - 1; last > 1 && source.IsEmpty(lines[last]) && (lacksBlanks || !strings.HasSuffix(old, "\n")) {
+		lines = lines[:last]
+	}
 	clues := printsOfLines(mapped(lines, source.Trim))
 	if len(clues) == 0 {
 		return span{}, false
@@ -72,7 +80,8 @@ func (s *search) liesBetter(m miss, p place) bool {
 	case plan == asQuoted && (p.forgave&forgaveSpacing == 0 || p.differences()&forgaveIndent != 0 && showsIndent(m.text, 0)):
 		return true
 	}
-	here := s.t.linesOf(p.span)
+	here := s.t.linesOf(s.t.inner(p.span))
+	here.start = max(0, here.start-nextText(m.text, 0, 1))
 	for n, ours := range m.text[:min(len(m.text), here.len())] {
 		if isSpacedAs(ours, s.t.lineText(m.start+n)) && !isSpacedAs(ours, s.t.lineText(here.start+n)) {
 			return true
@@ -84,6 +93,12 @@ func (s *search) liesBetter(m miss, p place) bool {
 // showsIndent says whether line n of a quote tells its depth. The first of several may have lost its indent.
 func showsIndent(text []string, n int) bool {
 	return n > 0 || source.IndentOf(text[0]) != "" || len(text) == 1
+}
+
+// isPartOf says whether line n of a quote is the end of the file's line, with which the quote starts, or the start at which it stops.
+func isPartOf(text []string, n int, line string) bool {
+	isEnd, isStart := !showsIndent(text, n) && strings.HasSuffix(line, text[n]), n > 0 && n == len(text)-1 && strings.HasPrefix(line, text[n])
+	return (isEnd || isStart) && hasWords(text[n], 1)
 }
 
 // isSpacedAs says whether two lines are the same but for their indent, or have the same gaps between their columns.
@@ -102,12 +117,13 @@ func (t *Text) oneLineOff(text []string, first int) (miss, bool) {
 			m.indents = append(m.indents, indentPair{ours: source.IndentOf(text[n]), theirs: source.IndentOf(t.lineText(at))})
 		}
 	}
+	whole := false
 	standsFrom := func(n, shift int) int {
 		for ; n < len(text) && first+n+shift < len(t.lineStarts()); n++ {
 			// Among lines at their quoted depth, a closer at another is another.
 			theirs := t.lineText(first + n + shift)
 			isOther := source.IsCloser(theirs) && source.Depth(theirs) != source.Depth(text[n]) && len(m.indents) > 0 && planOf(m.indents) == asQuoted
-			if isOther || source.Squeezed(text[n]) != source.Squeezed(theirs) {
+			if isOther || source.Squeezed(text[n]) != source.Squeezed(theirs) && (whole || !isPartOf(text, n, theirs)) {
 				break
 			}
 			note(n, first+n+shift)
@@ -118,6 +134,11 @@ func (t *Text) oneLineOff(text []string, first int) (miss, bool) {
 		return m, false
 	}
 	off := standsFrom(0, 0)
+	if off == len(text) {
+		// All of it stands, so the line that differs is one of which it has only a part.
+		m.indents, whole = nil, true
+		off = standsFrom(0, 0)
+	}
 	above := len(m.indents)
 	worded := slices.DeleteFunc(slices.Clone(text), func(line string) bool { return !hasWords(line, 1) })
 	switch {
