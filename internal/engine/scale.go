@@ -51,7 +51,7 @@ var (
 		uniqueLine: 11, lesserLine: 7, framingLine: 11, changedLine: 5, ownName: 37, agreeingWord: 2, compoundWord: 3,
 		laterLine: 27, misspelt: 49, otherCode: -19, otherWord: -10, swappedWord: -7, strayWords: -2, skippedCode: -8,
 		openEnd: -19, otherCloser: -30, otherBeside: -71, otherSummary: -23,
-		knownWords: 2, unknownWord: -16, repeatsNear: -6, repeatsFile: -5, nested: -7,
+		knownWords: 2, unknownWord: -19, repeatsNear: -6, repeatsFile: -5, nested: -7,
 	}, 33}
 	// supported is for a hunk whose patch shows that the file is the right one. That says nothing against a twin inside it.
 	supported = scale{[signs]int{

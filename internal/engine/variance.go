@@ -35,7 +35,10 @@ const (
 	opposite                 // another operator, a negation, or a word such as return
 )
 
-const negations = "not no never none nor without cannot unless and or is in un non dis await"
+const (
+	negations = "! not no never nor without cannot unless un non dis"
+	operators = "= < > & | + - * / % and or is in"
+)
 
 // jumps decide whether what follows their statement is run, or when.
 const jumps = "return raise throw yield defer go"
@@ -50,16 +53,14 @@ func varianceOf(a, b string) variance {
 	if !slices.Equal(ours, theirs) && slices.Equal(slices.Sorted(slices.Values(ours)), slices.Sorted(slices.Values(theirs))) {
 		worst = value
 	}
-	flips := func(part string) bool {
-		return (source.OneOf(part, negations) || source.OneOf(part, "! = < > & | + - * / %")) && sameStrings && similar(a, b, akin+lead)
-	}
+	isClose, isCondition := sameStrings && similar(a, b, akin+lead), source.IsCondition(a)
 	for _, h := range differences(ours, theirs) {
 		gone, come := ours[h.a.start:h.a.end], theirs[h.b.start:h.b.end]
+		if isClose && flips(gone, come, isCondition) {
+			return opposite
+		}
 		for _, part := range slices.Concat(gone, come) {
-			if flips(part) {
-				return opposite
-			}
-			if source.OneOf(part, "true false nil null undefined") || !source.OneOf(part, ", . _") && (!source.StartsWord(part) || part[0] <= '9') {
+			if source.OneOf(part, "true false nil null none undefined await "+operators) || !source.OneOf(part, ", . _") && (!source.StartsWord(part) || part[0] <= '9') {
 				worst = value
 			}
 		}
@@ -72,6 +73,16 @@ func varianceOf(a, b string) variance {
 		}
 	}
 	return worst
+}
+
+// flips says whether putting some parts of a line for others turns its sense. An operator that comes
+// or goes with its operand, as in a type that gains "| None", does so only in a condition.
+func flips(gone, come []string, inCondition bool) bool {
+	among := func(parts []string, list string) int {
+		return len(slices.DeleteFunc(slices.Clone(parts), func(part string) bool { return !source.OneOf(part, list) }))
+	}
+	ours, theirs := among(gone, operators), among(come, operators)
+	return among(gone, negations)+among(come, negations) > 0 || ours > 0 && theirs > 0 || ours+theirs > 0 && (inCondition || ours+theirs == len(gone)+len(come))
 }
 
 // isNegated says whether one word is the other with a prefix that turns its sense.
