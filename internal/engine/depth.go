@@ -93,7 +93,7 @@ func (t *Text) lacksCut(p span, old string, lines []string, depth int) (bool, ob
 	inComment := t.layout().Between(p.start).IsComment()
 	opens := func(line string) bool { return !inComment && source.OpensBlock(t.lang.WithoutRemark(line)) }
 	// A body is deeper than its opener. In YAML, a list may be level with it.
-	isBody := opens(head) && step > 0 && !source.Closes(next) && (shallow > 0 || shallow == 0 && step <= source.TabWidth && next[0] != '-')
+	isBody := opens(head) && step > 0 && !source.Closes(next) && (shallow > 0 || shallow == 0 && step <= source.TabWidth && next[0] != '-' && t.lang.Wrap != source.WrapProse)
 	switch {
 	case source.IsEmpty(lines[0]), addsAbove(old, strings.Join(lines, "\n")):
 		return true, ""
@@ -109,14 +109,11 @@ func (t *Text) lacksCut(p span, old string, lines []string, depth int) (bool, ob
 		return true, ""
 	case shallow <= 0 || step != 0 || source.Closes(next):
 		return false, ""
-	case t.lang.Has(source.BlockScalars):
-		// The file may have such a key at the very depth at which it was sent, or room there for a new block.
-		hasRoom := second == 1 && source.Depth(below) == 0 && slices.ContainsFunc(lines[second:], opens)
-		if key, _, _ := strings.Cut(lines[second], ":"); hasRoom || t.holds("\n"+key+":") || strings.HasPrefix(t.lf, key+":") {
-			return false, unknownDepth
-		}
-	}
-	if second == 1 && (!t.lang.Has(source.Recipes|source.LazyParagraphs) || t.layout().Between(p.start) == source.Fenced) {
+	case t.lang.Has(source.Recipes|source.LazyParagraphs) && t.layout().Between(p.start) != source.Fenced:
+		return false, ""
+	case second == 1 && !t.lang.Has(source.FreeIndent|source.Docstrings) && t.fitsMargin(p, lines[1:], below):
+		return false, unknownDepth
+	case second == 1:
 		return true, ""
 	}
 	// After a blank line, a definition starts anew. For anything else there are two readings.
@@ -124,6 +121,29 @@ func (t *Text) lacksCut(p span, old string, lines []string, depth int) (bool, ob
 		return false, ""
 	}
 	return false, unknownDepth
+}
+
+// fitsMargin says whether added lines may be meant for the margin: the outermost block ends with the place, and one
+// of them is of the same kind, an item, an opener or neither, as the line that opens that block or one of its neighbors.
+func (t *Text) fitsMargin(p span, added []string, below string) bool {
+	if source.Depth(below) > 0 || source.IsCloser(below) {
+		return false
+	}
+	top := t.lineAt(p.start)
+	for top > 0 && (!t.hasTextAt(top) || source.Depth(t.lineText(top)) > 0) {
+		top--
+	}
+	type kind struct{ isItem, opens bool }
+	kindsAtMargin := func(lines ...string) (kinds []kind) {
+		for _, line := range withText(lines) {
+			if source.Depth(line) == 0 {
+				kinds = append(kinds, kind{source.OneOf(source.FirstToken(line), "- *"), source.OpensBlock(line) || strings.HasSuffix(line, "=")})
+			}
+		}
+		return kinds
+	}
+	theirs := kindsAtMargin(t.lineText(max(0, top-1)), t.lineText(top), below)
+	return slices.ContainsFunc(kindsAtMargin(added...), func(ours kind) bool { return slices.Contains(theirs, ours) })
 }
 
 // leavesBlock says whether later lines that are shallower than the depth cannot be meant there: they lie in

@@ -53,11 +53,13 @@ func (s *search) placeholder(p place) *edit.Refusal {
 
 // newElisions returns the lines of the new text with an elision that it has more often than the old one.
 func newElisions(l *source.Language, old, updated string) map[string]bool {
-	surplus, fresh, above := map[string]int{}, map[string]bool{}, ""
+	surplus, fresh, above, prompted := map[string]int{}, map[string]bool{}, "", false
 	for line := range strings.Lines(updated) {
 		// Three dots alone are the body of a stub in Python.
 		stub := source.Trim(line) == "..." && (above == "" || strings.HasSuffix(source.Trim(above), ":")) && l.Has(source.Docstrings)
-		if text, ok := l.Remark(line); ok && !stub && isElision(text) {
+		// They also go on with a statement after Python's prompt.
+		prompted = strings.HasPrefix(source.Trim(line), ">>> ") || prompted && strings.HasPrefix(source.Trim(line), "...")
+		if text, ok := l.Remark(line); ok && !stub && isElision(text) && (!prompted || len(source.Words(text)) > 1) {
 			surplus[text]++
 			fresh[source.Trim(line)] = true
 		}
