@@ -103,7 +103,7 @@ func (t *Text) depthAfter(target Target, g gap, b Block) string {
 		indent = t.inside(g.above)
 	case g.above < 1 || leaves && t.depth(g.below) > t.depth(g.above):
 		indent = t.indent(g.below)
-	case t.opensOver(g):
+	case t.opensOver(g) && (t.lang.Name != "YAML" || first > 0 || !t.blank(target.Last)): // a key may have no value
 		if indent = t.inside(g.above); strings.HasPrefix(t.line(g.below), t.indent(g.above)+"- ") {
 			indent = t.indent(g.below)
 		}
@@ -118,7 +118,9 @@ func (t *Text) depthAfter(target Target, g gap, b Block) string {
 	if source.Width(indent) <= t.depth(g.below) && !leaves && !b.closes(b.first()) {
 		indent = t.inside(g.below)
 	} else if b.closes(b.first()) && !b.taken && b.indent(b.first()) == "" {
-		indent = shallower(indent, source.Width(t.unit()))
+		if indent = shallower(indent, source.Width(t.unit())); !leaves && t.lang.Has(source.FreeIndent) {
+			indent = t.indent(g.below) // it closes what that line would
+		}
 	}
 	return t.meant(b, g, indent)
 }
@@ -145,12 +147,17 @@ func (t *Text) meant(b Block, g gap, usual string) string {
 }
 
 // leavesAll says that a block which was typed at the margin belongs there: it
-// starts with a blank line above a line at the margin, or it heads the body below.
+// heads the body below or, above a line at the margin, starts with a blank line or as the same kind of item, or has a setting.
 func (t *Text) leavesAll(b Block, g gap) bool {
 	if b.tall && b.endsOpen() {
 		return t.indent(g.below) == t.unit()
 	}
-	return b.first() > 1 && t.depth(g.below) == 0 && !t.closes(g.below)
+	key, _, _ := strings.Cut(source.Squeezed(b.line(1)), ":")
+	sameItem := strings.HasPrefix(key, "-") && strings.HasPrefix(source.Squeezed(t.line(g.below)), key+":")
+	isSetting := func(line string) bool {
+		return t.lang.Has(source.Sections) && !t.lang.Has(source.FreeIndent) && source.Depth(line) == 0 && strings.Contains(line, " =")
+	}
+	return (b.first() > 1 || sameItem || slices.ContainsFunc(b.lines, isSetting)) && t.depth(g.below) == 0 && !t.closes(g.below)
 }
 
 // goesOn says that the block is a label, or a deeper part of the statement above the gap.
@@ -170,7 +177,11 @@ func (t *Text) isOpenDepth(indent string, g gap) bool {
 	case t.opensOver(g) && width <= t.depth(g.above):
 		return false
 	case t.lang.Has(source.FreeIndent):
-		return indent == t.indent(g.above) && (width > t.depth(g.below) || !t.closes(g.below))
+		// The line above may be the deeper part of a wrapped statement, so the one below tells too.
+		if t.closes(g.below) {
+			return width > t.depth(g.below) && (indent == t.indent(g.above) || indent == t.inside(g.below))
+		}
+		return indent == t.indent(g.above) || indent == t.indent(g.below)
 	case width < t.depth(g.below):
 		return false
 	}
