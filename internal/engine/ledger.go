@@ -62,10 +62,27 @@ func (s *search) withLedger(at *site) *site {
 		size := strings.Count(strings.TrimSuffix(s.updated, "\n"), "\n") + 1
 		result := place{span: s.t.bytesOf(span{first, min(first+size, len(s.t.lineStarts()))})}
 		return &site{new: sideAt(result), showsResult: true, history: provenance{madeBy: m.name}}
-	case at.old.stands > nowhere && !at.showsResult:
+	case at.old.stands > nowhere && !at.showsResult && (newTwin && err == nil || !s.wasTakenBack(m)):
 		at.history = provenance{madeBy: m.name, objection: objection(fmt.Sprintf("%s has made this change before", m.name))}
 	}
 	return at
+}
+
+// wasTakenBack says whether a later write has put the lines back as they were, whatever has been changed beside them since.
+func (s *search) wasTakenBack(m *making) bool {
+	for _, w := range s.t.writes(s.past) {
+		if w.Before == m.before && w.After == m.after || s.t.ledgerSpent > ledgerBudget {
+			break
+		}
+		if w.alters(s.updated, -1) || w.alters(s.old, 1) {
+			s.t.ledgerSpent += len(w.After)
+			missing, err := Rebase(s.t.withContent(w.After), m.before, m.meant)
+			if err == nil && len(missing) > 0 && s.t.withContent(w.Before).hasAll(m.before, m.meant) {
+				return true
+			}
+		}
+	}
+	return false
 }
 
 // isAt says whether one of the splices is at the place. They take whole lines, and a diff may slide those by as much as it adds.
@@ -131,9 +148,15 @@ func (w Write) alters(text string, by int) bool {
 // madeBy decides the change on the text that a write met, and returns the making if the write holds the outcome.
 func (s *search) madeBy(w Write) *making {
 	before := s.t.withContent(w.Before)
-	// A change of blanks alone that quotes what the write left tidies up after it.
+	// A change of blanks alone that quotes what the write left, down to its indent, tidies up after it.
+	whole := func(text string) string {
+		if source.IndentOf(s.old) != "" && len(w.After)-len(w.Before) != len(s.updated)-len(s.old) {
+			return "\n" + text
+		}
+		return text
+	}
 	if slices.Equal(mapped(s.asChange().oldLines, source.Squeezed), mapped(s.asChange().newLines, source.Squeezed)) &&
-		!before.holds(s.old) && strings.Contains(s.t.spell(w.After), s.old) && !s.t.holds(s.updated) {
+		!before.holds(whole(s.old)) && strings.Contains(s.t.spell(w.After), whole(s.old)) && !s.t.holds(whole(s.updated)) {
 		return nil
 	}
 	again := Change{Edit: s.edit, Scope: Scope{WholeLines: s.wholeLines}}

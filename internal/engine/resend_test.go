@@ -116,3 +116,24 @@ func TestNearPointsAtTheResultAndNotAtAFarTwin(t *testing.T) {
 		t.Errorf("got %q", got)
 	}
 }
+
+func TestAChangeThatWasTakenBackIsMadeAnewBesideALaterOne(t *testing.T) {
+	const head, body, trace = "def dock(boat):\n", "    boat.slow()\n    boat.tie(cleat)\n", "    print(boat.speed)\n"
+	e := edit.Edit{Old: "    boat.tie(cleat)", New: trace + "    boat.tie(cleat)"}
+	plain, later := head+body, head+"    boat.stop()\n    boat.tie(cleat)\n"
+	traced, reworked := strings.Replace(plain, e.Old, e.New, 1), strings.Replace(plain, e.Old, "    log(boat.speed)\n"+e.Old, 1)
+	if got, want := outcome(t, later, e, past{}.record(plain, traced).record(traced, plain).record(plain, later)), strings.Replace(later, e.Old, e.New, 1); got != want {
+		t.Errorf("taken back: got %q, want %q", got, want)
+	}
+	if got := outcome(t, reworked, e, past{}.record(plain, traced).record(traced, reworked)); got != "ambiguous" {
+		t.Errorf("reworked: got %q", got)
+	}
+}
+
+func TestOutdentingALineThatAWriteHasOutdentedWithOthersIsNoResend(t *testing.T) {
+	const deep, less = "class Buoy:\n        colour = RED\n        height = 3\n", "class Buoy:\n    colour = RED\n    height = 3\n"
+	e := edit.Edit{Old: "    height = 3\n", New: "height = 3\n"}
+	if got, want := outcome(t, less, e, past{}.record(deep, less)), strings.Replace(less, e.Old, e.New, 1); got != want {
+		t.Errorf("got %q, want %q", got, want)
+	}
+}
