@@ -128,6 +128,9 @@ func (b Block) lostFirstIndent(first int, indent, unit string) bool {
 	switch {
 	case least == 0:
 		return false
+	case b.lang.Has(source.BlockScalars) && source.KeyDepth(b.line(first)) > 0 && !b.opens(first):
+		// The keys of a list item line up after its dash.
+		return b.depth(least) == source.Width(indent)+source.KeyDepth(b.line(first))
 	case b.indent(least) == indent && b.opens(first):
 		return b.closes(least)
 	case b.indent(least) == indent:
@@ -135,7 +138,7 @@ func (b Block) lostFirstIndent(first int, indent, unit string) bool {
 		_, goesOn := b.lex().OpenedBefore(b.offsets[first])
 		return b.head() > first || !goesOn && !b.lang.Has(source.FreeIndent) || strings.HasSuffix(b.bare(first), ";")
 	}
-	return b.opens(first) && unit != "" && b.indent(least) == indent+unit
+	return (b.opens(first) || b.tall) && unit != "" && b.indent(least) == indent+unit
 }
 
 // respelling returns what turns the block's steps of indent into t's, where one has tabs and the other spaces.
