@@ -105,13 +105,15 @@ func (t *Text) redefinition(c *change, resent bool) echo {
 	return echo{}
 }
 
-// fresh returns the lines that a hunk adds, if they say anything and it does not only space or indent anew.
+// fresh returns the lines that a hunk adds, if they say anything and it does not only indent them anew.
 func (c *change) fresh(h hunk) []*linePrint {
 	was := map[string]bool{}
 	for _, line := range c.removed(h) {
-		was[source.Squeezed(line)] = true
+		was[source.Trim(line)] = true
 	}
-	return slices.DeleteFunc(printsOf(h.b, func(n int) string { return c.newLines[n] }), func(p *linePrint) bool { return !hasWords(p.key, 2) && len(p.key) < distinctLine || was[p.key] })
+	return slices.DeleteFunc(printsOf(h.b, func(n int) string { return c.newLines[n] }), func(p *linePrint) bool {
+		return !hasWords(p.key, 2) && len(p.key) < distinctLine || was[source.Trim(p.text)]
+	})
 }
 
 // listen adds to e what the spare lines of the file have of the lines of one run.
