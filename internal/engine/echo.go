@@ -105,15 +105,19 @@ func (t *Text) redefinition(c *change, resent bool) echo {
 	return echo{}
 }
 
-// fresh returns the lines that a hunk adds, if they say anything and it does not only indent them anew.
-func (c *change) fresh(h hunk) []*linePrint {
-	was := map[string]bool{}
-	for _, line := range c.removed(h) {
-		was[source.Trim(line)] = true
+// fresh returns the lines that a hunk adds, if they say anything. Those that it only spaces anew count only if there are no others.
+func (c *change) fresh(h hunk) (prints []*linePrint) {
+	for _, key := range []func(string) string{source.Squeezed, source.Trim} {
+		was := map[string]bool{}
+		for _, line := range c.removed(h) {
+			was[key(line)] = true
+		}
+		isStale := func(p *linePrint) bool { return !hasWords(p.key, 2) && len(p.key) < distinctLine || was[key(p.text)] }
+		if prints = slices.DeleteFunc(printsOf(h.b, func(n int) string { return c.newLines[n] }), isStale); len(prints) > 0 {
+			break
+		}
 	}
-	return slices.DeleteFunc(printsOf(h.b, func(n int) string { return c.newLines[n] }), func(p *linePrint) bool {
-		return !hasWords(p.key, 2) && len(p.key) < distinctLine || was[source.Trim(p.text)]
-	})
+	return prints
 }
 
 // listen adds to e what the spare lines of the file have of the lines of one run.

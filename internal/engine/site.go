@@ -113,8 +113,9 @@ func (s *search) siteAt(p place) *site {
 		// In a list that repeats an item, one more of it may as well have been there before.
 		site.showsResult, site.added = false, echo{line: s.t.lineAt(site.new.start), decisive: true}
 	case site.showsResult && p.reading != nil:
-		if site.removed = s.t.besideEcho(r.change(), site.new.place); !site.removed.echoed() {
-			site.removed = s.t.blankEcho(r.change(), site.new.place)
+		// A change that adds next to nothing shows only in that its old lines are gone.
+		if site.removed = s.t.blankEcho(r.change(), site.new.place); !site.removed.echoed() && r.change().growth() < distinctAddition {
+			site.removed = s.t.besideEcho(r.change(), site.new.place)
 		}
 	case site.showsResult && site.new.forgave&(forgaveIndent|forgaveUneven) != 0:
 		// The quote is at the file's depth, so a line that has its old indent has not been changed.
