@@ -8,7 +8,7 @@ import (
 	"github.com/darn/darn/internal/text/source"
 )
 
-// This file reads an exact match that starts inside a line's indent, or just after it. The later lines of
+// This file reads a match that starts inside a line's indent, or just after it. The later lines of
 // its new text may be at the file's depth, as builtin editors expect, or at the depth of the quote.
 
 // atDepthOf returns the new text with its later lines at the file's depth.
@@ -84,98 +84,34 @@ func countsFromOtherMargin(old, updated string, depth int) bool {
 	return added < depth && !slices.ContainsFunc(withText(c.oldLines[1:]), func(line string) bool { return source.Depth(line) == added })
 }
 
-// lacksCut says whether the later of the new lines lack the indent that the one old line, which the file has at the given depth, lacks.
-// They are taken as they were sent, unless that would put one outside its block.
-func (t *Text) lacksCut(p span, old string, lines []string, depth int) (bool, objection) {
-	head, second := t.lang.WithoutRemark(lines[0]), nextText(lines, 1, 1)
-	next, below := source.Trim(lines[second]), t.lineText(t.lineAt(source.SkipBlank(t.lf, t.line(t.lineAt(p.end-1)).end)))
-	step, shallow := source.Depth(lines[second])-source.Depth(lines[0]), depth-source.Depth(lines[second])
-	inComment := t.layout().Between(p.start).IsComment()
-	opens := func(line string) bool { return !inComment && source.OpensBlock(t.lang.WithoutRemark(line)) }
-	// A body is deeper than its opener. In YAML, a list may be level with it.
-	isBody := opens(head) && step > 0 && !source.Closes(next) && (shallow > 0 || shallow == 0 && step <= source.TabWidth && next[0] != '-' && t.lang.Wrap != source.WrapProse)
-	switch {
-	case source.IsEmpty(lines[0]), addsAbove(old, strings.Join(lines, "\n")):
-		return true, ""
-	case isBody && opens(old):
-		// The file shows where the body is, and the last line may be the one that opens it now.
-		last := lines[lastText(lines)]
-		takesOver := opens(last) && source.FirstToken(last) == source.FirstToken(old) && source.Depth(last) == depth
-		return source.Depth(below) > source.Depth(lines[second]) && !takesOver, ""
-	case isBody && (shallow > 0 || t.lang.Has(source.Docstrings) || source.OneOf(previousToken(head, len(head)).of(head), "( [ {")), !inComment && t.leavesBlock(lines, depth, below):
-		return true, ""
-	case shallow > 0 && second > 1 && hasOwnIndent(old) && !source.Closes(next):
-		// The quote has an indent, and it is not the file's, so its author counts from another margin.
-		return true, ""
-	case shallow <= 0 || step != 0 || source.Closes(next):
-		return false, ""
-	case t.lang.Has(source.Recipes|source.LazyParagraphs) && t.layout().Between(p.start) != source.Fenced:
-		return false, ""
-	case second == 1 && !t.lang.Has(source.FreeIndent|source.Docstrings) && t.fitsMargin(p, lines[1:], below):
-		return false, unknownDepth
-	case second == 1:
-		return true, ""
+// followsCutLine says whether a line is added, above or below, level with the quote's first line, which the file has at the given, deeper
+// indent while the later lines are as quoted. The added line may be meant at either depth.
+func followsCutLine(c *change, indent string) bool {
+	// After a blank line, one at the margin starts anew.
+	second := 1
+	if source.IndentOf(c.updated) != "" {
+		second = max(1, nextText(c.newLines, 1, 1))
 	}
-	// After a blank line, a definition starts anew. For anything else there are two readings.
-	if source.OpensBlock(next) || t.lang.IsRemark(next) || next[0] == '@' || t.lang.Wrap != source.WrapInBrackets {
-		return false, ""
+	if len(c.hunks) == 0 || source.Trim(c.oldLines[0]) == "*/" || c.hunks[0].b.start > second || c.hunks[0].b.end <= second && c.hunks[0].a.end > 0 {
+		return false
 	}
-	return false, unknownDepth
+	// A line that takes the place of an old one has its depth from that, and the depth of comments does no harm.
+	h, next := c.hunks[0], c.newLines[second]
+	replaces := h.a.end > second && source.IndentOf(c.oldLines[second]) == source.IndentOf(next) && !source.IsEmpty(c.oldLines[second]) && !source.Closes(c.oldLines[second])
+	isLevelCode := func(line string) bool {
+		return source.Depth(line) == source.Depth(next) && !source.IsAside(source.Trim(line))
+	}
+	if replaces || !slices.ContainsFunc(withText(c.newLines[second:max(second+1, h.b.end)]), isLevelCode) {
+		return false
+	}
+	return !source.IsEmpty(next) && !source.Closes(next) && source.IndentOf(next) == source.IndentOf(c.newLines[0]) && source.Depth(next) < source.Width(indent)
 }
 
-// fitsMargin says whether added lines may be meant for the margin: the outermost block ends with the place, and one
-// of them is of the same kind, an item, an opener or neither, as the line that opens that block or one of its neighbors.
-func (t *Text) fitsMargin(p span, added []string, below string) bool {
-	if source.Depth(below) > 0 || source.IsCloser(below) {
-		return false
-	}
-	top := t.lineAt(p.start)
-	for top > 0 && (!t.hasTextAt(top) || source.Depth(t.lineText(top)) > 0) {
-		top--
-	}
-	type kind struct{ isItem, opens bool }
-	kindsAtMargin := func(lines ...string) (kinds []kind) {
-		for _, line := range withText(lines) {
-			if source.Depth(line) == 0 {
-				kinds = append(kinds, kind{source.OneOf(source.FirstToken(line), "- *"), source.OpensBlock(line) || strings.HasSuffix(line, "=")})
-			}
-		}
-		return kinds
-	}
-	theirs := kindsAtMargin(t.lineText(max(0, top-1)), t.lineText(top), below)
-	return slices.ContainsFunc(kindsAtMargin(added...), func(ours kind) bool { return slices.Contains(theirs, ours) })
-}
-
-// leavesBlock says whether later lines that are shallower than the depth cannot be meant there: they lie in
-// or close a block that the new lines open, or are outside the one that goes on with the file's line below.
-func (t *Text) leavesBlock(lines []string, depth int, below string) bool {
-	sent, first := t.withContent(strings.Join(lines, "\n")), 0
-	// A comment may be flush left, so it tells only if no statement does.
-	for n := len(lines) - 1; n > 0; n-- {
-		if !source.IsEmpty(lines[n]) && source.Depth(lines[n]) < depth && !IsQuoted(sent, n+1) && (first == 0 || !source.IsAside(source.Trim(lines[n]))) {
-			first = n
-		}
-	}
-	line, last := lines[first], t.lang.WithoutRemark(lines[lastText(lines)])
-	switch {
-	case first == 0, t.lang.Wrap == source.WrapProse, t.lang.Has(source.Preprocessor) && line[0] == '#':
-		return false
-	case sent.enclosing(sent.line(first).start, maxWrapped).found && !source.Ends(lines[0]):
-		return true
-	case t.lang.Has(source.Docstrings | source.BlockScalars):
-		return last != "" && !source.OpensBlock(last) && source.KeyDepth(lines[lastText(lines)]) < min(depth, source.Depth(below))
-	case !t.lang.Has(source.FreeIndent), indentPair{ours: source.IndentOf(line), theirs: source.IndentOf(below)}.differsInBlank():
-		return false
-	case source.Closes(line), source.IsCloser(line):
-		return source.Depth(line) == source.Depth(lines[0]) && source.Opened(t.statements(lines[:first])...) > 0
-	}
-	return !strings.HasSuffix(line, ":") && (source.Depth(below) > source.Depth(line) || source.Depth(below) == source.Depth(line) && source.Closes(below))
+// replacesCutLine says whether such a quote's new text starts with another line at another indent, which may count from the margin or from the cut.
+func replacesCutLine(c *change) bool {
+	was, now := c.oldLines[0], c.newLines[0]
+	return !source.IsEmpty(now) && source.IndentOf(was) != source.IndentOf(now) && source.Trim(was) != source.Trim(now)
 }
 
 // hasOwnIndent says whether the old text starts with an indent. One space may have been copied by chance.
 func hasOwnIndent(old string) bool { return source.Depth(old) > 1 }
-
-// addsAbove says whether the new text ends with the one old line, as it is quoted. That stays at its depth, and shows how the others are meant.
-func addsAbove(old, updated string) bool {
-	return strings.HasSuffix(updated, "\n"+old) && !strings.HasPrefix(updated, old)
-}

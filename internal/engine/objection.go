@@ -146,35 +146,6 @@ func (t *Text) goesOn(offset int) bool {
 	return !source.OneOf(next.of(t.lf), ", ; : ) ] } { < >") || source.OneOf(next.of(t.lf), "< >") && next.start > offset
 }
 
-// followsCutLine says whether a line is added, above or below, level with the quote's first line, which the file has at the given, deeper
-// indent while the later lines are as quoted. The added line may be meant at either depth.
-func followsCutLine(c *change, indent string) bool {
-	// After a blank line, one at the margin starts anew.
-	second := 1
-	if source.IndentOf(c.updated) != "" {
-		second = max(1, nextText(c.newLines, 1, 1))
-	}
-	if len(c.hunks) == 0 || source.Trim(c.oldLines[0]) == "*/" || c.hunks[0].b.start > second || c.hunks[0].b.end <= second && c.hunks[0].a.end > 0 {
-		return false
-	}
-	// A line that takes the place of an old one has its depth from that, and the depth of comments does no harm.
-	h, next := c.hunks[0], c.newLines[second]
-	replaces := h.a.end > second && source.IndentOf(c.oldLines[second]) == source.IndentOf(next) && !source.IsEmpty(c.oldLines[second]) && !source.Closes(c.oldLines[second])
-	isLevelCode := func(line string) bool {
-		return source.Depth(line) == source.Depth(next) && !source.IsAside(source.Trim(line))
-	}
-	if replaces || !slices.ContainsFunc(withText(c.newLines[second:max(second+1, h.b.end)]), isLevelCode) {
-		return false
-	}
-	return !source.IsEmpty(next) && !source.Closes(next) && source.IndentOf(next) == source.IndentOf(c.newLines[0]) && source.Depth(next) < source.Width(indent)
-}
-
-// replacesCutLine says whether such a quote's new text starts with another line at another indent, which may count from the margin or from the cut.
-func replacesCutLine(c *change) bool {
-	was, now := c.oldLines[0], c.newLines[0]
-	return !source.IsEmpty(now) && source.IndentOf(was) != source.IndentOf(now) && source.Trim(was) != source.Trim(now)
-}
-
 // closesTwoWays says whether the quote ends in closing brackets that the file has, just below, at
 // their quoted depth too. A block may have been put around the code, or the quote
 // may skip a bracket, so a change among them has two places.
