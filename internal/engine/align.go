@@ -195,16 +195,10 @@ func (a *aligner) tail() bool {
 	lines := strings.SplitAfterN(theirs, "\n", strings.Count(ours, "\n")+2)
 	kept := min(strings.Count(ours, "\n"), len(lines)-1)
 	theirs = strings.Join(lines[:kept], "")
-	// A quote that has the file's indents may stop inside one.
-	if indent := source.LastLine(ours); kept > 0 && strings.HasPrefix(lines[kept], indent) && !strings.Contains(lines[kept], "\n") && !slices.ContainsFunc(a.indents, indentPair.isShifted) {
-		theirs += indent
-	} else if kept == 0 || indent != "" {
-		theirs += strings.TrimSuffix(lines[kept], "\n")
-		// Where no line shows how the quote indents, that last indent does.
-		last := indentPair{line: strings.Count(a.block.text, "\n"), at: end + len(theirs), ours: indent, theirs: source.LastLine(theirs), loose: true}
-		if kept > 0 && last.differsInBlank() && !slices.ContainsFunc(a.indents, func(p indentPair) bool { return p.ours != "" }) {
-			a.indents = append(a.indents, last)
-		}
+	if kept == 0 {
+		theirs += strings.TrimSuffix(lines[0], "\n")
+	} else if indent := source.LastLine(ours); indent != "" {
+		theirs += a.lastIndent(indent, lines[kept], end+len(theirs))
 	}
 	if a.whole.end = end + len(theirs); a.whole.end == len(text) && kept == 0 && strings.Contains(ours, "\n") {
 		theirs += "\n"
@@ -213,6 +207,21 @@ func (a *aligner) tail() bool {
 		a.gradeLineEnds(ours, theirs, len(a.block.tokens), end)
 	}
 	return true
+}
+
+// lastIndent returns what the block takes of the blanks at the offset, which start a line, given the indent that it ends with.
+func (a *aligner) lastIndent(ours, blanks string, offset int) string {
+	theirs, isBlankLine := strings.CutSuffix(blanks, "\n")
+	// A quote that has the file's indents may stop inside one.
+	if !isBlankLine && strings.HasPrefix(theirs, ours) && !slices.ContainsFunc(a.indents, indentPair.isShifted) {
+		return ours
+	}
+	// Where no line shows that the quote has spaces for tabs, or the reverse, this one does.
+	last := indentPair{line: strings.Count(a.block.text, "\n"), at: offset + len(theirs), ours: ours, theirs: theirs, loose: true}
+	if last.differsInBlank() && !slices.ContainsFunc(a.indents, func(p indentPair) bool { return p.ours != "" }) {
+		a.indents = append(a.indents, last)
+	}
+	return theirs
 }
 
 // core runs from the first token to the last.

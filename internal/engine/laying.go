@@ -26,38 +26,38 @@ func (s *search) lay(c *change, like likeness) *laying {
 	for _, pair := range like.pairs {
 		l.at[pair.a], l.same[pair.a] = pair.b, s.isSame(c.oldLines, pair)
 	}
-	s.t.layFarEnds(l)
+	s.layFarEnds(c, l)
 	s.t.dropStrayEnds(c, l)
 	s.t.layClosers(l)
 	s.t.layLeadingClosers(l)
 	return l
 }
 
-// layFarEnds pairs the lines beyond those that agree, if the file has them once, a little farther off. The quote has skipped what lies between.
-func (t *Text) layFarEnds(l *laying) {
-	first := slices.Index(l.same, true)
+// layFarEnds pairs the context beyond the lines that agree, if the scope has it once, a little farther off. The quote has skipped what lies between.
+func (s *search) layFarEnds(c *change, l *laying) {
+	first, last := slices.Index(l.same, true), len(l.same)-1
 	if first < 0 {
 		return
 	}
-	for _, step := range []int{-1, 1} {
-		edge := first
-		for n := first; n >= 0 && n < len(l.text); n += step {
-			if l.same[n] {
-				edge = n
-			}
-		}
-		for n, reach := edge+step, l.at[edge]; n >= 0 && n < len(l.text); n += step {
-			found := t.copiesOf(l.text[n])
-			if off := (found.last - reach) * step; found.count == 1 && 0 < off && off <= maxSlack {
+	for !l.same[last] {
+		last--
+	}
+	within := s.t.linesOf(s.scope)
+	outwards := func(from, step int) {
+		for n, edge := from+step, l.at[from]; n >= 0 && n < len(l.text); n += step {
+			found := s.t.copiesOf(l.text[n])
+			if off := (found.last - edge) * step; found.count == 1 && 0 < off && off <= maxSlack && c.untouched()[n] && within.holds(found.last) {
 				l.at[n], l.same[n] = found.last, true
-			} else if l.at[n] >= 0 && (l.at[n]-reach)*step <= 0 {
-				l.at[n] = -1
 			}
-			if l.at[n] >= 0 {
-				reach = l.at[n]
+			if l.at[n] >= 0 && (l.at[n]-edge)*step > 0 {
+				edge = l.at[n]
+			} else {
+				l.at[n] = -1 // a line that only looked like it has been passed
 			}
 		}
 	}
+	outwards(first, -1)
+	outwards(last, 1)
 }
 
 // dropStrayEnds unpairs the first or last line of a quote that has the file's indents

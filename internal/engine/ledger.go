@@ -62,7 +62,7 @@ func (s *search) withLedger(at *site) *site {
 		size := strings.Count(strings.TrimSuffix(s.updated, "\n"), "\n") + 1
 		result := place{span: s.t.bytesOf(span{first, min(first+size, len(s.t.lineStarts()))})}
 		return &site{new: sideAt(result), showsResult: true, history: provenance{madeBy: m.name}}
-	case at.old.stands > nowhere && !at.showsResult && (newTwin && err == nil || !s.wasTakenBack(m)):
+	case at.old.stands > nowhere && !at.showsResult && (err == nil || !s.wasTakenBack(m)):
 		at.history = provenance{madeBy: m.name, objection: objection(fmt.Sprintf("%s has made this change before", m.name))}
 	}
 	return at
@@ -148,15 +148,7 @@ func (w Write) alters(text string, by int) bool {
 // madeBy decides the change on the text that a write met, and returns the making if the write holds the outcome.
 func (s *search) madeBy(w Write) *making {
 	before := s.t.withContent(w.Before)
-	// A change of blanks alone that quotes what the write left, down to its indent, tidies up after it.
-	whole := func(text string) string {
-		if source.IndentOf(s.old) != "" && len(w.After)-len(w.Before) != len(s.updated)-len(s.old) {
-			return "\n" + text
-		}
-		return text
-	}
-	if slices.Equal(mapped(s.asChange().oldLines, source.Squeezed), mapped(s.asChange().newLines, source.Squeezed)) &&
-		!before.holds(whole(s.old)) && strings.Contains(s.t.spell(w.After), whole(s.old)) && !s.t.holds(whole(s.updated)) {
+	if s.tidiesAfter(w, before) {
 		return nil
 	}
 	again := Change{Edit: s.edit, Scope: Scope{WholeLines: s.wholeLines}}
@@ -174,6 +166,17 @@ func (s *search) madeBy(w Write) *making {
 		return &making{w.Name, w.Before, meant, w.After, v.Matches[0]}
 	}
 	return nil
+}
+
+// tidiesAfter says whether the change is one of blanks alone, and quotes what the write left but not what it met.
+// Unless the write is just as large, an indent is taken to be all of its line's.
+func (s *search) tidiesAfter(w Write, before *Text) bool {
+	c, old, updated := s.asChange(), s.old, s.updated
+	if source.IndentOf(old) != "" && len(w.After)-len(w.Before) != len(updated)-len(old) {
+		old, updated = "\n"+old, "\n"+updated
+	}
+	return slices.Equal(mapped(c.oldLines, source.Squeezed), mapped(c.newLines, source.Squeezed)) &&
+		!before.holds(old) && strings.Contains(s.t.spell(w.After), old) && !s.t.holds(updated)
 }
 
 // wasPassedOver says whether the write has done nothing for the quote as a whole, which the change would have made into meant.

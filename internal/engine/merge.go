@@ -129,11 +129,13 @@ func (m *merger) between(from, to link) {
 	m.writeGap(last, closing[0], closing[1])
 }
 
-// separatorBeyond returns the comma or semicolon of the file at which the quote has stopped short, if the new text, which
-// ends with the gap, does too and gets none from that gap's base. It is no formatter's, since the edit ends other lines with it.
+// separatorBeyond returns the file's comma or semicolon at the end of the fit, if both texts stop short of it, and
+// the last gap gets none from the base that it keeps. It is no formatter's, since the edit ends other lines with it.
 func (m *merger) separatorBeyond(end, kept *base, last gap) string {
 	mark := end.file.punctuation()
-	if m.fit.ofLines || kept != nil && kept.old.text == last.text && kept.file.punctuation() != "" || end.old.text+last.text != "" || !source.OneOf(mark, ", ;") || !m.endsValue(len(m.pairing.updated)-1) || !strings.Contains(m.old.text+m.updated.text, mark+"\n") {
+	stopsShort := !m.fit.ofLines && end.old.text == "" && last.text == "" && source.OneOf(mark, ", ;") && m.endsValue(len(m.pairing.updated)-1)
+	hasOne := kept != nil && kept.old.text == "" && kept.file.punctuation() != ""
+	if !stopsShort || hasOne || !strings.Contains(m.old.text+m.updated.text, mark+"\n") {
 		return ""
 	}
 	return mark

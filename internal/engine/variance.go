@@ -60,7 +60,8 @@ func varianceOf(a, b string) variance {
 			return opposite
 		}
 		for _, part := range slices.Concat(gone, come) {
-			if source.OneOf(part, "true false nil null undefined") || isClose && source.OneOf(part, "none await "+operators) || !source.OneOf(part, ", . _") && (!source.StartsWord(part) || part[0] <= '9') {
+			isMarkOrNumber := !source.OneOf(part, ", . _") && (!source.StartsWord(part) || part[0] <= '9')
+			if isMarkOrNumber || source.OneOf(part, "true false nil null undefined") || isClose && source.OneOf(part, "none await "+operators) {
 				worst = value
 			}
 		}
