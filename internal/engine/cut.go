@@ -51,6 +51,31 @@ func (t *Text) lacksCut(p span, old string, lines []string, depth int) (bool, ob
 	return false, unknownDepth
 }
 
+// surplus returns the part of the cut that the later lines have, as when their author took the first for shallower than it is.
+// It is what the second line has beyond the first, or beyond that one's body, as far as all of them have it.
+func (t *Text) surplus(p span, lines []string) string {
+	head, second, own := t.lang.WithoutRemark(lines[0]), nextText(lines, 1, 1), source.IndentOf(lines[0])
+	sent, more := t.withContent(strings.Join(lines, "\n")), strings.TrimPrefix(source.IndentOf(lines[second]), own)
+	switch {
+	case source.IsEmpty(lines[0]), t.layout().Between(p.start) != source.Code, source.KeyDepth(head) > 0, source.Ends(head):
+		return ""
+	case source.OpensBlock(head):
+		unit := unitOf(t.around(p, unitReach).of(t.lf))
+		if unit == "" || !strings.HasSuffix(more, unit) {
+			return ""
+		}
+		more = strings.TrimSuffix(more, unit)
+	case source.GoesOn(head, lines[second]), IsQuoted(sent, second+1), sent.enclosing(sent.line(second).start, maxWrapped).found:
+		return ""
+	}
+	for n := second; n < len(lines); n++ {
+		for more != "" && !source.IsEmpty(lines[n]) && !IsQuoted(sent, n+1) && !strings.HasPrefix(lines[n], own+more) {
+			more = more[1:]
+		}
+	}
+	return more
+}
+
 // fitsMargin says whether added lines may be meant for the margin: the outermost block ends with the place, and one
 // of them is of the same kind, an item, an opener or neither, as the line that opens that block or one of its neighbors.
 func (t *Text) fitsMargin(p span, added []string, below string) bool {

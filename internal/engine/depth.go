@@ -38,6 +38,10 @@ func (t *Text) atDepthOf(p place, old, updated string) (string, objection) {
 	if lacks, why := t.lacksCut(p.span, old, lines, source.Width(depth)); !lacks {
 		return updated, cmp.Or(why, doubt)
 	}
+	cut, fits := strings.CutSuffix(cut, t.surplus(p.span, lines))
+	if !fits {
+		return updated, unknownDepth
+	}
 	lexed, at := source.Lex(t.lang, updated), len(lines[0])+1
 	for n := 1; n < len(lines); n++ {
 		inString := lexed.Between(at) == source.Literal
@@ -58,6 +62,9 @@ func (t *Text) onlyFirstIsBare(f *fit, c *change) (bool, objection) {
 		return false, ""
 	}
 	lacks, why := t.lacksCut(f.core(), c.old, c.newLines, source.Width(f.indents[0].theirs))
+	if lacks && t.surplus(f.core(), c.newLines) != "" {
+		return false, unknownDepth
+	}
 	return !lacks && (!f.ofLines || strings.HasPrefix(c.newLines[second], f.indents[0].theirs)), why
 }
 

@@ -25,3 +25,19 @@ func TestAHealReadsACutIndentAsAnExactMatchDoes(t *testing.T) {
 		}
 	}
 }
+
+func TestLinesThatCountFromAShallowerDepthTakeThatOfTheQuotedLine(t *testing.T) {
+	const head, tail = "def sweep(rooms):\n    for room in rooms:\n        ", "\n        lock(room)\n"
+	for _, c := range []struct{ sent, meant string }{
+		{"air(room)\n    dust(room)", "air(room)\n        dust(room)"},
+		{"if room.stale:\n        air(room)\n    dust(room)", "if room.stale:\n            air(room)\n        dust(room)"},
+		{"air(room,\n    minutes=5)", "air(room,\n            minutes=5)"},
+	} {
+		if got, want := outcome(t, head+"air(room)"+tail, edit.Edit{Old: "air(room)", New: c.sent}, nil), head+c.meant+tail; got != want {
+			t.Errorf("got %q, want %q", got, want)
+		}
+	}
+	if got := outcome(t, head+"air(room, 5)"+tail, edit.Edit{Old: "air(room,5)", New: "air(room,5)\n    dust(room)"}, nil); got != "no_match" {
+		t.Errorf("healed: got %q", got)
+	}
+}

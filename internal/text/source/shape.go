@@ -45,6 +45,13 @@ func BraceOf(head, line string) bool {
 	return Trim(line) == "{" && Depth(line) == Depth(head) && !OneOf(PreviousToken(head, len(head)).Of(head), ", ; } { [") && !IsEmpty(head)
 }
 
+// GoesOn says whether the next line may be a part of the statement or tag whose code is given: an operator stands between them.
+func GoesOn(code, next string) bool {
+	last := PreviousToken(code, len(code)).Of(code)
+	isComplete := code == "" || StartsWord(last) || OneOf(last, ") ] } ; , \" ' `")
+	return !isComplete || strings.HasPrefix(code, "<") || OneOf(FirstToken(next), ". ? : | & + - =")
+}
+
 // KeyDepth returns the column after the dashes that start a line, where the keys of a YAML list item line up.
 func KeyDepth(line string) int {
 	return Width(line[:len(line)-len(strings.TrimLeft(line, " \t-"))])
