@@ -157,14 +157,17 @@ func (t *Text) blankEcho(c *change, at place) echo {
 	return t.blankLinesEcho(c, lines)
 }
 
-// blankLinesEcho is the echo of blank lines that are to go at an end of the quote, and come a line or two later. The quote may have skipped those.
+// blankLinesEcho is the echo of blank lines that are to go at an end of the quote, and stand there or a line or two later. The quote may have skipped those.
 func (t *Text) blankLinesEcho(c *change, lines span) echo {
 	if len(c.newLines) >= len(c.oldLines) || source.Trim(c.old) != source.Trim(c.updated) {
 		return echo{}
 	}
-	near := t.linesFrom(lines.end+1, 1, 2)
+	near, keepsOne := t.linesFrom(lines.end, 1, 3), strings.HasSuffix(c.updated, "\n\n")
 	if c.opensWith(c.hunks[0]) {
-		near = t.linesFrom(lines.start-2, -1, 2)
+		near, keepsOne = t.linesFrom(lines.start-1, -1, 3), strings.HasPrefix(c.updated, "\n")
+	}
+	if keepsOne && len(near) > 0 {
+		near = near[1:]
 	}
 	if i := slices.IndexFunc(near, func(n int) bool { return !t.hasTextAt(n) && t.line(n).start < len(t.lf) }); i >= 0 {
 		return echo{line: near[i], decisive: true}
