@@ -103,7 +103,10 @@ func (a *aligner) gradeLineEnds(ours, theirs string, i, offset int) {
 		a.forgave |= forgaveBlankLines
 	}
 	if c := a.t.layout().Between(offset); c == source.Literal || c == source.Scalar {
-		first := a.block.lines[max(0, i-1)]
+		first := 0
+		if i > 0 {
+			first = a.block.lines[i-1]
+		}
 		for line := first; line < first+max(1, strings.Count(ours, "\n")); line++ {
 			a.frozen = append(a.frozen, line)
 		}
