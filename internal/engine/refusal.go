@@ -124,6 +124,8 @@ func (s *search) refusal(at *site, ruled ruling, why objection) *edit.Refusal {
 		places = slices.Insert(places, 1, span{at.added.line, at.added.line + 1})
 	case at.added.echoed() && !at.showsResult:
 		places[0] = span{min(places[0].start, at.added.line), max(places[0].end, at.added.line+1)}
+	case why == unknownDepth:
+		refusal.Next = s.say("Send it again with old_string indented as the candidate is, its first line too, and each new line at the depth that it is to have.")
 	case ruled == suggest:
 		if refusal.Suggestion = s.suggest(at); refusal.Suggestion != nil {
 			refusal.Next = s.say(confirm)
