@@ -17,7 +17,9 @@ func (t *Text) lacksCut(p span, old string, lines []string, depth int) (bool, ob
 	next, below := source.Trim(lines[second]), t.lineText(t.lineAt(source.SkipBlank(t.lf, t.line(t.lineAt(p.end-1)).end)))
 	step, shallow := source.Depth(lines[second])-source.Depth(lines[0]), depth-source.Depth(lines[second])
 	inComment := t.layout().Between(p.start).IsComment()
-	opens := func(line string) bool { return !inComment && source.OpensBlock(t.lang.WithoutRemark(line)) }
+	opens := func(line string) bool {
+		return !inComment && !t.lang.IsRemark(line) && source.OpensBlock(t.lang.WithoutRemark(line))
+	}
 	// A body is deeper than its opener. A line that is level with that may be one step in, unless it is an item or prose.
 	mayBeOneStep := shallow == 0 && step <= source.TabWidth && next[0] != '-' && t.lang.Wrap != source.WrapProse
 	isBody := opens(head) && step > 0 && !source.Closes(next) && (shallow > 0 || mayBeOneStep)
@@ -109,11 +111,13 @@ func (t *Text) leavesBlock(lines []string, depth int, below string) bool {
 			first = n
 		}
 	}
-	line, last := lines[first], t.lang.WithoutRemark(lines[lastText(lines)])
+	line, above, last := lines[first], sent.lf[:sent.line(first).start], t.lang.WithoutRemark(lines[lastText(lines)])
 	switch {
 	case first == 0, t.lang.Wrap == source.WrapProse, t.lang.Has(source.Preprocessor) && line[0] == '#':
 		return false
-	case sent.enclosing(sent.line(first).start, maxWrapped).found && !source.Ends(lines[0]):
+	case strings.Count(above, ")") > strings.Count(above, "(") && !source.Ends(lines[0]):
+		return false // the first line is the deeper rest of a statement
+	case sent.enclosing(len(above), maxWrapped).found && !source.Ends(lines[0]):
 		return true
 	case t.lang.Has(source.Docstrings | source.BlockScalars):
 		return last != "" && !source.OpensBlock(last) && source.KeyDepth(lines[lastText(lines)]) < min(depth, source.Depth(below))
