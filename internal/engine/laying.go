@@ -45,9 +45,11 @@ func (s *search) layFarEnds(c *change, l *laying) {
 	within := s.t.linesOf(s.scope)
 	outwards := func(from, step int) {
 		for n, edge := from+step, l.at[from]; n >= 0 && n < len(l.text); n += step {
-			found := s.t.copiesOf(l.text[n])
-			if off := (found.last - edge) * step; found.count == 1 && 0 < off && off <= maxSlack && c.untouched()[n] && within.holds(found.last) {
-				l.at[n], l.same[n] = found.last, true
+			for _, at := range s.t.linesFrom(edge+step, step, maxSlack) {
+				isThere := c.untouched()[n] && within.holds(at) && source.Trim(s.t.lineText(at)) == source.Trim(l.text[n])
+				if isThere && hasWords(l.text[n], distinctLine) && s.t.copiesOf(l.text[n]).count == 1 {
+					l.at[n], l.same[n] = at, true
+				}
 			}
 			if l.at[n] >= 0 && (l.at[n]-edge)*step > 0 {
 				edge = l.at[n]
