@@ -25,8 +25,8 @@ type fit struct {
 	// opensLine and closesLine say that the block's first token starts a line of
 	// the file, and that its last token ends one.
 	opensLine, closesLine bool
-	// ofLines says that the block is whole lines, as a hunk is.
-	ofLines bool
+	// wholeLines says that the block starts and ends with a line, as a hunk does.
+	wholeLines bool
 	// takesLine says that whole starts with a line, and not with the end of the one above.
 	takesLine bool
 	// joinsAbove and joinsBelow say that the block starts or ends with a line,
@@ -40,9 +40,8 @@ type fit struct {
 // returns is valid until its next use.
 type aligner struct {
 	fit
-	t          *Text
-	block      *block
-	wholeLines bool
+	t     *Text
+	block *block
 
 	at, last int // the file offset after, and the index of, the last token that was paired
 	opened   int // the brackets that are open among the paired tokens
@@ -65,7 +64,7 @@ func (a *aligner) align(bone int) bool {
 
 // alignFrom lays the block on the file so that its first token is at the offset.
 func (a *aligner) alignFrom(start int) bool {
-	a.fit = fit{ofLines: a.wholeLines, tokens: a.tokens[:0], indents: a.indents[:0], frozen: a.frozen[:0]}
+	a.fit = fit{wholeLines: a.wholeLines, tokens: a.tokens[:0], indents: a.indents[:0], frozen: a.frozen[:0]}
 	a.at, a.last, a.opened, a.optionals = start, -1, 0, optionals{}
 	for i := range a.block.tokens {
 		if !a.place(i) {

@@ -111,9 +111,12 @@ func (t *Text) leavesBlock(lines []string, depth int, below string) bool {
 			first = n
 		}
 	}
+	if first == 0 || t.lang.Wrap == source.WrapProse {
+		return false
+	}
 	line, above, last := lines[first], sent.lf[:sent.line(first).start], t.lang.WithoutRemark(lines[lastText(lines)])
 	switch {
-	case first == 0, t.lang.Wrap == source.WrapProse, t.lang.Has(source.Preprocessor) && line[0] == '#':
+	case t.lang.Has(source.Preprocessor) && line[0] == '#':
 		return false
 	case strings.Count(above, ")") > strings.Count(above, "(") && !source.Ends(lines[0]):
 		return false // the first line is the deeper rest of a statement

@@ -65,7 +65,7 @@ func (t *Text) onlyFirstIsBare(f *fit, c *change) (bool, objection) {
 	if lacks && t.surplus(f.core(), c.newLines) != "" {
 		return false, unknownDepth
 	}
-	return !lacks && (!f.ofLines || strings.HasPrefix(c.newLines[second], f.indents[0].theirs)), why
+	return !lacks && (!f.wholeLines || strings.HasPrefix(c.newLines[second], f.indents[0].theirs)), why
 }
 
 // countsFromOtherMargin says whether the old text has an indent, though not the depth of its

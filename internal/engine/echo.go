@@ -106,18 +106,19 @@ func (t *Text) redefinition(c *change, resent bool) echo {
 }
 
 // fresh returns the lines that a hunk adds, if they say anything. Those that it only spaces anew count only if there are no others.
-func (c *change) fresh(h hunk) (prints []*linePrint) {
-	for _, key := range []func(string) string{source.Squeezed, source.Trim} {
+func (c *change) fresh(h hunk) []*linePrint {
+	telling := slices.DeleteFunc(printsOf(h.b, func(n int) string { return c.newLines[n] }), func(p *linePrint) bool { return !hasWords(p.key, 2) && len(p.key) < distinctLine })
+	newBy := func(key func(string) string) []*linePrint {
 		was := map[string]bool{}
 		for _, line := range c.removed(h) {
 			was[key(line)] = true
 		}
-		isStale := func(p *linePrint) bool { return !hasWords(p.key, 2) && len(p.key) < distinctLine || was[key(p.text)] }
-		if prints = slices.DeleteFunc(printsOf(h.b, func(n int) string { return c.newLines[n] }), isStale); len(prints) > 0 {
-			break
-		}
+		return slices.DeleteFunc(slices.Clone(telling), func(p *linePrint) bool { return was[key(p.text)] })
 	}
-	return prints
+	if prints := newBy(source.Squeezed); len(prints) > 0 {
+		return prints
+	}
+	return newBy(source.Trim)
 }
 
 // listen adds to e what the spare lines of the file have of the lines of one run.

@@ -45,9 +45,8 @@ func (s *search) layFarEnds(c *change, l *laying) {
 	within := s.t.linesOf(s.scope)
 	outwards := func(from, step int) {
 		for n, edge := from+step, l.at[from]; n >= 0 && n < len(l.text); n += step {
-			for _, at := range s.t.linesFrom(edge+step, step, maxSlack) {
-				isThere := c.untouched()[n] && within.holds(at) && source.Trim(s.t.lineText(at)) == source.Trim(l.text[n])
-				if isThere && hasWords(l.text[n], distinctLine) && s.t.copiesOf(l.text[n]).count == 1 {
+			if c.untouched()[n] {
+				if at, ok := s.t.soleCopyFrom(l.text[n], edge+step, step); ok && within.holds(at) {
 					l.at[n], l.same[n] = at, true
 				}
 			}
@@ -60,6 +59,20 @@ func (s *search) layFarEnds(c *change, l *laying) {
 	}
 	outwards(first, -1)
 	outwards(last, 1)
+}
+
+// soleCopyFrom returns the file's only copy of a distinctive line, if that lies a little way from line n in the given direction.
+// It looks there first, since counting copies takes a pass over the file.
+func (t *Text) soleCopyFrom(line string, n, step int) (int, bool) {
+	if line = source.Trim(line); !hasWords(line, distinctLine) {
+		return 0, false
+	}
+	for _, at := range t.linesFrom(n, step, maxSlack) {
+		if source.Trim(t.lineText(at)) == line {
+			return at, t.copiesOf(line).count == 1
+		}
+	}
+	return 0, false
 }
 
 // dropStrayEnds unpairs the first or last line of a quote that has the file's indents
@@ -91,7 +104,7 @@ const closerReach = 100
 func (t *Text) layClosers(l *laying) {
 	level := func(n int) bool { return source.IndentOf(l.text[n]) == source.IndentOf(t.lineText(l.at[n])) }
 	for n, line := range l.text {
-		if l.same[n] && !source.IsCloser(line) && !level(n) && (n > 0 || source.IndentOf(line) != "") {
+		if l.same[n] && !source.IsCloser(line) && !level(n) && showsIndent(l.text, n) {
 			return
 		}
 	}

@@ -133,7 +133,7 @@ func (m *merger) between(from, to link) {
 // the last gap gets none from the base that it keeps. It is no formatter's, since the edit ends other lines with it.
 func (m *merger) separatorBeyond(end, kept *base, last gap) string {
 	mark := end.file.punctuation()
-	stopsShort := !m.fit.ofLines && end.old.text == "" && last.text == "" && source.OneOf(mark, ", ;") && m.endsValue(len(m.pairing.updated)-1)
+	stopsShort := !m.fit.wholeLines && end.old.text == "" && last.text == "" && source.OneOf(mark, ", ;") && m.endsValue(len(m.pairing.updated)-1)
 	hasOne := kept != nil && kept.old.text == "" && kept.file.punctuation() != ""
 	if !stopsShort || hasOne || !strings.Contains(m.old.text+m.updated.text, mark+"\n") {
 		return ""

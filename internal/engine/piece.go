@@ -71,9 +71,9 @@ func (s *search) mergePieces(c *change, l *laying) ([]edit.Splice, objection) {
 func (s *search) nestsAlike(l *laying) bool {
 	var pairs []indentPair
 	for n, line := range l.text {
-		// The first line may have lost its indent, and a comment's means nothing.
-		if ours := source.IndentOf(line); l.same[n] && (n > 0 || ours != "") && !s.t.lang.IsRemark(line) {
-			pairs = append(pairs, indentPair{ours: ours, theirs: source.IndentOf(s.t.lineText(l.at[n]))})
+		// A comment's indent means nothing.
+		if l.same[n] && showsIndent(l.text, n) && !s.t.lang.IsRemark(line) {
+			pairs = append(pairs, indentPair{ours: source.IndentOf(line), theirs: source.IndentOf(s.t.lineText(l.at[n]))})
 		}
 	}
 	return ordered(pairs)

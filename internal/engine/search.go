@@ -141,7 +141,7 @@ func (s *search) fits(r *reading, scope span) []place {
 	}
 	bones, base := s.t.skeletonOf(scope)
 	within := span{bones.bonesOffset(scope.start - base), bones.bonesOffset(scope.end - base)}
-	a := aligner{t: s.t, block: r.block, wholeLines: s.wholeLines}
+	a := aligner{fit: fit{wholeLines: s.wholeLines}, t: s.t, block: r.block}
 	rung, budget := s.maxRung, alignBudget*len(s.t.lf)+len(r.old)*maxWrapped/100
 	var found []place
 	seen := 0
@@ -168,7 +168,7 @@ func (s *search) fits(r *reading, scope span) []place {
 
 // fitAt aligns a place again: keeping every fit would cost memory for each token of each candidate.
 func (s *search) fitAt(p place) *fit {
-	a := &aligner{t: s.t, block: p.reading.block, wholeLines: s.wholeLines}
+	a := &aligner{fit: fit{wholeLines: s.wholeLines}, t: s.t, block: p.reading.block}
 	a.alignFrom(int(p.first))
 	return &a.fit
 }
