@@ -77,8 +77,6 @@ func signed(before, after string) string {
 // return, a marker, or line breaks that were escaped and so make no lines.
 var beyondPatches = regexp.MustCompile(`(?m)\r|^[<=>]{5}|\A[^\n]*\\n[^\n]*\z`)
 
-var stopsInIndent = regexp.MustCompile(`\n[ \t]+\z`)
-
 // aPatchSaysTheSame reports whether the edit changes whole lines in one place, which is all that a hunk can say.
 func aPatchSaysTheSame(c *corpus.Case) bool {
 	ended := strings.HasSuffix(c.Old, "\n")
@@ -90,8 +88,6 @@ func aPatchSaysTheSame(c *corpus.Case) bool {
 	case ended && c.New != "" && !strings.HasSuffix(c.New, "\n"): // it joins two lines
 		return false
 	case !ended && c.New == "": // it may leave an empty line
-		return false
-	case stopsInIndent.MatchString(c.Old) && stopsInIndent.MatchString(c.New): // to a patch, that is a blank line
 		return false
 	}
 	// An edge of the quote that the file has inside a line is a part of that line.

@@ -41,3 +41,12 @@ func TestLinesThatCountFromAShallowerDepthTakeThatOfTheQuotedLine(t *testing.T) 
 		t.Errorf("healed: got %q", got)
 	}
 }
+
+// No quoted line is indented. To a hunk, the blanks at the end would be a blank line.
+func TestTheIndentThatAQuoteEndsWithShowsSpacesForTabs(t *testing.T) {
+	e := edit.Edit{Old: "type Tide struct {\n    ", New: "type Tide struct {\n    Rising bool\n    "}
+	const want = "package tide\n\ntype Tide struct {\n\tRising bool\n\tHeight int\n}\n"
+	if got := outcomeIn(t, "tide.go", "package tide\n\ntype Tide struct {\n\tHeight int\n}\n", e, nil); got != want {
+		t.Errorf("got %q, want %q", got, want)
+	}
+}

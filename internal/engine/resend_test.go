@@ -137,3 +137,11 @@ func TestOutdentingALineThatAWriteHasOutdentedWithOthersIsNoResend(t *testing.T)
 		t.Errorf("got %q, want %q", got, want)
 	}
 }
+
+func TestACommentMarkBeyondABlankLineIsNotTheAddedOne(t *testing.T) {
+	const text = "func stop() {\n\tserver.Shutdown(ctx)\n\n\t// Then wait.\n\tjobs.Wait()\n}\n"
+	e := edit.Edit{Old: "\tserver.Shutdown(ctx)\n", New: "\tserver.Shutdown(ctx)\n// "}
+	if got, want := outcomeIn(t, "stop.go", text, e, nil), strings.Replace(text, e.Old, e.New, 1); got != want {
+		t.Errorf("got %q, want %q", got, want)
+	}
+}
