@@ -82,11 +82,7 @@ func (t *Text) hidesBlanks(f *fit, old *block, c *change) bool {
 
 // lacksBlanksAbove says whether the change has only blank lines of the quote above it, and the file does not have them.
 func (t *Text) lacksBlanksAbove(f *fit, c *change) bool {
-	h, first := c.hunks[0], nextText(c.oldLines, 0, 1)
-	quoted := first
-	if !f.takesLine {
-		quoted-- // its first newline may end the line above
-	}
+	h, quoted := c.hunks[0], nextText(c.oldLines, 0, 1)
 	above := source.SkipBlankBack(t.lf, f.core().start)
 	found := source.BreaksIn(t.lf, above, f.core().start) - 1
 	return found < quoted && above > 0 && c.opensWith(h) && t.needsNeighbor(c, h, link{h.a.start, h.b.start}, above-1)

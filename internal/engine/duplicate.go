@@ -9,7 +9,7 @@ import (
 	"github.com/darn/darn/internal/text/source"
 )
 
-// This file finds what a change whose context differs would declare a second time. Someone
+// This file finds what a heal would declare a second time. Someone
 // has then made it already, in a way of their own.
 
 // blockReach is how many bytes around a change are read for the names of its block.
@@ -17,10 +17,15 @@ const blockReach = 4000
 
 // duplicate says whether the splices repeat a key, item or definition in its block, and c itself does not.
 // One that the author has seen in the version that was read, if that is known, is being moved.
-func (t *Text) duplicate(c *change, splices []edit.Splice, was *Text) objection {
+func (t *Text) duplicate(c *change, splices []edit.Splice, at *site) objection {
 	var added []string
 	for _, h := range c.hunks {
-		added = append(added, mapped(c.added(h), t.lang.SoleName)...)
+		for _, line := range c.added(h) {
+			// The author of a quote that fits has seen the block, and may mean an overload. Then only the very line is a repeat.
+			if at.old.stands == loosely || t.copiesOf(line).count > 0 {
+				added = append(added, t.lang.SoleName(line))
+			}
+		}
 	}
 	if added = slices.DeleteFunc(added, source.IsEmpty); len(added) == 0 || len(splices) == 0 {
 		return ""
@@ -33,6 +38,7 @@ func (t *Text) duplicate(c *change, splices []edit.Splice, was *Text) objection 
 		return ""
 	}
 	before, old, updated := t.repeatedNames(preceding+bytes.of(t.lf)), t.repeatedNames(c.old), t.repeatedNames(c.updated)
+	was := at.history.was
 	for _, name := range added {
 		if after[name]-before[name] > max(0, updated[name]-old[name]) && (was == nil || t.declares(name) > was.declares(name)) {
 			return objection(fmt.Sprintf("the change adds %q to a block that has it already", clip(name, 0, lineBudget/2)))

@@ -48,7 +48,7 @@ const pushReach = 8
 // text, which takes all of the given lines or, with a laying, those that it names.
 func (s *search) echoOf(c *change, lines span, l *laying, kind echoKind) echo {
 	var e echo
-	if (l != nil || s.resent) && kind == addedLines {
+	if kind == addedLines {
 		e = s.t.redefinition(c, s.resent)
 	}
 	var spareAround func(run span, reach int) []int
@@ -168,7 +168,7 @@ func (s *search) tellsAlone(p, q, first *linePrint, inside span, kind echoKind) 
 	if kind == removedLines {
 		return similar(p.key, q.key, 1-lead)
 	}
-	declares := p == first && (source.OpensBlock(p.text) || source.Defines(p.text) && p.key == q.key) && s.t.lang.Declared(source.Trim(p.text)) != "" ||
+	declares := p == first && (p.key == q.key || source.OpensBlock(p.text) && s.t.lang.Declared(source.Trim(p.text)) != "") ||
 		p.key == q.key && source.Depth(p.text) == source.Depth(first.text) && source.OneOf(source.FirstToken(p.text), "const let")
 	return declares || p.key == q.key && inside.holds(q.line)
 }
@@ -194,7 +194,7 @@ func (s *search) isVersion(c *change, p, q *linePrint, kind echoKind) bool {
 	if kind == removedLines {
 		// A longer line with the same start may be the old one with an argument more.
 		prefix, _ := commonEnds(p.key, q.key)
-		return len(p.key) < distinctText || similar(p.key, q.key, 1-lead) || 4*prefix >= 3*min(len(p.key), len(q.key))
+		return len(p.key) < distinctText || similar(p.key, q.key, 1-lead) || 4*prefix >= 3*min(len(p.key), len(q.key)) || isOneTokenOff(p.text, q.text)
 	}
 	if name := s.t.lang.Declared(source.Trim(p.text)); name != "" && name == s.t.lang.Declared(source.Trim(q.text)) {
 		// A key that the quote has too is one that every sibling has.

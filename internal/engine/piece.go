@@ -10,25 +10,29 @@ import (
 )
 
 // merge returns the splices that make the change at a site, or the hazard that forbids them.
-func (s *search) merge(site *site) ([]edit.Splice, objection) {
+func (s *search) merge(site *site) (splices []edit.Splice, hazard objection) {
 	if s.keepsStrayEscape(site.old.place) {
 		return nil, strayEscape
 	}
-	p := &site.old.place
+	p, r := &site.old.place, s.readingAt(site.old.place)
+	var orphan objection
 	switch site.old.stands {
 	case byteForByte:
 		updated, why := s.asMeant(p)
-		return s.replace(*p, updated), why
+		if splices, hazard = s.replace(*p, updated), why; !s.resent {
+			return splices, hazard
+		}
 	case inLayout:
-		return s.t.merge(s.fitAt(*p), p.reading.block, p.reading.change())
+		splices, hazard = s.t.merge(s.fitAt(*p), r.block, r.change())
+	default:
+		splices, hazard = s.mergePieces(r.change(), site.old.laying)
+		orphan = s.t.orphanedUse(r.change(), site.old.laying)
 	}
-	c := p.reading.change()
-	splices, hazard := s.mergePieces(c, site.old.laying)
 	// Another hunk may take away the name that this one repeats, or the use that it leaves behind.
-	if hazard != "" || s.edit.Force || s.support >= OtherHunks {
+	if hazard != "" || s.edit.Force || s.edit.ReplaceAll || s.support >= OtherHunks {
 		return splices, hazard
 	}
-	return splices, cmp.Or(s.t.orphanedUse(c, site.old.laying), s.t.duplicate(c, splices, site.history.was))
+	return splices, cmp.Or(orphan, s.t.duplicate(r.change(), splices, site))
 }
 
 // mergePieces merges a change whose context differs from the file's. It cuts the
@@ -187,10 +191,6 @@ func (s *search) mergePiece(c *change, l *laying, piece span, runs []hunk) ([]ed
 		old, updated = append(old, ""), append(updated, "")
 	}
 	wholeLines := s.wholeLines || piece.start > 0 && piece.end < len(c.oldLines)
-	if !wholeLines && piece.start > 0 && source.IsEmpty(old[0]) {
-		// The first newline of an edit may end the line above, and this one is a blank line.
-		old, updated = slices.Insert(old, 0, ""), slices.Insert(updated, 0, "")
-	}
 	r := &reading{old: strings.Join(old, "\n"), updated: strings.Join(updated, "\n")}
 	part := s.plain(edit.Fuzzy)
 	part.wholeLines = wholeLines

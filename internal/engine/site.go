@@ -121,8 +121,8 @@ func (s *search) siteAt(p place) *site {
 		// The quote is at the file's depth, so a line that has its old indent has not been changed.
 		site.removed = s.t.blankEcho(r.change(), place{span: site.new.span})
 	case site.showsResult, p.reading == nil && !s.resent:
-	case s.resent && s.mayBeDone(site) != nil:
-		// However little it adds, that stands there, and its request is partly applied.
+	case (s.resent || site.new.forgave&forgaveOptional == 0) && s.mayBeDone(site) != nil:
+		// However little it adds, that stands there, and either the old text needs healing or its request is partly applied.
 		site.added = echo{line: s.t.lineAt(site.new.start), decisive: true}
 	default:
 		lines := s.t.linesOf(s.t.inner(p.span))
@@ -176,7 +176,9 @@ func (s *search) betterResult(places []place, trail *trail) *site {
 
 // besideTwins holds the one site of the old text against history, and against a place that it may be the twin of.
 func (s *search) besideTwins(at *site, trail *trail) {
-	at.history.isThePlace = trail != nil && trail.leadsTo(at.old.place)
+	if trail != nil && trail.leadsTo(at.old.place) {
+		at.history = provenance{isThePlace: true, was: trail.was}
+	}
 	if at.showsResult && at.new.rung() < edit.Indent || at.old.stands == byteForByte || s.named {
 		return
 	}

@@ -13,7 +13,7 @@ import (
 type provenance struct {
 	// isThePlace says that the old text stood here in a known version.
 	isThePlace bool
-	// was is the known version from which the site was carried, if any.
+	// was is that version.
 	was *Text
 	// madeBy names the recorded write that made the change here.
 	madeBy string
@@ -138,6 +138,9 @@ func (s *search) carriedSite(t *trail) *site {
 		return site
 	}
 	site.added = t.echoOf(c, site)
+	if at, ok := t.flippedGuard(c, l); ok {
+		site.history.objection = objection(fmt.Sprintf("the condition around the change, at line %d, has been turned since %s", at+1, t.version.Name))
+	}
 	// The author knows the earlier changes of a request, so context that one of them has changed is a mistake, and no news.
 	// And a version that shares little with the text may be of another file, which has the same boilerplate.
 	if own := t.version.Name == beforeRequest; own || t.kinship() < leastKinship {
@@ -289,4 +292,23 @@ func (t *trail) leavesScope(added []string, n, shift int) bool {
 	}
 	moved, stands := t.shiftOf(span{was, was + 1})
 	return stands && was+moved < now
+}
+
+// flippedGuard returns the line of a quoted condition around a change that has got another sense. The place
+// is the right one then, but the change would run in cases that its author has ruled out.
+func (t *trail) flippedGuard(c *change, l *laying) (int, bool) {
+	for _, h := range c.runs() {
+		_, n := c.firstLineOf(h)
+		if n < 0 || l.at[n] < 0 {
+			continue
+		}
+		then, now := t.was.openers(t.lines.start+n), t.now.openers(l.at[n])
+		for i := 0; i < min(len(then), len(now)) && then[i] >= t.lines.start; i++ {
+			ours, theirs := t.was.lang.WithoutRemark(t.was.lineText(then[i])), t.now.lang.WithoutRemark(t.now.lineText(now[i]))
+			if source.IsCondition(ours) && similar(ours, theirs, akin) && varianceOf(ours, theirs) == opposite {
+				return now[i], true
+			}
+		}
+	}
+	return 0, false
 }

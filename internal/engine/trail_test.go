@@ -149,3 +149,19 @@ func TestBlankLinesAreChangedBesideAnotherLineOnlyIfTheyAreAsManyAsWereRead(t *t
 		t.Errorf("with the blank line there: got %q", got)
 	}
 }
+
+func TestAChangeIsNotCarriedUnderAConditionThatHasBeenTurned(t *testing.T) {
+	const body = "        gate.unlock(key)\n        gate.swing(90)\n"
+	file := func(condition string) string {
+		return "def north(gate):\n    if " + condition + ":\n" + body + "\n" + west
+	}
+	old := "    if gate.visitor.is_known:\n" + body
+	e, base := edit.Edit{Old: old, New: strings.Replace(old, "90", "120", 1)}, readAs(file("gate.visitor.is_known"))
+	if got := outcome(t, file("not gate.visitor.is_known"), e, base); got != "no_match" {
+		t.Errorf("a negated condition gave %q", got)
+	}
+	renamed := file("gate.guest.is_known")
+	if got := outcome(t, renamed, e, base); got != strings.Replace(renamed, "90", "120", 1) {
+		t.Errorf("a condition with another name gave %q", got)
+	}
+}
