@@ -55,11 +55,12 @@ func (s *search) mergePieces(c *change, l *laying) ([]edit.Splice, objection) {
 		runs[i] = append(runs[i], h)
 	}
 	var splices []edit.Splice
+	reindented := l.forgave(s.t) & forgaveIndent
 	for i, piece := range pieces {
 		if len(runs[i]) == 0 {
 			continue
 		}
-		more, why := s.mergePiece(c, l, piece, runs[i])
+		more, why := s.mergePiece(c, l, piece, runs[i], reindented)
 		if why != "" {
 			return nil, why
 		}
@@ -156,8 +157,9 @@ func (s *search) holdsEdge(c *change, l *laying, h hunk, edge link, step int) bo
 	return !commented || h.a.len() == h.b.len() && !s.t.lang.IsRemark(c.oldLines[edge.a])
 }
 
-// mergePiece merges the runs of one piece. Its context is taken as the file has it.
-func (s *search) mergePiece(c *change, l *laying, piece span, runs []hunk) ([]edit.Splice, objection) {
+// mergePiece merges the runs of one piece. Its context is taken as the file has it. A piece
+// at the margin shows no unit of indent, so whole says whether the rest of the quote has another than the file.
+func (s *search) mergePiece(c *change, l *laying, piece span, runs []hunk, whole forgiven) ([]edit.Splice, objection) {
 	lines := span{l.at[piece.start], l.at[piece.end-1] + 1}
 	// A blank line beside a run is its neighbor, which the merge will look for.
 	if first := runs[0].a.start; first <= piece.start {
@@ -202,5 +204,9 @@ func (s *search) mergePiece(c *change, l *laying, piece span, runs []hunk) ([]ed
 	if source.Squeezed(r.old) == source.Squeezed(r.updated) && slices.ContainsFunc(part.fits(r.result(), s.t.bytesOf(lines)), func(n place) bool { return n.fitsBetter(places[0]) }) {
 		return nil, ""
 	}
-	return s.t.merge(part.fitAt(places[0]), r.block, r.change())
+	f := part.fitAt(places[0])
+	if !slices.ContainsFunc(f.indents, func(p indentPair) bool { return p.ours+p.theirs != "" }) {
+		f.forgave |= whole
+	}
+	return s.t.merge(f, r.block, r.change())
 }
