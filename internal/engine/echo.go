@@ -137,7 +137,7 @@ func (s *search) listen(e *echo, c *change, ours []*linePrint, spare []int, insi
 		i := slices.IndexFunc(theirs, func(q *linePrint) bool { return q.key == p.key })
 		if i < 0 {
 			i = slices.IndexFunc(theirs, func(q *linePrint) bool {
-				return s.isVersion(c, p, q, kind) && !slices.ContainsFunc(ours, func(o *linePrint) bool { return o.key == q.key })
+				return s.isVersion(c, p, q, kind, inside.holds(q.line)) && !slices.ContainsFunc(ours, func(o *linePrint) bool { return o.key == q.key })
 			})
 		}
 		if i < 0 {
@@ -182,10 +182,11 @@ func (c *change) freshWeight() int {
 	return total
 }
 
-// isVersion says whether the file's line q may be what became of p. A line that
-// is added often resembles its neighbors, so it must also have their name.
-func (s *search) isVersion(c *change, p, q *linePrint, kind echoKind) bool {
-	if kind == removedLines && strings.Contains(q.key, p.key) && (hasWords(p.key, distinctText) || source.Squeezed(s.t.lang.WithoutRemark(q.text)) == p.key) {
+// isVersion says whether the file's line q may be what became of p. A line that is added often resembles its neighbors, so it
+// must also have their name. Right beside the quote, one token may be another, if p is to go or its request is partly applied.
+func (s *search) isVersion(c *change, p, q *linePrint, kind echoKind, isBeside bool) bool {
+	isOff := isBeside && isOneTokenOff(p.text, q.text)
+	if kind == removedLines && (isOff || strings.Contains(q.key, p.key) && (hasWords(p.key, distinctText) || source.Squeezed(s.t.lang.WithoutRemark(q.text)) == p.key)) {
 		return true
 	}
 	if len(p.key) > distinctText && p.similarity(q) < leastSimilarity || !similar(p.key, q.key, akin) {
@@ -194,7 +195,7 @@ func (s *search) isVersion(c *change, p, q *linePrint, kind echoKind) bool {
 	if kind == removedLines {
 		// A longer line with the same start may be the old one with an argument more.
 		prefix, _ := commonEnds(p.key, q.key)
-		return len(p.key) < distinctText || similar(p.key, q.key, 1-lead) || 4*prefix >= 3*min(len(p.key), len(q.key)) || isOneTokenOff(p.text, q.text)
+		return len(p.key) < distinctText || similar(p.key, q.key, 1-lead) || 4*prefix >= 3*min(len(p.key), len(q.key))
 	}
 	if name := s.t.lang.Declared(source.Trim(p.text)); name != "" && name == s.t.lang.Declared(source.Trim(q.text)) {
 		// A key that the quote has too is one that every sibling has.
@@ -202,7 +203,7 @@ func (s *search) isVersion(c *change, p, q *linePrint, kind echoKind) bool {
 	}
 	// A comment beside the code may have been reworded.
 	ours, theirs := source.Tokens(cmp.Or(s.t.lang.WithoutRemark(p.text), p.text)), source.Tokens(q.text)
-	return !slices.ContainsFunc(ours, func(token string) bool { return hasWords(token, 1) && !slices.Contains(theirs, token) })
+	return !slices.ContainsFunc(ours, func(token string) bool { return hasWords(token, 1) && !slices.Contains(theirs, token) }) || s.resent && isOff
 }
 
 // linesFrom returns so many lines of the file from line n on, in the given direction.

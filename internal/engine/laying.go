@@ -91,7 +91,11 @@ func (t *Text) dropStrayEnds(c *change, l *laying) {
 	if len(off) != 1 || len(level) < 2 {
 		return
 	}
+	// Lines at the margin do not show that the two texts have the same unit.
 	n := off[0]
+	if source.Depth(t.lineText(l.at[n])) > 0 && !slices.ContainsFunc(level, func(n int) bool { return c.depth(n) > 0 }) {
+		return
+	}
 	if isEnd := n < level[0] || n > level[len(level)-1]; isEnd && source.IndentOf(l.text[n]) != "" && c.untouched()[n] && !c.adjoins(n) && !c.encloses(n) {
 		l.at[n], l.same[n] = -1, false
 	}

@@ -120,10 +120,15 @@ func (s *search) refusal(at *site, ruled ruling, why objection) *edit.Refusal {
 			refusal.Code = edit.Ambiguous
 		}
 		refusal.Next = s.say("If the edit was sent before, it may be done. Otherwise quote old_string exactly from the candidate that is meant.")
+		if s.edit.Near > 0 {
+			refusal.Next += " Give that candidate's line number too."
+		}
 	case at.added.echoed() && !at.showsResult && max(places[0].start-at.added.line, at.added.line-places[0].end) > 2*pushReach:
 		places = slices.Insert(places, 1, span{at.added.line, at.added.line + 1})
 	case at.added.echoed() && !at.showsResult:
 		places[0] = span{min(places[0].start, at.added.line), max(places[0].end, at.added.line+1)}
+	case why == lostTwin:
+		refusal.Code, refusal.Next = edit.Ambiguous, s.say("Send the edit again with more of the lines around the place that is meant.")
 	case why == unknownDepth:
 		refusal.Next = s.say("Send it again with old_string indented as the candidate is, its first line too, and each new line at the depth that it is to have.")
 	case ruled == suggest:

@@ -179,7 +179,16 @@ func (s *search) besideTwins(at *site, trail *trail) {
 	if trail != nil && trail.leadsTo(at.old.place) {
 		at.history = provenance{isThePlace: true, was: trail.was}
 	}
-	if at.showsResult && at.new.rung() < edit.Indent || at.old.stands == byteForByte || s.named {
+	if s.hadTwins && !at.showsResult {
+		at.history.objection = lostTwin
+	}
+	if at.showsResult && at.new.rung() < edit.Indent || s.named {
+		return
+	}
+	if !at.history.isThePlace {
+		at.rival = s.rivalAtNear(at.old.place)
+	}
+	if at.rival != nil || at.old.stands == byteForByte {
 		return
 	}
 	if p := at.old.place; !at.showsResult && !at.history.isThePlace && s.isAnonymous(p) {

@@ -55,12 +55,25 @@ func (s *search) trail(places []place) *trail {
 		if len(found) == 0 {
 			continue
 		}
+		s.hadTwins = len(found) > 1 && len(places) == 1 && i == 0 && v.Seen && e.Near == 0 && s.countInScope(v, found) > 1
 		if len(found) > 1 || found[0].reading != nil && v.text.linesOf(found[0].span).len() != len(strings.Split(strings.TrimSuffix(s.old, "\n"), "\n")) {
 			break
 		}
 		return &trail{lineMap: v.mapTo(s.t), s: s, version: v.Version, lines: v.text.linesOf(found[0].span)}
 	}
 	return nil
+}
+
+// countInScope counts the places of a version that would now lie in the scope.
+func (s *search) countInScope(v *known, places []place) (n int) {
+	within := s.t.linesOf(s.scope)
+	for _, p := range places {
+		// A window ends with its landmarks, which may be the first line of the next block.
+		if window := v.mapTo(s.t).window(v.text.linesOf(p.span)); s.scope.len() == len(s.t.lf) || within.overlaps(span{window.start + 1, window.end - 1}) {
+			n++
+		}
+	}
+	return n
 }
 
 // leadsTo says whether a place of the old text is the one that it had.

@@ -55,14 +55,6 @@ func (s *search) nearMiss(old string, p place) (span, bool) {
 	return span{}, false
 }
 
-// NearlyAt says whether whole lines stand as they are indented from the given line on, which counts
-// from 1, but for one that differs or that they skip, and how many lines of the file they take.
-func NearlyAt(t *Text, lines string, line int) (size int, ok bool) {
-	text := strings.Split(strings.TrimSuffix(t.spell(lines), "\n"), "\n")
-	miss, ok := t.oneLineOff(text, line-1)
-	return miss.len(), ok && planOf(miss.indents) == asQuoted && (miss.len() > len(text) || len(text) > 2 && hasWords(lines, distinctText))
-}
-
 // A miss is the lines of the file that are a text but for one.
 type miss struct {
 	span

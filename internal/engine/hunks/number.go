@@ -5,7 +5,6 @@ import (
 	"sort"
 
 	"github.com/darn/darn/edit"
-	"github.com/darn/darn/internal/engine"
 	"github.com/darn/darn/patchfmt"
 )
 
@@ -151,20 +150,15 @@ func (p *placer) checkTwin(h *hunk) {
 	if len(h.spots) == 0 || h.spots[0].applied || p.Force {
 		return
 	}
-	size, nearly := engine.NearlyAt(p.engine, h.old, h.hint)
-	if here := (span{h.hint, h.hint + size}); nearly && !h.spots[0].overlaps(here) {
-		h.refuse(withNext(p.refusalAt([]spot{{span: here}, h.spots[0]}, edit.NoMatch, "at its line number, one line differs; it fits only a twin"),
-			"Make the diff again from the file as it is."))
-		return
-	}
 	if h.newSize == 0 && !p.movedOn && h.hint <= p.end() {
 		h.refusal = withNext(p.refusalAt(h.spots, edit.Ambiguous, "the lines to remove are not at line %d: either they are gone and these are others, or they moved", h.hint),
 			"Send the hunk with the lines around it.")
 		return
 	}
-	if done, ok := nearest(h.results, h.hint); ok && h.placed() && h.Count(patchfmt.Context) > 0 && clearlyNearer(done, h.spots[0], h.hint) {
-		h.refuse(p.refusalAt([]spot{done, h.spots[0]}, edit.Ambiguous,
-			"its result stands near its line number, at line %d, and its old text only at line %d", done.start, h.spots[0].start))
+	old, _ := nearest(h.spots, h.hint)
+	if done, ok := nearest(h.results, h.hint); ok && h.Count(patchfmt.Context) > 0 && clearlyNearer(done, old, h.hint) {
+		h.refuse(p.refusalAt([]spot{done, old}, edit.Ambiguous,
+			"its result stands near its line number, at line %d, and its old text only at line %d", done.start, old.start))
 	}
 }
 

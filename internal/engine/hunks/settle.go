@@ -9,6 +9,7 @@ import (
 	"github.com/darn/darn/edit"
 	"github.com/darn/darn/internal/engine"
 	"github.com/darn/darn/internal/text/source"
+	"github.com/darn/darn/patchfmt"
 )
 
 // settle leaves each hunk with one spot, or with a refusal.
@@ -41,7 +42,7 @@ func (p *placer) askEngine(h *hunk) {
 	c.Named = true
 	if found := findingOf(engine.Decide(p.engine, c, p.History)); found.refusal != nil {
 		h.finding = found
-	} else if !found.spots[0].applied || !p.fresh || h.spots[0].rung != edit.Exact {
+	} else if !found.spots[0].applied || !p.fresh || h.spots[0].rung != edit.Exact || distinctive(h.only(patchfmt.Added)) {
 		h.spots = found.spots
 	}
 }

@@ -9,35 +9,45 @@ import (
 )
 
 // doubtTwins refuses what may be the twin of a hunk's place. A patch that is sent again finds the twins of the lines
-// that it has changed, and one whose target is gone may find a twin of its result.
+// that it has changed, and one whose target has been changed or is gone may find a twin of either of its sides.
 func (p *placer) doubtTwins() {
 	if p.base != nil || p.Force || p.fresh {
 		return
 	}
-	sure := slices.DeleteFunc(slices.Clone(p.hunks), func(h *hunk) bool { return !h.sure() || h.keepsText() || h.appends() || h.spots[0].start == 0 })
-	someApplied, somePending := slices.ContainsFunc(sure, (*hunk).surelyApplied), slices.ContainsFunc(sure, (*hunk).surelyPending)
-	allStand := len(sure) > 1 && !slices.ContainsFunc(sure, func(h *hunk) bool { return h.surelyPending() && len(h.results) == 0 })
-	refusals := make([]*edit.Refusal, len(sure))
-	for i, h := range sure {
-		s := h.spots[0]
-		astray := !inSequence(p.Format) && (i > 0 && s.start < sure[i-1].spots[0].start || i+1 < len(sure) && s.start > sure[i+1].spots[0].start)
+	r := p.newRow()
+	someApplied, somePending := slices.ContainsFunc(r.hunks, (*hunk).surelyApplied), slices.ContainsFunc(r.hunks, (*hunk).surelyPending)
+	allStand := len(r.hunks) > 1 && !slices.ContainsFunc(r.hunks, func(h *hunk) bool { return h.surelyPending() && len(h.results) == 0 })
+	refusals := make([]*edit.Refusal, len(r.hunks))
+	for i, h := range r.hunks {
+		s, passed := h.spots[0], r.passed(i)
 		switch {
-		case s.applied && astray && somePending:
-			refusals[i] = withNext(p.refusalAt(h.spots, edit.NoMatch, "its old text is not in the file, and its result stands only out of the order of the hunks"),
-				"If the candidate is the place, send the patch again without this hunk. Otherwise read the file, and quote its present text.")
+		case s.applied && passed != nil && somePending:
+			refusals[i] = withNext(p.refusalAt(h.spots, edit.NoMatch, "its old text is not in the file, and its result stands only out of the order of the hunks"), checkResult)
+		case s.applied && r.claims[s.span] > 1 && r.claims[s.span] > len(p.lookup(h.new, edit.Fuzzy, p.all())):
+			refusals[i] = withNext(p.refusalAt(h.spots, edit.NoMatch, "its old text is not in the file, and its result stands less often than the patch makes it"), checkResult)
 		case s.applied:
+		case passed != nil && h.hint > 0 && s.start != h.hint && (h.hint < passed.hint) == (h.index < passed.index):
+			refusals[i] = withNext(p.refusalAt(h.spots, edit.NoMatch, "it fits only on the other side of hunk %d than its line number says, so that may be a twin", passed.index+1), checkPlace)
 		case someApplied:
 			refusals[i] = p.doubtResent(h)
-		case allStand || astray:
+		case allStand || passed != nil:
 			refusals[i] = p.doubtResult(h)
+		}
+		if refusals[i] == nil {
+			refusals[i] = r.doubtPlace(i, passed != nil || someApplied && !s.applied)
 		}
 	}
 	for i, refusal := range refusals {
 		if refusal != nil {
-			sure[i].refuse(refusal)
+			r.hunks[i].refuse(refusal)
 		}
 	}
 }
+
+const (
+	checkResult = "If the candidate is the place, send the patch again without this hunk. Otherwise read the file, and quote its present text."
+	checkPlace  = "Read the file, and send the patch again with the hunks in its order, at their present lines and with enough context to tell the place."
+)
 
 // doubtResult refuses a hunk that is not at its line number, if its result stands too.
 func (p *placer) doubtResult(h *hunk) *edit.Refusal {
