@@ -208,6 +208,15 @@ func Carry(t *Text, base string, first, last int) (nowFirst, nowLast int, err er
 	return 0, 0, refusal
 }
 
+// HasSeam says whether what was the seam above a line of base is the one above the given line of t. Both count from 1.
+func HasSeam(t *Text, base string, was, now int) bool {
+	if base == t.raw {
+		return true
+	}
+	shift, support := t.mapFrom(base).follow(span{was - 1, was - 1})
+	return support > 0 && was+shift == now
+}
+
 // sameBytes says whether the lines are where the shift puts them with the same blanks too, line endings aside.
 func (m *lineMap) sameBytes(lines span, shift int) bool {
 	for n := max(0, lines.start); n < min(lines.end, len(m.from)-2); n++ {

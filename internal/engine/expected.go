@@ -2,11 +2,14 @@ package engine
 
 import (
 	"fmt"
+	"slices"
 	"strings"
+
+	"github.com/darn/darn/edit"
 )
 
-// This file is about a place that fits, while a line number or the order of a patch points somewhere else.
-// If the quote nearly stands there, someone has changed the place that is meant, and the one that fits is its twin.
+// This file is about a place that fits, while a line number, the order of a patch or an earlier read points
+// somewhere else. Someone may have changed the place that is meant, and then the one that fits is its twin.
 
 // LineSlack is how many lines from its number a change is expected.
 const LineSlack = 10
@@ -40,4 +43,47 @@ func (s *search) rivalAtNear(p place) *rival {
 		}
 	}
 	return nil
+}
+
+// wasAnotherTwin says whether the old text had several places in the version that its author saw last, and p may
+// not be the one that was meant: the edit's selector chose another there, or it has none, and only p is left.
+func (s *search) wasAnotherTwin(p place, hasTwins bool) bool {
+	e := s.edit
+	if s.past == nil || e.Force || e.ReplaceAll || s.named {
+		return false
+	}
+	for _, v := range s.t.versions(s.past) {
+		if !v.Seen || v.Text == s.t.raw {
+			break
+		}
+		then := s.in(v)
+		then.edit = edit.Edit{Near: e.Near, Occurrence: e.Occurrence}
+		found := then.exact()
+		if len(found) == 0 && p.reading != nil {
+			found = then.places()
+		}
+		found = s.stillInScope(v, found)
+		if len(found) == 0 || len(found) == 1 && e.Occurrence != 1 {
+			break
+		}
+		chosen, refusal := then.choose(found)
+		if refusal != nil {
+			return !hasTwins && e.Near == 0
+		}
+		return !(&trail{lineMap: v.mapTo(s.t), s: s, lines: v.text.linesOf(chosen[0].span)}).leadsTo(p)
+	}
+	return false
+}
+
+// stillInScope returns those of a version's places that would now lie in the scope.
+func (s *search) stillInScope(v *known, places []place) []place {
+	if s.scope.len() == len(s.t.lf) {
+		return places
+	}
+	within := s.t.linesOf(s.scope)
+	return slices.DeleteFunc(places, func(p place) bool {
+		// A window ends with its landmarks, which may be the first line of the next block.
+		window := v.mapTo(s.t).window(v.text.linesOf(p.span))
+		return !within.overlaps(span{window.start + 1, window.end - 1})
+	})
 }

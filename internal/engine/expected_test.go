@@ -53,3 +53,22 @@ func TestTheLastOfTheTwinsThatWereReadIsNotTakenForThePlace(t *testing.T) {
 		}
 	}
 }
+
+func TestASelectorMustChooseTheTwinThatItChoseWhenTheFileWasRead(t *testing.T) {
+	const night = "def night(bell):\n" + pealed + "\n\ndef sleep(bell):\n    bell.tie()\n    bell.cover()\n    return None\n\n\n"
+	base, note := belfry(pealed, pealed), "# Bells.\n"
+	for _, c := range []struct {
+		name, now, want  string
+		near, occurrence int
+	}{
+		{"a twin has come to the line", night + base, "ambiguous", 14, 0},
+		{"a twin has come in above", night + base, "ambiguous", 0, 2},
+		{"the first is gone", belfry(rings("4"), pealed), "ambiguous", 0, 1},
+		{"the lines have moved a little", note + base, note + belfry(pealed, rings("12")), 14, 0},
+		{"a twin has come in below", base + night, belfry(pealed, rings("12")) + night, 0, 2},
+	} {
+		if got := outcome(t, c.now, edit.Edit{Old: pealed, New: rings("12"), Near: c.near, Occurrence: c.occurrence}, readAs(base)); got != c.want {
+			t.Errorf("%s: got %q", c.name, got)
+		}
+	}
+}

@@ -27,7 +27,7 @@ const (
 	blockAbove    objection = "the added lines would be in another block than the quote shows, by the file's lines above them"
 	blockGoesOn   objection = "the block goes on below in the file, and the change would cut off the rest of it"
 	strayEscape   objection = `the new text has \n or \" outside any string, so it may be escaped once too often`
-	lostTwin      objection = "it fitted several places when the file was last seen, and the one that is meant may be among those that have changed since"
+	lostTwin      objection = "its places have changed since the file was last seen, so this may be a twin of the one that is meant"
 	mergeUnsure   objection = "the change cannot be fitted into the file's layout with certainty"
 )
 

@@ -30,7 +30,6 @@ type search struct {
 	support                      Support
 
 	past        History
-	hadTwins    bool // the old text stands once, and stood more often in what the author saw last
 	askedLedger bool
 	made        *making
 	warnings    []string

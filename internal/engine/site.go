@@ -91,6 +91,9 @@ func (s *search) sites() ([]*site, *edit.Refusal) {
 		sites[i] = s.siteAt(p)
 		if len(places) == 1 {
 			s.besideTwins(sites[i], trail)
+			if !sites[i].showsResult && !sites[i].history.isThePlace && s.wasAnotherTwin(p, twins) {
+				sites[i].history.objection = lostTwin
+			}
 		}
 		// The twin that history tells from the place may have come in with the change itself, and so may another layout.
 		if (twins || p.reading != nil) && sites[i].history.isThePlace && !sites[i].showsResult && !sites[i].added.echoed() {
@@ -178,9 +181,6 @@ func (s *search) betterResult(places []place, trail *trail) *site {
 func (s *search) besideTwins(at *site, trail *trail) {
 	if trail != nil && trail.leadsTo(at.old.place) {
 		at.history = provenance{isThePlace: true, was: trail.was}
-	}
-	if s.hadTwins && !at.showsResult {
-		at.history.objection = lostTwin
 	}
 	if at.showsResult && at.new.rung() < edit.Indent || s.named {
 		return

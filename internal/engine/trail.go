@@ -45,9 +45,7 @@ func (s *search) trail(places []place) *trail {
 		if v.Text == s.t.raw {
 			continue
 		}
-		then := s.plain(s.maxRung)
-		then.t, then.old, then.updated, then.scope, then.listsFew = v.text, s.old, s.updated, span{0, len(v.text.lf)}, true
-		v.text.requests++
+		then := s.in(v)
 		found := then.exact()
 		if len(found) == 0 && !exact && (i == 0 && v.Seen || v.Name == beforeRequest) {
 			found = then.places()
@@ -55,7 +53,6 @@ func (s *search) trail(places []place) *trail {
 		if len(found) == 0 {
 			continue
 		}
-		s.hadTwins = len(found) > 1 && len(places) == 1 && i == 0 && v.Seen && e.Near == 0 && s.countInScope(v, found) > 1
 		if len(found) > 1 || found[0].reading != nil && v.text.linesOf(found[0].span).len() != len(strings.Split(strings.TrimSuffix(s.old, "\n"), "\n")) {
 			break
 		}
@@ -64,16 +61,12 @@ func (s *search) trail(places []place) *trail {
 	return nil
 }
 
-// countInScope counts the places of a version that would now lie in the scope.
-func (s *search) countInScope(v *known, places []place) (n int) {
-	within := s.t.linesOf(s.scope)
-	for _, p := range places {
-		// A window ends with its landmarks, which may be the first line of the next block.
-		if window := v.mapTo(s.t).window(v.text.linesOf(p.span)); s.scope.len() == len(s.t.lf) || within.overlaps(span{window.start + 1, window.end - 1}) {
-			n++
-		}
-	}
-	return n
+// in returns a search for the same texts in an earlier version.
+func (s *search) in(v *known) *search {
+	v.text.requests++
+	then := s.plain(s.maxRung)
+	then.t, then.old, then.updated, then.scope = v.text, s.old, s.updated, span{0, len(v.text.lf)}
+	return then
 }
 
 // leadsTo says whether a place of the old text is the one that it had.

@@ -87,13 +87,7 @@ func (p *placer) settleDoubts() {
 			h.refuse(h.refusal)
 		}
 	}
-	if p.movedOn && p.base == nil {
-		for _, h := range p.blind {
-			if h.surelyPending() {
-				h.refuse(blindInsertion("the file is not the one that the diff was made from"))
-			}
-		}
-	}
+	p.doubtBlind()
 }
 
 // doubtMovedLines finds the removals that fit only the lines that another hunk

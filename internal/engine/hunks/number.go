@@ -5,6 +5,7 @@ import (
 	"sort"
 
 	"github.com/darn/darn/edit"
+	"github.com/darn/darn/internal/engine"
 	"github.com/darn/darn/patchfmt"
 )
 
@@ -69,6 +70,35 @@ func (p *placer) noteOffset(offset int) {
 		}
 	}
 	p.offset, p.blind, p.movedOn = offset, nil, false
+}
+
+// doubtBlind refuses the insertions that have only a line number, and no hunk below to bear it out, if it counts in another version.
+func (p *placer) doubtBlind() {
+	if p.base != nil || !slices.ContainsFunc(p.blind, (*hunk).surelyPending) {
+		return
+	}
+	seen, isKnown := p.seenBase()
+	for _, h := range p.blind {
+		switch {
+		case !h.surelyPending():
+		case p.movedOn:
+			h.refuse(blindInsertion("the file is not the one that the diff was made from"))
+		case isKnown && !p.Force && !engine.HasSeam(p.engine, seen, h.OldLine, h.spots[0].start):
+			h.refuse(blindInsertion("its line has moved or changed since the file was last seen"))
+		}
+	}
+}
+
+// seenBase returns the version that the author saw last, if the hunks fit it at their lines.
+func (p *placer) seenBase() (string, bool) {
+	if p.History == nil {
+		return "", false
+	}
+	for v := range p.History.Versions() {
+		seen := newText(p.Path, v.Text)
+		return seen.raw, v.Seen && !slices.ContainsFunc(p.hunks, func(h *hunk) bool { return !seen.holds(h.OldLine, h.old) })
+	}
+	return "", false
 }
 
 func blindInsertion(why string) *edit.Refusal {

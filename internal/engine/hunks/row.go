@@ -48,37 +48,65 @@ func (r *row) isAtItsLine(i int) bool {
 	return r.hunks[i].hint > 0 && (offset(i) == 0 || i > 0 && offset(i-1) == offset(i) || i+1 < len(r.hunks) && offset(i+1) == offset(i))
 }
 
-// expected returns the lines between the neighbors of hunk i: any of them, or those near its line number.
-func (r *row) expected(i int, anywhere bool) span {
-	h, lines := r.hunks[i], r.all()
+// between returns the lines between the neighbors of hunk i.
+func (r *row) between(i int) span {
+	lines := r.all()
 	if i > 0 {
 		lines.start = r.hunks[i-1].core().end
 	}
 	if i+1 < len(r.hunks) && r.hunks[i+1].core().start > lines.start {
 		lines.end = r.hunks[i+1].core().start
 	}
-	if anywhere {
-		return lines
-	}
-	return span{max(lines.start, h.hint-engine.LineSlack), min(lines.end, h.hint+max(h.oldSize, h.newSize)+engine.LineSlack)}
+	return lines
 }
 
 // doubtPlace refuses hunk i if a side of it nearly stands where it is expected, and it fits only elsewhere.
 // It is expected near its line number, or anywhere in its order if it is in doubt for another reason.
 func (r *row) doubtPlace(i int, inDoubt bool) *edit.Refusal {
-	h, lines := r.hunks[i], r.expected(i, inDoubt)
+	h, s, lines := r.hunks[i], r.hunks[i].spots[0], r.between(i)
 	under, _ := r.section(h.Headers)
-	if r.isAtItsLine(i) || h.hint == 0 && !inDoubt || h.oldSize == 0 || inSequence(r.Format) || lines.start >= lines.end || under == nil {
+	if r.isAtItsLine(i) || h.hint == 0 && !inDoubt || h.oldSize == 0 || inSequence(r.Format) || under == nil {
 		return nil
 	}
-	for _, side := range []string{h.old, h.new} {
-		for _, m := range engine.NearMisses(r.engine, side, lines.scope()) {
-			s, miss := h.spots[0], spotOf(m)
-			isFree := !miss.overlaps(s.span) && !r.taken.admits(miss.span) && (under.inside.admits(miss.span) || under.around.admits(miss.span))
-			if isFree && (inDoubt || clearlyNearer(miss, s, h.hint)) {
-				return withNext(r.refusalAt([]spot{miss, s}, edit.NoMatch, "it nearly fits at line %d, where it is expected, so line %d may be only a twin", miss.start, s.start), checkPlace)
-			}
+	if !inDoubt {
+		lines = h.near(lines)
+	}
+	for _, miss := range append(r.nearMisses(h.old, lines), r.nearMisses(h.new, lines)...) {
+		isUnderHeader := under.inside.admits(miss.span) || under.around.admits(miss.span)
+		if isUnderHeader && !miss.overlaps(s.span) && (inDoubt || clearlyNearer(miss, s, h.hint)) {
+			return withNext(r.refusalAt([]spot{miss, s}, edit.NoMatch, "it nearly fits at line %d, where it is expected, so line %d may be only a twin", miss.start, s.start), checkPlace)
 		}
 	}
 	return nil
+}
+
+// doubtRemoval refuses a removal without context that seems to be made, if its lines nearly stand where it is expected.
+func (r *row) doubtRemoval(h *hunk) {
+	lines := r.all()
+	if at := h.spots[0].start; at > 0 && r.resent {
+		lines = span{at, min(lines.end, at+h.oldSize+1)} // the other hunks stand at their numbers
+	} else if h.hint > 0 {
+		lines = h.near(lines)
+	}
+	if misses := r.nearMisses(h.old, lines); len(misses) > 0 {
+		h.refuse(withNext(r.refusalAt(misses[:1], edit.NoMatch, "the lines to remove nearly stand at line %d, so they may have been changed and not removed", misses[0].start), checkPlace))
+	}
+}
+
+// nearMisses returns where a text nearly stands among the lines, and no hunk has its place.
+func (r *row) nearMisses(text string, lines span) (misses []spot) {
+	if lines.start >= lines.end {
+		return nil
+	}
+	for _, m := range engine.NearMisses(r.engine, text, lines.scope()) {
+		if miss := spotOf(m); !r.taken.admits(miss.span) {
+			misses = append(misses, miss)
+		}
+	}
+	return misses
+}
+
+// near returns those of the lines that are near the number of h.
+func (h *hunk) near(lines span) span {
+	return span{max(lines.start, h.hint-engine.LineSlack), min(lines.end, h.hint+max(h.oldSize, h.newSize)+engine.LineSlack)}
 }

@@ -42,6 +42,11 @@ func (p *placer) doubtTwins() {
 			r.hunks[i].refuse(refusal)
 		}
 	}
+	for _, h := range p.hunks {
+		if h.placed() && h.spots[0].applied && h.spots[0].verdict == nil && h.newSize == 0 {
+			r.doubtRemoval(h)
+		}
+	}
 }
 
 const (
