@@ -26,6 +26,7 @@ func (p *placer) settle() {
 	}
 	for _, h := range p.hunks {
 		p.askEngine(h)
+		p.askLedger(h)
 	}
 	p.settleByNeighbors()
 	p.settleDoubts()
