@@ -22,12 +22,12 @@ func (t *Text) duplicate(c *change, splices []edit.Splice, at *site) objection {
 	for _, h := range c.hunks {
 		for _, line := range c.added(h) {
 			// The author of a quote that fits has seen the block, and may mean an overload. Then only the very line is a repeat.
-			if at.old.stands == loosely || t.copiesOf(line).count > 0 {
-				added = append(added, t.lang.SoleName(line))
+			if name := t.lang.SoleName(line); name != "" && (at.old.stands == loosely || t.holds(source.Trim(line))) {
+				added = append(added, name)
 			}
 		}
 	}
-	if added = slices.DeleteFunc(added, source.IsEmpty); len(added) == 0 || len(splices) == 0 {
+	if len(added) == 0 || len(splices) == 0 {
 		return ""
 	}
 	bytes := t.around(span{splices[0].Start, splices[len(splices)-1].End}, blockReach)

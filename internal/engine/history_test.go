@@ -425,3 +425,20 @@ func TestAFunctionIsRemovedAfterAWriteThatOnlyEmptiedIt(t *testing.T) {
 		t.Errorf("got %q", got)
 	}
 }
+
+func TestReplaceAllDoesNotAddAgainWhatHasBeenPartedFromItsMatch(t *testing.T) {
+	e := edit.Edit{Old: "    bell.rings = 3\n", New: "    bell.check()\n    bell.rings = 3\n", ReplaceAll: true}
+	before := belfry(pealed, pealed)
+	after := strings.ReplaceAll(before, e.Old, e.New)
+	past, parted := ledger{{Before: before, After: after, Name: "transaction 1"}}, strings.Replace(after, "check()\n", "check()\n    bell.dust()\n", 1)
+	const night = "\n\ndef night(bell):\n"
+	for name, c := range map[string]struct{ now, want string }{
+		"a line has come between": {parted, "ambiguous"},
+		"taken back":              {before, after},
+		"a new match":             {after + night + e.Old, after + night + e.New},
+	} {
+		if got := outcome(t, c.now, e, past); got != c.want {
+			t.Errorf("%s: got %q", name, got)
+		}
+	}
+}

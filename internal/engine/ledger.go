@@ -1,10 +1,10 @@
 package engine
 
 import (
-	"fmt"
 	"iter"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/darn/darn/edit"
 	"github.com/darn/darn/internal/text/source"
@@ -20,6 +20,10 @@ type making struct {
 	// before is the text that it met, meant what the change alone makes of that, and after the text that it left.
 	before, meant, after string
 	match                Match
+	// missing returns the splices by which the present text would have the change again, as [Rebase] does.
+	missing func() ([]edit.Splice, error)
+	// hasNewMatch says that the old text stands more often than the write left it.
+	hasNewMatch bool
 }
 
 // withLedger adds to a site what the recorded writes say of the change.
@@ -43,10 +47,17 @@ func (s *search) withLedger(at *site) *site {
 		if at.new.stands >= inLayout {
 			at.showsResult, at.history.madeBy = true, m.name
 		}
+		// But if the change keeps its old text and none has come in, every match is one that the write has seen to.
+		if at.showsResult || m.hasNewMatch || at.old.stands < byteForByte || !s.given().survives() {
+			return at
+		}
+		if missing, err := m.missing(); err != nil || len(missing) == 0 {
+			at.history = m.forbids()
+		}
 		return at
 	}
-	missing, err := Rebase(s.t, m.before, m.meant)
-	newTwin := at.old.stands >= inLayout && s.t.hasGained(s.old, s.t.spell(m.after))
+	missing, err := m.missing()
+	newTwin := at.old.stands >= inLayout && m.hasNewMatch
 	switch {
 	case err == nil && len(missing) > 0 && (at.old.stands == nowhere || s.isAt(missing, at.old.place)):
 		return at
@@ -63,9 +74,16 @@ func (s *search) withLedger(at *site) *site {
 		result := place{span: s.t.bytesOf(span{first, min(first+size, len(s.t.lineStarts()))})}
 		return &site{new: sideAt(result), showsResult: true, history: provenance{madeBy: m.name}}
 	case at.old.stands > nowhere && !at.showsResult && (err == nil || !s.wasTakenBack(m)):
-		at.history = provenance{madeBy: m.name, objection: objection(fmt.Sprintf("%s has made this change before", m.name))}
+		at.history = m.forbids()
 	}
 	return at
+}
+
+// madeBefore completes the name of a write, in a refusal.
+const madeBefore = " has made this change before"
+
+func (m *making) forbids() provenance {
+	return provenance{madeBy: m.name, objection: objection(m.name + madeBefore)}
 }
 
 // wasTakenBack says whether a later write has put the lines back as they were, whatever has been changed beside them since.
@@ -163,7 +181,8 @@ func (s *search) madeBy(w Write) *making {
 	}
 	v := Decide(before, again, priorTo{s, w}).tidied(before)
 	if meant, ok := w.holds(before, v.Splices); ok && !s.wasPassedOver(w, meant) {
-		return &making{w.Name, w.Before, meant, w.After, v.Matches[0]}
+		missing := sync.OnceValues(func() ([]edit.Splice, error) { return Rebase(s.t, w.Before, meant) })
+		return &making{w.Name, w.Before, meant, w.After, v.Matches[0], missing, s.t.hasGained(s.old, s.t.spell(w.After))}
 	}
 	return nil
 }

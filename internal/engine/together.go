@@ -4,10 +4,9 @@ import (
 	"slices"
 
 	"github.com/darn/darn/edit"
-	"github.com/darn/darn/internal/text/source"
 )
 
-// This file asks the ledger about what is not one change: a whole request, or lines that are added without any quote.
+// This file asks the ledger about more than the text of one change: a whole request, or a hunk with its hints.
 
 // madeTogether returns the outcomes of a sequence that one recorded write has made, or nil. Those that it has now
 // may not show that: a later change has rewritten what an earlier one added, which then looks as if it were missing.
@@ -53,11 +52,11 @@ func madeTogether(t *Text, changes []Change, now []Outcome, past History) []Outc
 	return nil
 }
 
-// InsertedBefore asks the ledger about lines that are added with no old text to hold on to. Into gives their splices for
-// an earlier text. It returns the warning or refusal for a write that has added them there, unless that was taken back.
-func InsertedBefore(t *Text, lines string, past History, into func(before string) []edit.Splice) (string, *edit.Refusal) {
-	s, _ := newSearch(t, Change{Edit: edit.Edit{New: lines}}, past)
-	if past == nil || source.IsEmpty(lines) || s.addsNewLine() {
+// MadeBefore asks the ledger about a hunk that its text alone does not place. Into gives its splices for an
+// earlier text. It returns the warning or refusal for a write that has made those, unless that was taken back.
+func MadeBefore(t *Text, old, updated string, past History, into func(before string) []edit.Splice) (string, *edit.Refusal) {
+	s, _ := newSearch(t, Change{Edit: edit.Edit{Old: old, New: updated}}, past)
+	if past == nil || s.addsNewLine() {
 		return "", nil
 	}
 	for w := range s.suspects() {
@@ -67,8 +66,8 @@ func InsertedBefore(t *Text, lines string, past History, into func(before string
 		}
 		switch missing, err := Rebase(t, w.Before, meant); {
 		case err != nil:
-			refusal := edit.Refuse(edit.Ambiguous, "%s has added these lines before", w.Name)
-			refusal.Next = "If they are meant a second time, send the hunk with the lines around the insertion."
+			refusal := edit.Refuse(edit.Ambiguous, "%s", w.Name+madeBefore)
+			refusal.Next = "If it is meant a second time, send it again with force."
 			return "", refusal
 		case len(missing) == 0:
 			return w.Name + madeThis, nil

@@ -84,26 +84,6 @@ func (p *placer) placeAtEnd(h *hunk) finding {
 	return finding{spots: []spot{exactSpot(p.end(), 0, false)}}
 }
 
-// askLedger finds a hunk of added lines applied if a recorded write has made it. The file may have changed around those since.
-func (p *placer) askLedger(h *hunk) {
-	if h.oldSize > 0 || p.Force || !h.surelyPending() {
-		return
-	}
-	warning, refusal := engine.InsertedBefore(p.engine, h.new, p.History, func(before string) []edit.Splice {
-		// A hunk that had no place then has no splices.
-		then, _ := Place([]byte(before), patchfmt.File{Hunks: []patchfmt.Hunk{h.Hunk}}, Options{Path: p.Path, Format: p.Format, MaxRung: p.MaxRung})
-		return then.Splices
-	})
-	if refusal != nil {
-		refusal.Candidates = p.refusalAt(p.lookup(h.new, edit.Fuzzy, p.all()), refusal.Code, "").Candidates
-		h.refuse(refusal)
-	} else if warning != "" {
-		s, _ := nearest(p.lookup(h.new, edit.Fuzzy, p.all()), h.spots[0].start)
-		s.applied, s.verdict = true, &engine.Verdict{Result: engine.Result{Warnings: []string{warning}}}
-		h.spots = []spot{s}
-	}
-}
-
 // appends reports whether h is added lines with nothing to say where they go.
 func (h *hunk) appends() bool {
 	return h.oldSize == h.Spacing && h.OldLine == 0 && (h.AtEnd || len(h.Headers) == 0)

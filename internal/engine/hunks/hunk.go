@@ -43,7 +43,7 @@ type finding struct {
 
 // isAmbiguous reports whether the engine has found several places that fit equally well.
 func (f finding) isAmbiguous() bool {
-	return f.refusal != nil && f.refusal.Code == edit.Ambiguous && len(f.refusal.Candidates) > 0 && f.refusal.Candidates[0].Occurrence > 0
+	return f.refusal != nil && f.refusal.Code == edit.Ambiguous && f.refusal.Candidates[0].Occurrence > 0
 }
 
 // A spot is a place for a hunk.

@@ -1,6 +1,7 @@
 package hunks_test
 
 import (
+	"fmt"
 	"iter"
 	"slices"
 	"strings"
@@ -61,6 +62,21 @@ func TestLinesWithoutContextAreNotAddedTwice(t *testing.T) {
 		opts.Format = patchfmt.V4A
 		if res, err := hunks.Apply([]byte(after), other, opts); err != nil || strings.Count(string(res.Data), added) != 2 {
 			t.Errorf("%s, at another place: got %q, %v", name, res.Data, err)
+		}
+	}
+}
+
+func TestANumberedHunkThatWasMadeDoesNotGoOnToItsTwin(t *testing.T) {
+	const body, diff = "    wind(spring)\n    set(hands)\n", "--- a/f.py\n+++ b/f.py\n@@ -%d,2 +%[1]d,2 @@\n-    wind(spring)\n+    wind(spring, 2)\n     set(hands)\n"
+	const gap = "\n\ndef rest():\n    pass\n\n\n"
+	const before = "def clock():\n" + body + gap + "def watch():\n" + body
+	after := strings.Replace(before, "spring)", "spring, 2)", 1)
+	since := strings.Repeat("# Time.\n", 20) + after
+	for line, want := range map[int]string{2: since, 32: strings.ReplaceAll(since, "spring)", "spring, 2)")} {
+		op, opts := parsed(t, fmt.Sprintf(diff, line))
+		opts.History = oneWrite{write: engine.Write{Before: before, After: after, Name: "transaction 1"}}
+		if res, err := hunks.Apply([]byte(since), op, opts); err != nil || string(res.Data) != want {
+			t.Errorf("at line %d: got %q, %v", line, res.Data, err)
 		}
 	}
 }
