@@ -79,11 +79,8 @@ func (s *search) withLedger(at *site) *site {
 	return at
 }
 
-// madeBefore completes the name of a write, in a refusal.
-const madeBefore = " has made this change before"
-
 func (m *making) forbids() provenance {
-	return provenance{madeBy: m.name, objection: objection(m.name + madeBefore)}
+	return provenance{madeBy: m.name, objection: objection(m.name + " has made this change before")}
 }
 
 // wasTakenBack says whether a later write has put the lines back as they were, whatever has been changed beside them since.

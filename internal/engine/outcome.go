@@ -63,14 +63,15 @@ func (s *search) alreadyApplied(p place, warnings []string) Verdict {
 
 const (
 	useForce = "; to make it again, send it with force"
-	madeThis = " made this change" + useForce
+	// MadeThis completes the name of a recorded write, in the warning for a change that is done.
+	MadeThis = " made this change" + useForce
 )
 
 // howToRepeat returns the warning for a change that is done, and could be made once more.
 func (at *site) howToRepeat() []string {
 	switch {
 	case at.history.madeBy != "":
-		return []string{at.history.madeBy + madeThis}
+		return []string{at.history.madeBy + MadeThis}
 	case at.old.stands == byteForByte:
 		return []string{"the file has this change" + useForce}
 	}

@@ -111,7 +111,7 @@ func (s *search) refusal(at *site, ruled ruling, why objection) *edit.Refusal {
 	}
 	switch {
 	case at.history.madeBy != "":
-		refusal.Code, refusal.Next = edit.Ambiguous, "If it is meant a second time, send it again with force."
+		refusal.Code, refusal.Next = edit.Ambiguous, SendWithForce
 	case at.rival != nil && why == at.rival.objection:
 		if !slices.ContainsFunc(places, at.rival.lines.overlaps) {
 			places = slices.Insert(places, 1, at.rival.lines)
@@ -179,6 +179,9 @@ func (s *search) suggest(at *site) *edit.Pair {
 	}
 	return &pair
 }
+
+// SendWithForce is the way on for a change that a recorded write has made.
+const SendWithForce = "If it is meant a second time, send it again with force."
 
 // SendAlone is the way on for a change that is in doubt only because others of its request are applied.
 const SendAlone = "Other changes of this request are applied already, and this one may be too. If it is not, send the request again without those."

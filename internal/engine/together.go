@@ -44,7 +44,7 @@ func madeTogether(t *Text, changes []Change, now []Outcome, past History) []Outc
 			case now[i].Err == nil && t.hasGained(t.spell(c.Old), left):
 				return nil // a match that is new since may be meant
 			default:
-				then[i] = Outcome{Result: Result{AlreadyApplied: true, Matches: then[i].Matches, Warnings: []string{w.Name + madeThis}}}
+				then[i] = Outcome{Result: Result{AlreadyApplied: true, Matches: then[i].Matches, Warnings: []string{w.Name + MadeThis}}}
 			}
 		}
 		return then
@@ -52,27 +52,20 @@ func madeTogether(t *Text, changes []Change, now []Outcome, past History) []Outc
 	return nil
 }
 
-// MadeBefore asks the ledger about a hunk that its text alone does not place. Into gives its splices for an
-// earlier text. It returns the warning or refusal for a write that has made those, unless that was taken back.
-func MadeBefore(t *Text, old, updated string, past History, into func(before string) []edit.Splice) (string, *edit.Refusal) {
+// MadeBefore asks the ledger about a hunk that its text alone does not place. Into gives its splices for an earlier
+// text. It returns the name of a write that has made those, unless that was taken back, and whether they are as it left them.
+func MadeBefore(t *Text, old, updated string, past History, into func(before string) []edit.Splice) (name string, isIntact bool) {
 	s, _ := newSearch(t, Change{Edit: edit.Edit{Old: old, New: updated}}, past)
 	if past == nil || s.addsNewLine() {
-		return "", nil
+		return "", false
 	}
 	for w := range s.suspects() {
-		meant, ok := w.holds(t.withContent(w.Before), into(w.Before))
-		if !ok {
-			continue
+		if meant, ok := w.holds(t.withContent(w.Before), into(w.Before)); ok {
+			if missing, err := Rebase(t, w.Before, meant); len(missing) == 0 {
+				return w.Name, err == nil
+			}
+			break
 		}
-		switch missing, err := Rebase(t, w.Before, meant); {
-		case err != nil:
-			refusal := edit.Refuse(edit.Ambiguous, "%s", w.Name+madeBefore)
-			refusal.Next = "If it is meant a second time, send it again with force."
-			return "", refusal
-		case len(missing) == 0:
-			return w.Name + madeThis, nil
-		}
-		break
 	}
-	return "", nil
+	return "", false
 }

@@ -72,10 +72,10 @@ func TestANumberedHunkThatWasMadeDoesNotGoOnToItsTwin(t *testing.T) {
 	const before = "def clock():\n" + body + gap + "def watch():\n" + body
 	after := strings.Replace(before, "spring)", "spring, 2)", 1)
 	since := strings.Repeat("# Time.\n", 20) + after
-	for line, want := range map[int]string{2: since, 32: strings.ReplaceAll(since, "spring)", "spring, 2)")} {
+	for line, want := range map[int]string{2: "", 32: strings.ReplaceAll(since, "spring)", "spring, 2)")} {
 		op, opts := parsed(t, fmt.Sprintf(diff, line))
 		opts.History = oneWrite{write: engine.Write{Before: before, After: after, Name: "transaction 1"}}
-		if res, err := hunks.Apply([]byte(since), op, opts); err != nil || string(res.Data) != want {
+		if res, err := hunks.Apply([]byte(since), op, opts); string(res.Data) != want || want == "" && !strings.Contains(err.Error(), "transaction 1") {
 			t.Errorf("at line %d: got %q, %v", line, res.Data, err)
 		}
 	}

@@ -48,27 +48,6 @@ func (p *placer) askEngine(h *hunk) {
 	}
 }
 
-// askLedger finds a hunk applied if a recorded write has made it where its hints led then. The engine asks by
-// the text alone, which does not place a hunk without old lines, or tell the twins of one that has left its number.
-func (p *placer) askLedger(h *hunk) {
-	if p.Force || !h.surelyPending() || h.oldSize > 0 && (h.hint == 0 || h.spots[0].start == h.hint) {
-		return
-	}
-	warning, refusal := engine.MadeBefore(p.engine, h.old, h.new, p.History, func(before string) []edit.Splice {
-		// A hunk that had no place then has no splices.
-		then, _ := Place([]byte(before), patchfmt.File{Hunks: []patchfmt.Hunk{h.Hunk}}, Options{Path: p.Path, Format: p.Format, MaxRung: p.MaxRung})
-		return then.Splices
-	})
-	if refusal != nil {
-		around := spot{span: span{max(1, h.spots[0].start-1), h.spots[0].end + h.newSize}}
-		h.refuse(withNext(p.refusalAt([]spot{around}, refusal.Code, "%s", refusal.Message), refusal.Next))
-	} else if warning != "" {
-		s, _ := nearest(p.lookup(h.new, edit.Fuzzy, p.all()), cmp.Or(h.hint, h.spots[0].start))
-		s.applied, s.verdict = true, &engine.Verdict{Result: engine.Result{Warnings: []string{warning}}}
-		h.spots = []spot{s}
-	}
-}
-
 func asResults(spots []spot) []spot {
 	results := slices.Clone(spots)
 	for i := range results {
