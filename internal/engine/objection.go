@@ -2,7 +2,6 @@ package engine
 
 import (
 	"slices"
-	"strings"
 
 	"github.com/darn/darn/internal/text/source"
 )
@@ -95,8 +94,7 @@ func (t *Text) commentsOut(f *fit, line string) bool {
 	}
 	goesOnInCode := slices.ContainsFunc(f.tokens, func(tok span) bool { return tok.len() > 0 && t.layout().At(tok.start).Class != source.LineComment })
 	takesLineEnd := f.core().end <= int(r.End) && f.whole.end > int(r.End)
-	looksLikeCode := source.OneOf(previousToken(line, len(line)).of(line), "; {") || strings.Contains(line, " = ") || source.StartsWord(line) && strings.Contains(strings.Fields(line)[0], "(")
-	return goesOnInCode || takesLineEnd || looksLikeCode
+	return goesOnInCode || takesLineEnd || looksLikeCode(line)
 }
 
 // disturbsHead says whether the block starts in mid-line, and the change would

@@ -180,13 +180,16 @@ func (s *search) betterResult(places []place, trail *trail) *site {
 // besideTwins holds the one site of the old text against history, and against a place that it may be the twin of.
 func (s *search) besideTwins(at *site, trail *trail) {
 	if trail != nil && trail.leadsTo(at.old.place) {
-		at.history = provenance{isThePlace: true, was: trail.was}
+		at.history = provenance{isThePlace: true, was: trail.was, objection: trail.objectToInert(at.old.place)}
 	}
 	if at.showsResult && at.new.rung() < edit.Indent || s.named {
 		return
 	}
 	if !at.history.isThePlace {
 		at.rival = s.rivalAtNear(at.old.place)
+	}
+	if at.rival == nil && !at.history.isThePlace && (at.old.stands < byteForByte || s.resent) {
+		at.rival = s.liveRival(at.old.place)
 	}
 	if at.rival != nil || at.old.stands == byteForByte {
 		return

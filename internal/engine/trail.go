@@ -143,7 +143,7 @@ func (s *search) carriedSite(t *trail) *site {
 		}
 		return site
 	}
-	site.added = t.echoOf(c, site)
+	site.added, site.history.objection = t.echoOf(c, site), t.objectToInert(site.old.place)
 	if at, ok := t.flippedGuard(c, l); ok {
 		site.history.objection = objection(fmt.Sprintf("the condition around the change, at line %d, has been turned since %s", at+1, t.version.Name))
 	}

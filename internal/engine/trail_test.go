@@ -165,3 +165,15 @@ func TestAChangeIsNotCarriedUnderAConditionThatHasBeenTurned(t *testing.T) {
 		t.Errorf("a condition with another name gave %q", got)
 	}
 }
+
+func TestCodeThatHasBeenPutIntoAStringIsNotHealedThere(t *testing.T) {
+	const head, body, quotes = "def north(gate):\n", "    gate.unlock(key)\n    gate.swing(90)\n", "    \"\"\"\n"
+	e := edit.Edit{Old: body, New: strings.Replace(body, "90", "120", 1)}
+	now := head + quotes + strings.ReplaceAll(body, "    ", "        ") + quotes + "\n" + west
+	if got := outcome(t, now, e, readAs(head+body+"\n"+west)); got != "no_match" {
+		t.Errorf("got %q", got)
+	}
+	if got := outcome(t, now, e, readAs(head+quotes+body+quotes+"\n"+west)); got != strings.Replace(now, "90", "120", 1) {
+		t.Errorf("where it was in the string before, got %q", got)
+	}
+}
