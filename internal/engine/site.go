@@ -90,10 +90,7 @@ func (s *search) sites() ([]*site, *edit.Refusal) {
 	for i, p := range places {
 		sites[i] = s.siteAt(p)
 		if len(places) == 1 {
-			s.besideTwins(sites[i], trail)
-			if !sites[i].showsResult && !sites[i].history.isThePlace && s.wasAnotherTwin(p, twins) {
-				sites[i].history.objection = lostTwin
-			}
+			s.besideTwins(sites[i], trail, twins)
 		}
 		// The twin that history tells from the place may have come in with the change itself, and so may another layout.
 		if (twins || p.reading != nil) && sites[i].history.isThePlace && !sites[i].showsResult && !sites[i].added.echoed() {
@@ -178,26 +175,23 @@ func (s *search) betterResult(places []place, trail *trail) *site {
 }
 
 // besideTwins holds the one site of the old text against history, and against a place that it may be the twin of.
-func (s *search) besideTwins(at *site, trail *trail) {
-	if trail != nil && trail.leadsTo(at.old.place) {
-		at.history = provenance{isThePlace: true, was: trail.was, objection: trail.objectToInert(at.old.place)}
+func (s *search) besideTwins(at *site, trail *trail, hasTwins bool) {
+	p := at.old.place
+	if trail != nil && trail.leadsTo(p) {
+		at.history = provenance{isThePlace: true, was: trail.was, objection: trail.objectToInert(p)}
+	} else if !at.showsResult && s.wasAnotherTwin(p, hasTwins) {
+		at.history.objection = lostTwin
 	}
-	if at.showsResult && at.new.rung() < edit.Indent || s.named {
-		return
-	}
-	if !at.history.isThePlace {
-		at.rival = s.rivalAtNear(at.old.place)
-	}
-	if at.rival == nil && !at.history.isThePlace && (at.old.stands < byteForByte || s.resent) {
-		at.rival = s.liveRival(at.old.place)
-	}
-	if at.rival != nil || at.old.stands == byteForByte {
-		return
-	}
-	if p := at.old.place; !at.showsResult && !at.history.isThePlace && s.isAnonymous(p) {
+	switch {
+	case at.showsResult && at.new.rung() < edit.Indent || s.named:
+	case at.history.isThePlace:
+		at.rival = s.nearRival(p)
+	case at.old.stands == byteForByte && !s.resent:
+		at.rival = s.rivalAtNear(p)
+	case at.old.stands == inLayout && !at.showsResult && s.isAnonymous(p):
 		at.rival = &rival{s.t.linesOf(p.span), "in another layout, and nothing in it tells that place from a twin"}
-	} else {
-		at.rival = s.nearRival(at.old.place)
+	default:
+		at.rival = cmp.Or(s.rivalAtNear(p), s.liveRival(p), s.nearRival(p))
 	}
 }
 
@@ -213,7 +207,7 @@ func (s *search) isAnonymous(p place) bool {
 
 // nearRival returns the near miss of which a place of the old text may be the twin, or nil.
 func (s *search) nearRival(p place) *rival {
-	miss, ok := s.nearMiss(p.reading.old, p)
+	miss, ok := s.nearMiss(s.readingAt(p).old, p)
 	if !ok {
 		return nil
 	}
