@@ -24,6 +24,13 @@ func isSureElision(line string) bool {
 		slices.ContainsFunc(words, func(w string) bool { return source.OneOf(w, sameWords+" rest existing before") }))
 }
 
+// isPlainElision says whether a sure elision is a comment of code that starts as one does. A manual may shorten its examples so.
+func isPlainElision(l *source.Language, line string) bool {
+	text, _ := l.Remark(line)
+	starts := strings.HasPrefix(text, "...") || source.OneOf(source.FirstToken(strings.TrimPrefix(text, "(")), restWords+" "+sameWords)
+	return starts && l.IsRemark(line) && l.Wrap != source.WrapProse && isSureElision(line)
+}
+
 // isElision says whether the words of a remark, in lower case, stand in for code, as "... rest unchanged" does.
 func isElision(text string) bool {
 	text = strings.NewReplacer("as before", "unchanged", "as above", "unchanged", "as it is", "unchanged", "as is ", "unchanged ", "as-is", "unchanged",

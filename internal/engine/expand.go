@@ -58,13 +58,17 @@ func (s *search) expanded(old, updated string) string {
 	}
 	c := newChange(old, updated)
 	lines := slices.Clone(c.newLines)
-	for _, h := range slices.Backward(c.hunks) {
+	for n, h := range slices.Backward(c.hunks) {
 		isFresh := func(line string) bool { return fresh[source.Trim(line)] }
 		i := slices.IndexFunc(c.added(h), isFresh)
 		if i < 0 {
 			continue
 		}
-		h = c.wholeWrapper(h, i)
+		if whole := c.wholeWrapper(h, i); whole != h {
+			h = whole
+		} else if c.removesBeside(n) {
+			return updated
+		}
 		first := nextText(c.removed(h), 0, 1)
 		if len(codeLines(s.t.lang, c.removed(h))) == 0 || !s.t.lang.IsRemark(c.added(h)[i]) || !isSureElision(c.added(h)[i]) || slices.ContainsFunc(c.added(h)[i+1:], isFresh) || !s.standsForAll(c, h, i) {
 			return updated
@@ -76,6 +80,19 @@ func (s *search) expanded(old, updated string) string {
 		lines = slices.Replace(lines, h.b.start+i, h.b.start+i+1, body...)
 	}
 	return strings.Join(lines, "\n")
+}
+
+// removesBeside says whether a hunk that only blank lines and brackets part from hunk n takes
+// lines away. A diff pairs those at will, so an elision in the one may stand for the other too.
+func (c *change) removesBeside(n int) bool {
+	adjoins := func(other, above int) bool {
+		if other < 0 || other == len(c.hunks) {
+			return false
+		}
+		between, h := c.oldLines[c.hunks[above].a.end:c.hunks[above+1].a.start], c.hunks[other]
+		return len(withText(c.removed(h))) > len(withText(c.added(h))) && !slices.ContainsFunc(between, hasName)
+	}
+	return adjoins(n-1, n-1) || adjoins(n+1, n)
 }
 
 // wholeWrapper extends a hunk whose added line i is in a block that it opens, to the end of that statement.
@@ -132,7 +149,7 @@ func (s *search) standsForAll(c *change, h hunk, i int) bool {
 	}
 	worded := slices.DeleteFunc(slices.Clone(code), func(line string) bool { return !hasWords(line, 1) })
 	redeclares := source.OpensBlock(code[0]) && slices.ContainsFunc(others, func(line string) bool {
-		return source.FirstToken(line) == source.FirstToken(code[0]) && s.t.lang.Declared(source.Trim(line)) != ""
+		return source.FirstToken(line) == source.FirstToken(code[0]) && (s.t.lang.Declared(source.Trim(line)) != "" || sharesName(line, code[0]))
 	})
 	return unmatched(worded, codeLines(s.t.lang, rivals)) == len(worded) && !redeclares
 }

@@ -8,12 +8,12 @@ import (
 	"github.com/darn/darn/internal/text/source"
 )
 
-// lostLines is how many lines of code a comment must replace to be a placeholder.
+// lostLines is how many lines of code a comment must replace to be a placeholder, unless it can be nothing else.
 const lostLines = 2
 
 // placeholder is the guard against a new comment that stands in for code.
 func (s *search) placeholder(p place) *edit.Refusal {
-	if s.edit.Force || strings.Count(s.old, "\n")+strings.Count(s.old, `\n`) < lostLines-1 {
+	if s.edit.Force {
 		return nil
 	}
 	r := p.reading
@@ -27,6 +27,7 @@ func (s *search) placeholder(p place) *edit.Refusal {
 	}
 	c := r.change()
 	lost := len(codeLines(lang, c.oldLines)) - len(codeLines(lang, c.newLines))
+	removes := slices.ContainsFunc(c.hunks, func(h hunk) bool { return nextText(c.removed(h), 0, 1) >= 0 })
 	for _, h := range c.hunks {
 		i := slices.IndexFunc(c.added(h), func(line string) bool { return fresh[source.Trim(line)] })
 		if i < 0 {
@@ -39,6 +40,10 @@ func (s *search) placeholder(p place) *edit.Refusal {
 		}
 		if lang.IsRemark(line) && !isBareDots(line) && isWholeBody(lang, c.added(h), i) {
 			replaced = lostLines * len(codeLines(lang, c.removed(h))) // a new block is not meant to be empty
+		}
+		// A diff may pair the lines that it stands for with others, so any that go may be those.
+		if removes && isPlainElision(lang, line) {
+			replaced = lostLines
 		}
 		isHabit := lang.Wrap == source.WrapProse && isBareDots(line) && strings.Contains(s.t.lf, "\n"+line+"\n")
 		if max(lost, replaced) < lostLines || isHabit {

@@ -145,10 +145,6 @@ func differsInWords(ours, theirs []string) bool {
 
 // isOneTokenOff says whether two lines have another token in one place, and a name in common.
 func isOneTokenOff(a, b string) bool {
-	ours := source.Tokens(a)
-	off := differences(ours, source.Tokens(b))
-	if len(off) != 1 || off[0].a.len() != 1 || off[0].b.len() != 1 {
-		return false
-	}
-	return slices.ContainsFunc(slices.Delete(ours, off[0].a.start, off[0].a.end), isName)
+	off := differences(source.Tokens(a), source.Tokens(b))
+	return len(off) == 1 && off[0].a.len() == 1 && off[0].b.len() == 1 && sharesName(a, b)
 }

@@ -34,3 +34,8 @@ func hasName(s string) bool { return slices.ContainsFunc(source.Tokens(s), isNam
 func hasWords(s string, least int) bool {
 	return weight(s) >= least && strings.IndexFunc(s, func(r rune) bool { return source.IsWord(r) || source.IsIdeographic(r) }) >= 0
 }
+
+func sharesName(a, b string) bool {
+	theirs := source.Tokens(b)
+	return slices.ContainsFunc(source.Tokens(a), func(token string) bool { return isName(token) && slices.Contains(theirs, token) })
+}

@@ -8,6 +8,7 @@ package hunks
 
 import (
 	"bytes"
+	"cmp"
 
 	"github.com/darn/darn/edit"
 	"github.com/darn/darn/internal/engine"
@@ -81,12 +82,14 @@ func Apply(data []byte, op patchfmt.File, opts Options) (Result, error) {
 // Place locates the hunks of op in data. The error joins a refusal for each hunk that has no place.
 func Place(data []byte, op patchfmt.File, opts Options) (Placement, error) {
 	file, undecodable := textfile.Decode(data, opts.Encoding)
-	if signs.Missing(op.Hunks) {
-		if undecodable != nil {
-			return Placement{}, undecodable
-		}
+	if undecodable != nil && signs.Missing(op.Hunks) {
+		return Placement{}, undecodable
+	}
+	if undecodable == nil {
+		// Blocks have no signs, and git loses none.
+		indented := !inSequence(opts.Format) && op.OldBlob == "" && cmp.Or(opts.MaxRung, edit.Fuzzy) >= edit.Indent
 		var err error
-		if op.Hunks, err = signs.Settle(file.Text, op.Hunks, opts.Format); err != nil {
+		if op.Hunks, err = signs.Settle(file.Text, op.Hunks, opts.Format, indented); err != nil {
 			return Placement{}, err
 		}
 	}

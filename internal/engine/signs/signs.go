@@ -22,14 +22,18 @@ func Missing(hunks []patchfmt.Hunk) bool {
 }
 
 // Settle returns the hunks with a sign on every line, or refuses the first that
-// has no reading in text, or two.
-func Settle(text string, hunks []patchfmt.Hunk, format patchfmt.Format) ([]patchfmt.Hunk, error) {
-	if !Missing(hunks) {
+// has no reading in text, or two. Indented lines are doubted only if asked for.
+func Settle(text string, hunks []patchfmt.Hunk, format patchfmt.Format, indented bool) ([]patchfmt.Hunk, error) {
+	indented = indented && slices.ContainsFunc(hunks, func(h patchfmt.Hunk) bool { return slices.ContainsFunc(h.Lines, looksShort) })
+	if !indented && !Missing(hunks) {
 		return hunks, nil
 	}
 	file := newFile(text)
 	hunks = slices.Clone(hunks)
 	for i, h := range hunks {
+		if indented {
+			h = file.withIndents(h)
+		}
 		if len(h.Unsigned) == 0 {
 			continue
 		}
