@@ -10,11 +10,14 @@ import (
 
 // An indented line that lacks its sign still starts with a space, so it is parsed as context that is one space short.
 
-// looksShort reports whether a line of context has an indent that few lines have: an odd one, or an even one before the star of a comment.
+// hasOddIndent reports whether a line has an indent that few have: an odd number of spaces, or an even one before the star of a comment.
+func hasOddIndent(line string) bool {
+	text := strings.TrimLeft(line, " ")
+	return trim(text) != "" && text[0] != '\t' && ((len(line)-len(text))%2 == 1) != (text[0] == '*')
+}
+
 func looksShort(line patchfmt.Line) bool {
-	text := strings.TrimLeft(line.Text, " ")
-	isOdd := (len(line.Text)-len(text))%2 == 1
-	return line.Op == patchfmt.Context && trim(text) != "" && text[0] != '\t' && isOdd != (text[0] == '*')
+	return line.Op == patchfmt.Context && hasOddIndent(line.Text)
 }
 
 // withIndents returns the hunk with the space given back to such lines, and those marked as having no sign. They are the lines that
@@ -36,7 +39,7 @@ func (f file) withIndents(h patchfmt.Hunk) patchfmt.Hunk {
 			marked.Lines[i].Text, marked.Unsigned, isNew = " "+line.Text, append(marked.Unsigned, i), isNew || !known
 		}
 	}
-	if body := marked.Lines[:len(h.Lines)-h.Spacing]; isNew || f.holds(body, patchfmt.Added) || f.holds(body, patchfmt.Removed) {
+	if isNew || f.holdsSide(marked) {
 		return marked
 	}
 	return h
@@ -46,11 +49,9 @@ func (f file) withIndents(h patchfmt.Hunk) patchfmt.Hunk {
 func (f file) isShifted(h patchfmt.Hunk) bool {
 	short, level := false, false
 	for _, line := range h.Lines {
-		isShort := looksShort(patchfmt.Line{Op: patchfmt.Context, Text: line.Text})
+		isShort := hasOddIndent(line.Text)
 		short = short || isShort && line.Op != patchfmt.Context
 		level = level || source.IndentOf(line.Text) != "" && trim(line.Text) != "" && (!isShort || line.Op != patchfmt.Added && f.has(line.Text))
 	}
 	return short && !level
 }
-
-func (f file) has(line string) bool { return len(f.at[trim(line)]) > 0 }

@@ -22,9 +22,11 @@ func Missing(hunks []patchfmt.Hunk) bool {
 }
 
 // Settle returns the hunks with a sign on every line, or refuses the first that
-// has no reading in text, or two. Indented lines are doubted only if asked for.
+// has no reading in text, or two. The spaces that start a line are doubted only if indented is set.
 func Settle(text string, hunks []patchfmt.Hunk, format patchfmt.Format, indented bool) ([]patchfmt.Hunk, error) {
-	indented = indented && slices.ContainsFunc(hunks, func(h patchfmt.Hunk) bool { return slices.ContainsFunc(h.Lines, looksShort) })
+	indented = indented && slices.ContainsFunc(hunks, func(h patchfmt.Hunk) bool {
+		return slices.ContainsFunc(h.Lines, looksShort) || slices.ContainsFunc(h.Lines, mayHaveGap)
+	})
 	if !indented && !Missing(hunks) {
 		return hunks, nil
 	}
@@ -32,9 +34,9 @@ func Settle(text string, hunks []patchfmt.Hunk, format patchfmt.Format, indented
 	hunks = slices.Clone(hunks)
 	for i, h := range hunks {
 		if indented {
-			h = file.withIndents(h)
+			h = file.withIndents(file.withoutGaps(h))
 		}
-		if len(h.Unsigned) == 0 {
+		if hunks[i] = h; len(h.Unsigned) == 0 {
 			continue
 		}
 		// A diff without line numbers has no sure end, so a line in it may be prose.
@@ -171,6 +173,14 @@ func newFile(text string) file {
 		f.lines = append(f.lines, trim(line))
 	}
 	return f
+}
+
+func (f file) has(line string) bool { return len(f.at[trim(line)]) > 0 }
+
+// holdsSide reports whether the old side of h stands in the file, or a new one that is more than a part of that.
+func (f file) holdsSide(h patchfmt.Hunk) bool {
+	body := h.Lines[:len(h.Lines)-h.Spacing]
+	return f.holds(body, patchfmt.Added) || h.Count(patchfmt.Added) > 0 && f.holds(body, patchfmt.Removed)
 }
 
 // holds reports whether one side of a hunk stands in the file: its lines without those of an op.
