@@ -9,8 +9,7 @@ import (
 	"github.com/darn/darn/internal/text/source"
 )
 
-// This file finds what a heal would declare a second time. Someone
-// has then made it already, in a way of their own.
+// This file finds what a heal would declare a second time. Someone has then made it already, in a way of their own.
 
 // blockReach is how many bytes around a change are read for the names of its block.
 const blockReach = 4000
@@ -22,7 +21,7 @@ func (t *Text) duplicate(c *change, splices []edit.Splice, at *site) objection {
 	for _, h := range c.hunks {
 		for _, line := range c.added(h) {
 			// The author of a quote that fits has seen the block, and may mean an overload. Then only the very line is a repeat.
-			if name := t.lang.SoleName(line); name != "" && (at.old.stands == loosely || t.holds(source.Trim(line))) {
+			if name := t.lang.SoleName(line); name != "" && (at.old.stands == loosely || t.copiesOf(line).count > 0) {
 				added = append(added, name)
 			}
 		}

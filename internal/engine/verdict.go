@@ -13,10 +13,12 @@ package engine
 //  1. The old text stands byte for byte. This is what every editor accepts, so it
 //     is written as it is, unless it has been made already. It loses that right if
 //     history had to choose it among twins, or if its request is partly applied:
-//     then a version of its added lines beside it is enough to refuse.
+//     then a version of its added lines beside it is enough to refuse. It also
+//     loses it if a line number or an earlier read points to a twin (expected.go).
 //  2. It stands in another layout: other indents, wrapping or quotes. Every token
 //     agrees, so the doubt is only whether this is a twin of the place meant. It may
-//     be, if the result stands too, or a near miss needs less forgiven (twin.go).
+//     be, if the result stands too, or a near miss needs less forgiven (twin.go),
+//     or it lies in a comment or string and there is code like it (inert.go).
 //  3. Only the changed lines stand, or only the new text does. The context is then
 //     evidence to weigh (evidence.go, words.go, scale.go). Lines that agree and stand
 //     nowhere else speak for a site, and so do added lines whose words the file has. What

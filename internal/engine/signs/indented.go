@@ -39,7 +39,7 @@ func (f file) withIndents(h patchfmt.Hunk) patchfmt.Hunk {
 			marked.Lines[i].Text, marked.Unsigned, isNew = " "+line.Text, append(marked.Unsigned, i), isNew || !known
 		}
 	}
-	if isNew || f.holdsSide(marked) {
+	if isNew || len(marked.Unsigned) > 0 && f.holdsSide(marked) {
 		return marked
 	}
 	return h

@@ -4,6 +4,7 @@
 // Such a line is context that lost its space, or a line that lost its "+" or
 // "-". A reading counts only if the file holds a side of it exactly, since a
 // guess about a sign must not be combined with a guess about the place.
+// An indented line hides the loss (indented.go), and a space after each sign is its reverse (gap.go).
 package signs
 
 import (
