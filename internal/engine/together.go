@@ -59,7 +59,11 @@ func MadeBefore(t *Text, old, updated string, past History, into func(before str
 	if past == nil || s.addsNewLine() {
 		return "", false
 	}
+	line, _ := s.asChange().tellingLine()
 	for w := range s.suspects() {
+		if old == "" && line != "" && !w.alters(line, 1) {
+			continue // placing the hunk anew costs a pass over the text
+		}
 		if meant, ok := w.holds(t.withContent(w.Before), into(w.Before)); ok {
 			if missing, err := Rebase(t, w.Before, meant); len(missing) == 0 {
 				return w.Name, err == nil
