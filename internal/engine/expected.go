@@ -49,30 +49,27 @@ func (s *search) rivalAtNear(p place) *rival {
 // not be the one that was meant: the edit's selector chose another there, or it has none, and only p is left.
 func (s *search) wasAnotherTwin(p place, hasTwins bool) bool {
 	e := s.edit
-	if s.past == nil || e.Force || e.ReplaceAll || s.named {
+	if e.Force || e.ReplaceAll || s.named {
 		return false
 	}
-	for _, v := range s.t.versions(s.past) {
-		if !v.Seen || v.Text == s.t.raw {
-			break
-		}
-		then := s.in(v)
-		then.edit = edit.Edit{Near: e.Near, Occurrence: e.Occurrence}
-		found := then.exact()
-		if len(found) == 0 && p.reading != nil {
-			found = then.places()
-		}
-		found = s.stillInScope(v, found)
-		if len(found) == 0 || len(found) == 1 && e.Occurrence != 1 {
-			break
-		}
-		chosen, refusal := then.choose(found)
-		if refusal != nil {
-			return !hasTwins && e.Near == 0
-		}
-		return !(&trail{lineMap: v.mapTo(s.t), s: s, lines: v.text.linesOf(chosen[0].span)}).leadsTo(p)
+	v := s.lastSeen()
+	if v == nil {
+		return false
 	}
-	return false
+	then := s.in(v)
+	then.edit = edit.Edit{Near: e.Near, Occurrence: e.Occurrence}
+	found := then.exact()
+	if len(found) == 0 && p.reading != nil {
+		found = then.places()
+	}
+	if found = s.stillInScope(v, found); len(found) == 0 || len(found) == 1 && e.Occurrence != 1 {
+		return false
+	}
+	chosen, refusal := then.choose(found)
+	if refusal != nil {
+		return !hasTwins && e.Near == 0
+	}
+	return !(&trail{lineMap: v.mapTo(s.t), s: s, lines: v.text.linesOf(chosen[0].span)}).leadsTo(p)
 }
 
 // stillInScope returns those of a version's places that would now lie in the scope.

@@ -87,6 +87,19 @@ func (t *Text) versions(past History) iter.Seq2[int, *known] {
 	}
 }
 
+// lastSeen returns the version that the author of the change saw last, unless that is the present text or unknown.
+func (s *search) lastSeen() *known {
+	if s.past != nil {
+		for _, v := range s.t.versions(s.past) {
+			if v.Seen && v.Text != s.t.raw {
+				return v
+			}
+			break
+		}
+	}
+	return nil
+}
+
 func (t *Text) writes(past History) []Write {
 	if m := &t.memory; !m.allWrites {
 		m.writes, m.allWrites = slices.Collect(past.Writes()), true

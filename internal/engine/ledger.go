@@ -42,19 +42,9 @@ func (s *search) withLedger(at *site) *site {
 	if m == nil {
 		return at
 	}
+	// Matches that are looser than those of the write were passed over then.
 	if s.edit.ReplaceAll && at.old.stands >= inLayout && at.old.rung() <= m.match.Rung {
-		// Each match is judged alone, as one that is new since the write is meant. Looser ones were passed over then.
-		if at.new.stands >= inLayout {
-			at.showsResult, at.history.madeBy = true, m.name
-		}
-		// But if the change keeps its old text and none has come in, every match is one that the write has seen to.
-		if at.showsResult || m.hasNewMatch || at.old.stands < byteForByte || !s.given().survives() {
-			return at
-		}
-		if missing, err := m.missing(); err != nil || len(missing) == 0 {
-			at.history = m.forbids()
-		}
-		return at
+		return s.oneOfAll(at, m)
 	}
 	missing, err := m.missing()
 	newTwin := at.old.stands >= inLayout && m.hasNewMatch
@@ -79,8 +69,23 @@ func (s *search) withLedger(at *site) *site {
 	return at
 }
 
+// oneOfAll holds one match of ReplaceAll against a write that has made the change. A match that is new since then is meant.
+func (s *search) oneOfAll(at *site, m *making) *site {
+	if at.new.stands >= inLayout {
+		at.showsResult, at.history.madeBy = true, m.name
+	}
+	// If the change keeps its old text and none has come in, every match is one that the write has seen to.
+	if at.showsResult || m.hasNewMatch || at.old.stands < byteForByte || !s.given().survives() {
+		return at
+	}
+	if missing, err := m.missing(); err != nil || len(missing) == 0 {
+		at.history = m.forbids()
+	}
+	return at
+}
+
 func (m *making) forbids() provenance {
-	return provenance{madeBy: m.name, objection: objection(m.name + " has made this change before")}
+	return provenance{madeBy: m.name, objection: objection(m.name + MadeThisBefore)}
 }
 
 // wasTakenBack says whether a later write has put the lines back as they were, whatever has been changed beside them since.

@@ -1,7 +1,6 @@
 package engine
 
 import (
-	"cmp"
 	"fmt"
 	"slices"
 
@@ -26,7 +25,10 @@ func (s *search) bestLooseSite() *site {
 		return site
 	}
 	site.context = s.weigh(c, c.reliedOn(s.t.lang), site.old.laying, likes[1:])
-	if site.rival = cmp.Or(s.looseRival(r, likes, site.context), s.liveRival(site.old.place)); site.added.weight == 0 {
+	if site.rival = s.looseRival(r, likes, site.context); site.rival == nil {
+		site.rival = s.liveRival(site.old.place)
+	}
+	if site.added.weight == 0 {
 		return site
 	}
 	// Some of the addition is there. If all is, this is the result of an earlier heal.

@@ -15,7 +15,6 @@ func (s *search) merge(site *site) (splices []edit.Splice, hazard objection) {
 		return nil, strayEscape
 	}
 	p, r := &site.old.place, s.readingAt(site.old.place)
-	var orphan objection
 	switch site.old.stands {
 	case byteForByte:
 		updated, why := s.asMeant(p)
@@ -26,13 +25,15 @@ func (s *search) merge(site *site) (splices []edit.Splice, hazard objection) {
 		splices, hazard = s.t.merge(s.fitAt(*p), r.block, r.change())
 	default:
 		splices, hazard = s.mergePieces(r.change(), site.old.laying)
-		orphan = s.t.orphanedUse(r.change(), site.old.laying)
 	}
 	// Another hunk may take away the name that this one repeats, or the use that it leaves behind.
 	if hazard != "" || s.edit.Force || s.edit.ReplaceAll || s.support >= OtherHunks {
 		return splices, hazard
 	}
-	return splices, cmp.Or(orphan, s.t.duplicate(r.change(), splices, site))
+	if site.old.stands == loosely {
+		hazard = s.t.orphanedUse(r.change(), site.old.laying)
+	}
+	return splices, cmp.Or(hazard, s.t.duplicate(r.change(), splices, site))
 }
 
 // mergePieces merges a change whose context differs from the file's. It cuts the
@@ -158,8 +159,8 @@ func (s *search) holdsEdge(c *change, l *laying, h hunk, edge link, step int) bo
 }
 
 // mergePiece merges the runs of one piece. Its context is taken as the file has it. A piece
-// at the margin shows no unit of indent, so whole says whether the rest of the quote has another than the file.
-func (s *search) mergePiece(c *change, l *laying, piece span, runs []hunk, whole forgiven) ([]edit.Splice, objection) {
+// at the margin shows no unit of indent, so reindented is set if the rest of the quote has another unit than the file.
+func (s *search) mergePiece(c *change, l *laying, piece span, runs []hunk, reindented forgiven) ([]edit.Splice, objection) {
 	lines := span{l.at[piece.start], l.at[piece.end-1] + 1}
 	// A blank line beside a run is its neighbor, which the merge will look for.
 	if first := runs[0].a.start; first <= piece.start {
@@ -206,7 +207,7 @@ func (s *search) mergePiece(c *change, l *laying, piece span, runs []hunk, whole
 	}
 	f := part.fitAt(places[0])
 	if !slices.ContainsFunc(f.indents, func(p indentPair) bool { return p.ours+p.theirs != "" }) {
-		f.forgave |= whole
+		f.forgave |= reindented
 	}
 	return s.t.merge(f, r.block, r.change())
 }

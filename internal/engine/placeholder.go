@@ -42,11 +42,9 @@ func (s *search) placeholder(p place) *edit.Refusal {
 			replaced = lostLines * len(codeLines(lang, c.removed(h))) // a new block is not meant to be empty
 		}
 		// A diff may pair the lines that it stands for with others, so any that go may be those.
-		if removes && isPlainElision(lang, line) {
-			replaced = lostLines
-		}
+		losesCode := max(lost, replaced) >= lostLines || removes && isPlainElision(lang, line)
 		isHabit := lang.Wrap == source.WrapProse && isBareDots(line) && strings.Contains(s.t.lf, "\n"+line+"\n")
-		if max(lost, replaced) < lostLines || isHabit {
+		if !losesCode || isHabit {
 			continue
 		}
 		refusal := &edit.Refusal{Code: edit.Placeholder, Message: s.say("new_string has the comment %q in place of code, which would be lost", clip(source.Trim(line), 0, lineBudget/2))}

@@ -191,7 +191,11 @@ func (s *search) besideTwins(at *site, trail *trail, hasTwins bool) {
 	case at.old.stands == inLayout && !at.showsResult && s.isAnonymous(p):
 		at.rival = &rival{s.t.linesOf(p.span), "in another layout, and nothing in it tells that place from a twin"}
 	default:
-		at.rival = cmp.Or(s.rivalAtNear(p), s.liveRival(p), s.nearRival(p))
+		for _, find := range []func(place) *rival{s.rivalAtNear, s.liveRival, s.nearRival} {
+			if at.rival = find(p); at.rival != nil {
+				break
+			}
+		}
 	}
 }
 

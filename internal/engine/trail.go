@@ -11,10 +11,9 @@ import (
 
 // A provenance is what history says of a site.
 type provenance struct {
-	// isThePlace says that the old text stood here in a known version.
+	// isThePlace says that the old text stood here in the known version was.
 	isThePlace bool
-	// was is that version.
-	was *Text
+	was        *Text
 	// madeBy names the recorded write that made the change here.
 	madeBy string
 	// objection says why history forbids a write.

@@ -23,7 +23,7 @@ func (p *placer) askLedger(h *hunk) {
 	// Where either side has a twin, the same hunk may as well be meant for the next place.
 	results := p.lookup(h.new, edit.Fuzzy, p.all())
 	if !isIntact || h.oldSize > 0 || len(results) != 1 {
-		h.refuse(withNext(p.refusalAt(results, edit.Ambiguous, "%s has made this change before", name), engine.SendWithForce))
+		h.refuse(withNext(p.refusalAt(results, edit.Ambiguous, "%s", name+engine.MadeThisBefore), engine.SendWithForce))
 		return
 	}
 	h.spots = asResults(results)

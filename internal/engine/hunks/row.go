@@ -63,11 +63,15 @@ func (r *row) between(i int) span {
 // doubtPlace refuses hunk i if a side of it nearly stands where it is expected, and it fits only elsewhere.
 // It is expected near its line number, or anywhere in its order if it is in doubt for another reason.
 func (r *row) doubtPlace(i int, inDoubt bool) *edit.Refusal {
-	h, s, lines := r.hunks[i], r.hunks[i].spots[0], r.between(i)
-	under, _ := r.section(h.Headers)
-	if r.isAtItsLine(i) || h.hint == 0 && !inDoubt || h.oldSize == 0 || inSequence(r.Format) || under == nil {
+	h, s := r.hunks[i], r.hunks[i].spots[0]
+	if r.isAtItsLine(i) || h.hint == 0 && !inDoubt || h.oldSize == 0 || inSequence(r.Format) {
 		return nil
 	}
+	under, _ := r.section(h.Headers)
+	if under == nil {
+		return nil
+	}
+	lines := r.between(i)
 	if !inDoubt {
 		lines = h.near(lines)
 	}

@@ -26,7 +26,7 @@ func (p *placer) doubtTwins() {
 		case s.applied && r.claims[s.span] > 1 && r.claims[s.span] > len(p.lookup(h.new, edit.Fuzzy, p.all())):
 			refusals[i] = withNext(p.refusalAt(h.spots, edit.NoMatch, "its old text is not in the file, and its result stands less often than the patch makes it"), checkResult)
 		case s.applied:
-		case passed != nil && h.hint > 0 && s.start != h.hint && (h.hint < passed.hint) == (h.index < passed.index):
+		case passed != nil && s.start != h.hint && h.isNumberedInOrderWith(passed):
 			refusals[i] = withNext(p.refusalAt(h.spots, edit.NoMatch, "it fits only on the other side of hunk %d than its line number says, so that may be a twin", passed.index+1), checkPlace)
 		case someApplied:
 			refusals[i] = p.doubtResent(h)
@@ -47,6 +47,11 @@ func (p *placer) doubtTwins() {
 			r.doubtRemoval(h)
 		}
 	}
+}
+
+// isNumberedInOrderWith reports whether the line numbers of two hunks agree with their order in the patch.
+func (h *hunk) isNumberedInOrderWith(other *hunk) bool {
+	return h.hint > 0 && (h.hint < other.hint) == (h.index < other.index)
 }
 
 const (
