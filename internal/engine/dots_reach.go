@@ -17,7 +17,8 @@ const anyRank = -100
 // confine narrows the scope of each part to what its neighbors leave it. A second round passes on what the first has found.
 func confine(parts []*part) *edit.Refusal {
 	for _, part := range parts {
-		if !part.find() {
+		// Dots at the ends of a quote say nothing, so its only part may be healed as any edit is.
+		if !part.find() && len(parts) > 1 {
 			return part.whyNotFound()
 		}
 	}
@@ -130,5 +131,5 @@ func (s *part) keepIn(scope span) bool {
 
 // showsFileIndents says whether the part shows that the quote is indented as the file is.
 func (s *part) showsFileIndents() bool {
-	return s.found[0].rung() < edit.Indent && slices.ContainsFunc(s.quoted(), func(line string) bool { return source.IndentOf(line) != "" })
+	return len(s.found) > 0 && s.found[0].rung() < edit.Indent && slices.ContainsFunc(s.quoted(), func(line string) bool { return source.IndentOf(line) != "" })
 }

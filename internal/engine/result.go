@@ -1,6 +1,7 @@
 package engine
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
@@ -99,6 +100,21 @@ func (s *search) onlyResult(places []place) *site {
 		}
 	}
 	return nil
+}
+
+// standingResult returns the site of the new text in the first reading that has one, or nil. If only the old
+// text is damaged, though, it takes another reading to see that what is to go is still there, or that this is a twin.
+func (s *search) standingResult() (first *site) {
+	for _, r := range s.readings() {
+		if results := s.results(r); len(results) > 0 {
+			at := s.resultSite(r, results)
+			if first != nil && (at.removed.echoed() || at.removed.isFaint() || at.rival != nil) {
+				return at
+			}
+			first = cmp.Or(first, at)
+		}
+	}
+	return first
 }
 
 // resultSite measures the places of a new text whose old text is not around them, and returns the best.

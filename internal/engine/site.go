@@ -220,13 +220,7 @@ func (s *search) nearRival(p place) *rival {
 
 // withoutOldText returns the best site of a change whose old text stands nowhere as a whole.
 func (s *search) withoutOldText(trail *trail) *site {
-	var result *site
-	for _, r := range s.readings() {
-		if results := s.results(r); len(results) > 0 {
-			result = s.resultSite(r, results)
-			break
-		}
-	}
+	result := s.standingResult()
 	// A result elsewhere than the trail leads is a twin's, or the lines have changed places.
 	carried := s.carriedSite(trail)
 	pending := carried != nil && carried.old.stands == loosely && !carried.added.echoed()
