@@ -94,7 +94,7 @@ func (s *search) sites() ([]*site, *edit.Refusal) {
 		}
 		// The twin that history tells from the place may have come in with the change itself, and so may another layout.
 		if (twins || p.reading != nil) && sites[i].history.isThePlace && !sites[i].showsResult && !sites[i].added.echoed() {
-			sites[i].added = trail.echoOf(s.readingAt(p).change(), sites[i])
+			sites[i].added = trail.echoOf(sites[i])
 		}
 		sites[i] = s.withLedger(sites[i])
 	}
@@ -148,7 +148,7 @@ func (s *search) betterResult(places []place, trail *trail) *site {
 		return nil
 	}
 	// History vouches for the old text, unless the result has come in since: the old lines may have been moved to make room for it.
-	if trail != nil && trail.leadsTo(old) && !s.t.hasGained(s.updated, trail.was.lf) {
+	if trail != nil && trail.leadsTo(old) && !s.t.hasGained(trail.quote.updated, trail.was.lf) {
 		return nil
 	}
 	// What is left of a removal at the end of a quote is only its context, and stands inside the old text anyway.
@@ -227,7 +227,7 @@ func (s *search) withoutOldText(trail *trail) *site {
 	if carried != nil && !pending && result != nil && trail.hadResult() {
 		return carried
 	}
-	if result != nil && (!pending || result.new.contains(s.t.inner(carried.old.span)) && s.asChange().growth() > 0) {
+	if result != nil && (!pending || result.new.contains(s.t.inner(carried.old.span)) && trail.quote.change().growth() > 0) {
 		if ruled, _ := s.judgeResult(result); ruled == done {
 			return result
 		}

@@ -25,8 +25,9 @@ type trail struct {
 	*lineMap
 	s       *search
 	version Version
-	// lines are the old text's in that version.
+	// lines are the old text's in that version, and quote is the change as that version spells it.
 	lines span
+	quote *reading
 }
 
 // trail returns the trail of the old text, which now has the given places, or nil.
@@ -52,12 +53,29 @@ func (s *search) trail(places []place) *trail {
 		if len(found) == 0 {
 			continue
 		}
-		if len(found) > 1 || found[0].reading != nil && v.text.linesOf(found[0].span).len() != len(strings.Split(strings.TrimSuffix(s.old, "\n"), "\n")) {
+		if len(found) > 1 {
 			break
 		}
-		return &trail{lineMap: v.mapTo(s.t), s: s, version: v.Version, lines: v.text.linesOf(found[0].span)}
+		return s.trailFrom(v, found[0])
 	}
 	return nil
+}
+
+// trailFrom returns the trail from a place in a version. A change that needs healing there is healed there, where
+// all of its lines still show how, so that only an exact one has to be carried.
+func (s *search) trailFrom(v *known, p place) *trail {
+	t := &trail{lineMap: v.mapTo(s.t), s: s, version: v.Version, lines: v.text.linesOf(p.span), quote: s.given()}
+	if r := p.reading; r != nil {
+		t.quote = r
+		splices, hazard := v.text.merge(s.in(v).fitAt(p), r.block, r.change())
+		if updated, err := v.text.spliced(p.span, splices); hazard == "" && err == nil && len(splices) > 0 {
+			t.quote = &reading{old: p.of(v.text.lf), updated: updated, forgave: p.forgave}
+		}
+	}
+	if t.lines.len() != len(strings.Split(strings.TrimSuffix(t.quote.old, "\n"), "\n")) {
+		return nil
+	}
+	return t
 }
 
 // in returns a search for the same texts in an earlier version.
@@ -113,13 +131,13 @@ func (t *trail) among(places []place) []place {
 // showsVersion says whether something like the old text lies where the trail leads.
 func (t *trail) showsVersion() bool {
 	window := t.window(t.lines)
-	return window.len() > 0 && window.len() < maxWindowLines && t.s.likenessAround(t.s.old, window).score >= akin
+	return window.len() > 0 && window.len() < maxWindowLines && t.s.likenessAround(t.quote.old, window).score >= akin
 }
 
 // hadResult says whether the new text stood in the version too, beside the old one, and as often as now. It is then a twin's.
 func (t *trail) hadResult() bool {
-	updated := t.s.updated
-	return t.s.asChange().gained() > 0 && strings.Contains(t.was.lf, updated) && !t.now.hasGained(updated, t.was.lf)
+	updated := t.quote.updated
+	return t.quote.change().gained() > 0 && strings.Contains(t.was.lf, updated) && !t.now.hasGained(updated, t.was.lf)
 }
 
 // maxWindowLines is the size from which the lines between two landmarks say nothing of a place.
@@ -130,7 +148,7 @@ func (s *search) carriedSite(t *trail) *site {
 	if t == nil || s.maxRung < edit.Fuzzy {
 		return nil
 	}
-	r := s.given()
+	r := t.quote
 	c := r.change()
 	l, whole := t.lay(c)
 	site := &site{old: s.looseSide(r, c, l), history: provenance{isThePlace: true, was: t.was}}
@@ -138,11 +156,11 @@ func (s *search) carriedSite(t *trail) *site {
 		site.old.stands = nowhere
 		site.history = provenance{objection: objection(fmt.Sprintf("its place in %s has been changed or removed since", t.version.Name))}
 		if window := t.window(t.lines); window.len() > 0 && window.len() < maxWindowLines {
-			site.old.laying = s.lay(c, s.likenessAround(s.old, window))
+			site.old.laying = s.lay(c, s.likenessAround(r.old, window))
 		}
 		return site
 	}
-	site.added, site.history.objection = t.echoOf(c, site), t.objectToInert(site.old.place)
+	site.added, site.history.objection = t.echoOf(site), t.objectToInert(site.old.place)
 	if at, ok := t.flippedGuard(c, l); ok {
 		site.history.objection = objection(fmt.Sprintf("the condition around the change, at line %d, has been turned since %s", at+1, t.version.Name))
 	}
@@ -239,10 +257,10 @@ func (t *trail) hasPassed(run span, shift int) bool {
 // leastEcho is how much the lines that have come in at a change's place must resemble those that it adds, to be a version of them.
 const leastEcho = 0.25
 
-// echoOf measures the lines that c adds against those that have come in at its site since the version, besides the old text's own. Lines
+// echoOf measures the lines that the change adds against those that have come in at its site since the version, besides the old text's own. Lines
 // that are changed one for one look like their neighbors, so then only the very lines count, unless they stand alone, without any context.
-func (t *trail) echoOf(c *change, at *site) echo {
-	here := t.now.linesOf(at.old.span)
+func (t *trail) echoOf(at *site) echo {
+	c, here := t.quote.change(), t.now.linesOf(at.old.span)
 	own, alone := here, false
 	if l := at.old.laying; l != nil {
 		own, alone = span{}, !slices.ContainsFunc(c.context(), func(k link) bool { return l.same[k.a] && hasWords(c.oldLines[k.a], 1) })
@@ -280,7 +298,7 @@ func (t *trail) hasArrived(line string, place span) bool {
 	if now.count != 1 || !t.now.withNeighbors(t.now.linesOf(place)).holds(now.last) {
 		return false
 	}
-	wasThere := was.count > 0 && t.was.withNeighbors(t.lines).holds(was.last) || strings.Contains(t.s.old, source.Trim(line))
+	wasThere := was.count > 0 && t.was.withNeighbors(t.lines).holds(was.last) || strings.Contains(t.quote.old, source.Trim(line))
 	return !wasThere
 }
 

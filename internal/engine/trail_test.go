@@ -177,3 +177,22 @@ func TestCodeThatHasBeenPutIntoAStringIsNotHealedThere(t *testing.T) {
 		t.Errorf("where it was in the string before, got %q", got)
 	}
 }
+
+func TestADamagedQuoteIsHealedInTheVersionThatWasReadAndCarriedFromThere(t *testing.T) {
+	const base = "def open_gate(gate):\n    gate.unlock(\"side key\")\n\n    gate.swing(90)\n    return gate\n\n\n" + west
+	now := strings.Replace(base, `gate.unlock("side key")`, "open_the_padlock()", 1)
+	want := strings.Replace(now, "    gate.swing(90)\n", "    if gate.shut:\n        gate.swing(90)\n", 1)
+	const plain = "    gate.unlock(\"side key\")\n\n    if gate.shut:\n        gate.swing(90)"
+	for name, e := range map[string]edit.Edit{
+		"line numbers":      {Old: "2→    gate.unlock(\"side key\")\n3→\n4→    gate.swing(90)", New: plain},
+		"escapes":           {Old: `    gate.unlock(\"side key\")\n\n    gate.swing(90)`, New: plain},
+		"a lost blank line": {Old: "    gate.unlock(\"side key\")\n    gate.swing(90)", New: strings.Replace(plain, "\n\n", "\n", 1)},
+	} {
+		if got := outcome(t, now, e, readAs(base)); got != want {
+			t.Errorf("with %s: got %q, want %q", name, got, want)
+		}
+		if got := outcome(t, strings.Replace(now, "90", "80", 1), e, readAs(base)); got != "no_match" {
+			t.Errorf("with %s, where the line has changed: got %q", name, got)
+		}
+	}
+}
