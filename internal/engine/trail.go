@@ -36,8 +36,11 @@ func (s *search) trail(places []place) *trail {
 	if s.past == nil || e.Force || e.ReplaceAll || e.Occurrence > 0 || s.named || s.crowded {
 		return nil
 	}
-	exact := len(places) > 0 && places[0].reading == nil
+	exact, seen := len(places) > 0 && places[0].reading == nil, 0
 	for i, v := range s.t.versions(s.past) {
+		if v.Seen {
+			seen++
+		}
 		// What stands byte for byte was quoted from the present text, unless the author last saw another.
 		if exact && (i > 0 || !v.Seen || v.Text == s.t.raw) {
 			break
@@ -47,7 +50,7 @@ func (s *search) trail(places []place) *trail {
 		}
 		then := s.in(v)
 		found := then.exact()
-		if len(found) == 0 && !exact && (i == 0 && v.Seen || v.Name == beforeRequest) {
+		if len(found) == 0 && !exact && (v.Seen && seen == 1 || v.Name == beforeRequest) {
 			found = then.places()
 		}
 		if len(found) == 0 {

@@ -181,8 +181,8 @@ func TestCodeThatHasBeenPutIntoAStringIsNotHealedThere(t *testing.T) {
 func TestADamagedQuoteIsHealedInTheVersionThatWasReadAndCarriedFromThere(t *testing.T) {
 	const base = "def open_gate(gate):\n    gate.unlock(\"side key\")\n\n    gate.swing(90)\n    return gate\n\n\n" + west
 	now := strings.Replace(base, `gate.unlock("side key")`, "open_the_padlock()", 1)
-	want := strings.Replace(now, "    gate.swing(90)\n", "    if gate.shut:\n        gate.swing(90)\n", 1)
-	const plain = "    gate.unlock(\"side key\")\n\n    if gate.shut:\n        gate.swing(90)"
+	want := strings.Replace(now, "swing(90)\n", "swing(45)\n    gate.latch()\n", 1)
+	const plain = "    gate.unlock(\"side key\")\n\n    gate.swing(45)\n    gate.latch()"
 	for name, e := range map[string]edit.Edit{
 		"line numbers":      {Old: "2→    gate.unlock(\"side key\")\n3→\n4→    gate.swing(90)", New: plain},
 		"escapes":           {Old: `    gate.unlock(\"side key\")\n\n    gate.swing(90)`, New: plain},
