@@ -57,7 +57,14 @@ func TestUniqueExactMatchIsAPlainReplace(t *testing.T) {
 			if edited != text {
 				t.Fatalf("wrote %q for an ambiguous match", edited)
 			}
-		} else if want := strings.Replace(text, old, updated, 1); edited != want || refusal != nil {
+			return
+		}
+		// A first line that goes, so that a later one moves up, may take its indent with it.
+		movesUp := strings.Trim(before, " \t") == "" && strings.Contains(old+"\n", "\n"+updated+"\n")
+		if movesUp && refusal == nil && edited == text[:at-len(before)]+updated+text[at+len(old):] {
+			return
+		}
+		if want := strings.Replace(text, old, updated, 1); edited != want || refusal != nil {
 			t.Fatalf("got %q, %v; want %q", edited, refusal, want)
 		}
 	})

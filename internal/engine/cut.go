@@ -25,8 +25,10 @@ func (t *Text) lacksCut(p span, old string, lines []string, depth int) (bool, ob
 	isBody := opens(head) && step > 0 && !source.Closes(next) && (shallow > 0 || mayBeOneStep)
 	needsBody := t.lang.Has(source.Docstrings) || source.OneOf(previousToken(head, len(head)).of(head), "( [ {")
 	switch {
-	case source.IsEmpty(lines[0]), addsAbove(old, strings.Join(lines, "\n")):
+	case addsAbove(old, strings.Join(lines, "\n")):
 		return true, ""
+	case source.IsEmpty(lines[0]):
+		return shallow > 0, ""
 	case isBody && opens(old):
 		// The file shows where the body is, and the last line may be the one that opens it now.
 		last := lines[lastText(lines)]

@@ -11,11 +11,27 @@ import (
 // This file reads a match that starts inside a line's indent, or just after it. The later lines of
 // its new text may be at the file's depth, as builtin editors expect, or at the depth of the quote.
 
+// startsInIndent says whether a place of the old text leaves out some of its first line's indent, outside a string.
+func (t *Text) startsInIndent(p place, old string) bool {
+	return old[0] != '\n' && p.start > 0 && t.lf[p.start-1] != '\n' && source.StartsLine(t.lf, p.start) && t.layout().Between(p.start) != source.Literal
+}
+
+// removesFirstLine says whether the new text starts with a later line of the old one, as it is. That
+// has its whole indent, or is the start of the line after the quote, so the first line's must go too.
+func removesFirstLine(old, updated string) bool {
+	c := newChange(old, updated)
+	first := c.newLines[0]
+	if len(c.hunks) == 0 || source.IsEmpty(c.oldLines[0]) || first == c.oldLines[0] {
+		return false
+	}
+	h := c.hunks[0]
+	return h.b == span{} && h.a.end < len(c.oldLines) && c.oldLines[h.a.end] == first || source.IndentOf(first) != "" && slices.Contains(c.oldLines[1:], first)
+}
+
 // atDepthOf returns the new text with its later lines at the file's depth.
 func (t *Text) atDepthOf(p place, old, updated string) (string, objection) {
 	lines := strings.Split(updated, "\n")
-	if nextText(lines, 1, 1) < 0 || old[0] == '\n' || p.start == 0 || t.lf[p.start-1] == '\n' || !source.StartsLine(t.lf, p.start) ||
-		t.layout().Between(p.start) == source.Literal {
+	if nextText(lines, 1, 1) < 0 {
 		return updated, ""
 	}
 	cut := source.LastLine(t.lf[:p.start])
@@ -25,7 +41,7 @@ func (t *Text) atDepthOf(p place, old, updated string) (string, objection) {
 		doubt = unknownDepth
 	}
 	switch {
-	case source.IsEmpty(lines[0]) && doubt == "":
+	case source.IsEmpty(lines[0]) && doubt == "" && !addsAbove(old, updated):
 		return updated, ""
 	case strings.Contains(source.Trim(old), "\n"):
 		if followsCutLine(newChange(old, updated), depth) && !t.lang.Has(source.LazyParagraphs) {
@@ -114,10 +130,14 @@ func followsCutLine(c *change, indent string) bool {
 	return !source.IsEmpty(next) && !source.Closes(next) && source.IndentOf(next) == source.IndentOf(c.newLines[0]) && source.Depth(next) < source.Width(indent)
 }
 
-// replacesCutLine says whether such a quote's new text starts with another line at another indent, which may count from the margin or from the cut.
+// replacesCutLine says whether such a quote's new text starts with another line at another indent, or with
+// a blank line and then one at the same. That may count from the margin or from the cut.
 func replacesCutLine(c *change) bool {
 	was, now := c.oldLines[0], c.newLines[0]
-	return !source.IsEmpty(now) && source.IndentOf(was) != source.IndentOf(now) && source.Trim(was) != source.Trim(now)
+	if n := nextText(c.newLines, 0, 1); n != 0 {
+		return n > 0 && source.IndentOf(c.newLines[n]) == source.IndentOf(was) && !slices.Contains(c.oldLines[1:], c.newLines[n])
+	}
+	return source.IndentOf(was) != source.IndentOf(now) && source.Trim(was) != source.Trim(now)
 }
 
 // hasOwnIndent says whether the old text starts with an indent. One space may have been copied by chance.

@@ -1,6 +1,7 @@
 package engine
 
 import (
+	"strings"
 	"testing"
 
 	"github.com/darn/darn/edit"
@@ -48,5 +49,25 @@ func TestTheIndentThatAQuoteEndsWithShowsSpacesForTabs(t *testing.T) {
 	const want = "package tide\n\ntype Tide struct {\n\tRising bool\n\tHeight int\n}\n"
 	if got := outcomeIn(t, "tide.go", "package tide\n\ntype Tide struct {\n\tHeight int\n}\n", e, nil); got != want {
 		t.Errorf("got %q, want %q", got, want)
+	}
+}
+
+func TestTheIndentThatAQuoteLeavesOutGoesWithItsFirstLine(t *testing.T) {
+	const text = "def grind(sack):\n    if sack.is_damp():\n        dry(sack)\n    log(sack)\n\nHOPPER = 3\n"
+	for name, c := range map[string]struct{ old, updated, from, to string }{
+		"it is removed with its newline": {"log(sack)\n", "", "    log(sack)\n", ""},
+		"a part of its indent is quoted": {"  log(sack)\n", "", "    log(sack)\n", ""},
+		"the next line is kept whole":    {"dry(sack)\n    log(sack)", "    log(sack)", "        dry(sack)\n", ""},
+		"a blank line moves up":          {"log(sack)\n\nHOPPER", "\nHOPPER", "    log(sack)\n", ""},
+		"the next line is to take it":    {"if sack.is_damp():\n        dry(sack)", "dry(sack)", "if sack.is_damp():\n        ", ""},
+		"a heal puts a blank line first": {"log(sack) \n", "\n    log(sack, 2)\n", "    log(sack)", "\n    log(sack, 2)"},
+	} {
+		want := strings.Replace(text, c.from, c.to, 1)
+		if got := outcome(t, text, edit.Edit{Old: c.old, New: c.updated}, nil); got != want {
+			t.Errorf("where %s: got %q, want %q", name, got, want)
+		}
+	}
+	if got := outcome(t, text, edit.Edit{Old: "log(sack) \n\nHOPPER = 3", New: "\nCHUTE = 4"}, nil); got != "no_match" {
+		t.Errorf("a healed line below a blank one may be meant at either depth; got %q", got)
 	}
 }

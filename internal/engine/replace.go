@@ -53,14 +53,21 @@ func (s *search) asMeant(p *place) (string, objection) {
 	if decoded := s.t.withRealBreaks(*p, s.old, updated); decoded != updated && s.maxRung >= edit.Canon {
 		updated, p.forgave = decoded, p.forgave|forgaveEscapes
 	}
-	deepened, why := s.t.atDepthOf(*p, s.old, updated)
+	if !strings.Contains(s.old, "\n") && !strings.Contains(updated, "\n") || !s.t.startsInIndent(*p, s.old) {
+		return updated, ""
+	}
+	deepened, why, takesIndent := updated, objection(""), removesFirstLine(s.old, updated)
+	if !takesIndent {
+		deepened, why = s.t.atDepthOf(*p, s.old, updated)
+	}
 	switch {
-	case deepened == updated && why == "":
+	case deepened == updated && why == "" && !takesIndent:
 	case s.maxRung < edit.Indent:
-		s.warnings = append(s.warnings[:min(len(s.warnings), maxCandidates)], s.say("old_string starts inside the indent of line %d, and added lines are shallower than that line: check their indentation", s.t.lineAt(p.start)+1))
+		s.warnings = append(s.warnings[:min(len(s.warnings), maxCandidates)], s.say("old_string starts inside the indent of line %d, and the lines after it may be at another depth than was meant: check their indentation", s.t.lineAt(p.start)+1))
 	default:
-		if p.forgave |= forgaveIndent; strings.HasPrefix(deepened, "\n") {
-			p.start = s.t.line(s.t.lineAt(p.start)).start // a blank line keeps no indent
+		// Neither a blank line nor the one that moves up gets the indent.
+		if p.forgave |= forgaveIndent; takesIndent || strings.HasPrefix(deepened, "\n") {
+			p.start = s.t.line(s.t.lineAt(p.start)).start
 		}
 		return deepened, why
 	}

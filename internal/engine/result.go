@@ -234,7 +234,7 @@ func (s *search) isMention(n place) bool {
 // cutsAddedLine says whether what stands around the match is only a part of a
 // word, or of a longer line than the edit adds: "import os" of "import os.path".
 func (t *Text) cutsAddedLine(standing, match span) bool {
-	if source.SplitsWord(t.lf, standing.start) || source.SplitsWord(t.lf, standing.end) {
+	if standing.start < match.start && source.SplitsWord(t.lf, standing.start) || standing.end > match.end && source.SplitsWord(t.lf, standing.end) {
 		return true
 	}
 	if above := (span{standing.start, match.start}).of(t.lf); strings.Contains(above, "\n") && !source.StartsLine(t.lf, source.SkipBlank(t.lf, standing.start)) {

@@ -16,8 +16,11 @@ func OpensBlock(line string) bool {
 	closesTag := last == ">" && (strings.HasSuffix(Trim(line), "/>") || strings.HasPrefix(line[max(0, strings.LastIndexByte(line, '<')):], "</"))
 	isRowOrOr := last == "|" && (FirstToken(line) == "|" || strings.HasSuffix(Trim(line), "||"))
 	return OneOf(last, "{ ( [ : > do then else begin |") && !closesTag && !isRowOrOr ||
-		OneOf(FirstToken(line), "def class module if unless while for function") && !hasBody().MatchString(line)
+		OneOf(FirstToken(line), "def class module if unless while for function") && !isKey().MatchString(line) && !hasBody().MatchString(line)
 }
+
+// isKey matches a line whose first word is no keyword there, as in `if: always()`, `class="wide"` or `module.exports`.
+var isKey = lazily(`^\s*\w+(?:[-.,]|\??:|\s*=)`)
 
 // hasBody matches the head of a block that has its statement on the same line.
 var hasBody = lazily(`(?:[;}]|\b(?:` + strings.ReplaceAll(endWords, " ", "|") + `)|\.\.\.)\s*$|[):] (?:return|throw|raise|break|continue|pass)\b`)
