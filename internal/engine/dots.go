@@ -71,7 +71,7 @@ func (s *search) decideParts(parts []*part) Verdict {
 	if refusal := confine(parts); refusal != nil {
 		return s.refusePart(refusal)
 	}
-	level := slices.ContainsFunc(parts, (*part).showsFileIndents)
+	level, atMargin := slices.ContainsFunc(parts, (*part).showsFileIndents), slices.ContainsFunc(parts, (*part).showsFileMargin)
 	var v Verdict
 	var all place
 	for _, part := range slices.DeleteFunc(slices.Clone(parts), func(p *part) bool { return p.old == p.updated }) {
@@ -81,11 +81,11 @@ func (s *search) decideParts(parts []*part) Verdict {
 			return s.refusePart(one.Refusal)
 		}
 		p := one.places[0]
-		if why := part.objectToPlace(p, parts); why != "" && !one.AlreadyApplied {
+		if why := part.objectToPlace(p, parts); why != "" && !one.AlreadyApplied && (s.edit.Near == 0 || s.distance(p) > 0) {
 			return s.refusePlace(p.span, why)
 		}
 		switch {
-		case p.forgave&(forgaveIndent|forgaveUneven|forgaveSpacing) != 0 && (level || !hasWords(part.old, distinctText)):
+		case p.forgave&(forgaveIndent|forgaveUneven|forgaveSpacing) != 0 && (level || !hasWords(part.old, distinctText) || atMargin && part.isShiftedAt(p)):
 			return s.refusePlace(p.span, "in another layout than the rest of the quote")
 		case !source.StartsLine(s.t.lf, s.t.inner(p.span).start):
 			return s.refusePlace(p.span, midLine)

@@ -133,3 +133,13 @@ func (s *part) keepIn(scope span) bool {
 func (s *part) showsFileIndents() bool {
 	return len(s.found) > 0 && s.found[0].rung() < edit.Indent && slices.ContainsFunc(s.quoted(), func(line string) bool { return source.IndentOf(line) != "" })
 }
+
+// showsFileMargin says whether the part shows that the quote counts from the file's margin, though perhaps in another unit.
+func (s *part) showsFileMargin() bool {
+	return len(s.found) > 0 && s.found[0].reading == nil && s.found[0].start == s.t.line(s.t.lineAt(s.found[0].start)).start
+}
+
+// isShiftedAt says whether the indents of a place are not the part's in any unit.
+func (s *part) isShiftedAt(p place) bool {
+	return p.reading != nil && p.reading.block != nil && planOf(s.fitAt(p).indents) >= byShift
+}

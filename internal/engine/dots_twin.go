@@ -11,9 +11,6 @@ import (
 
 // objectToPlace says why the one place of a part may not be the one that the quote, of which these are all the parts, means.
 func (s *part) objectToPlace(p place, parts []*part) objection {
-	if s.edit.Near > 0 && s.distance(p) <= 0 {
-		return ""
-	}
 	if miss, ok := s.hiddenVersion(p); ok {
 		return objection("it nearly fits at " + describeLines(miss) + " too, so this may be only a twin")
 	}
@@ -61,7 +58,7 @@ func (t *Text) blockOf(n int) span {
 // hiddenVersion returns a near miss of the part among the lines that an ellipsis may stand for. Context that stands once rules it out.
 func (s *part) hiddenVersion(p place) (span, bool) {
 	c := s.asChange()
-	if slices.ContainsFunc(c.context(), func(k link) bool { return s.t.copiesOf(c.oldLines[k.a]).count == 1 }) {
+	if !hasWords(s.old, 1) || slices.ContainsFunc(c.context(), func(k link) bool { return s.t.copiesOf(c.oldLines[k.a]).count == 1 }) {
 		return span{}, false
 	}
 	quote, here, within := strings.Split(strings.TrimSuffix(s.old, "\n"), "\n"), s.t.linesOf(p.span), s.t.linesOf(s.scope)
