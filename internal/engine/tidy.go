@@ -98,7 +98,8 @@ func (t *Text) tidyWithin(around span, splices []edit.Splice) []edit.Splice {
 		return splices
 	}
 	tidy, err := format.Source([]byte(after))
-	if err != nil || string(tidy) == after || !slices.Equal(strings.Fields(string(tidy)), strings.Fields(after)) {
+	// A change that gofmt would take back is untidy on purpose. Without it, the edit would be called made.
+	if err != nil || string(tidy) == after || string(tidy) == before || !slices.Equal(strings.Fields(string(tidy)), strings.Fields(after)) {
 		return splices
 	}
 	if was, err := format.Source([]byte(before)); err != nil || string(was) != before {
