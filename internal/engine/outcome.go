@@ -63,8 +63,9 @@ func (s *search) alreadyApplied(p place, warnings []string) Verdict {
 
 const (
 	useForce = "; to make it again, send it with force"
-	// MadeThis completes the name of a recorded write in the warning for a change that is done, and MadeThisBefore in a refusal.
-	MadeThis       = " made this change" + useForce
+	// MadeThis completes the name of a recorded write, in the warning for a change that is done.
+	MadeThis = " made this change" + useForce
+	// MadeThisBefore completes it in a refusal.
 	MadeThisBefore = " has made this change before"
 )
 

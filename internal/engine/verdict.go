@@ -30,7 +30,7 @@ package engine
 // that the author has not seen, and the merge must leave them their meaning: their block
 // (edge.go, skipped.go), the names that they use (names.go) and those that they declare (duplicate.go).
 //
-// A quote with an ellipsis is cut there, and each part is judged alone (dots.go).
+// A quote with an ellipsis is cut there. Each part is judged alone, in the room that the others leave it (dots.go).
 //
 // History outranks the text. Two twins look the same now, but a version that the
 // author read shows which was meant, unless the file has since become another one,
