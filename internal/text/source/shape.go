@@ -123,6 +123,8 @@ func (l *Language) Declared(line string) string {
 	switch {
 	case len(head) == 0 || len(head) > maxKeyTokens+2 && !slices.ContainsFunc(head, func(token string) bool { return OneOf(token, declarers) }) || OneOf(head[0], "if elif else while for switch return raise throw yield await defer go del assert with except catch }"):
 		return ""
+	case len(head) == 2 && OneOf(head[0], "import export") && head[1] == "type" && !OpensBlock(line):
+		return "" // a list of names follows, and "type" is none of them
 	case OneOf(head[0], testCalls), NamesEntry(line):
 		return Squeezed(line)
 	case end < len(tokens) && OneOf(tokens[end], "= :"),
