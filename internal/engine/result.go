@@ -80,6 +80,12 @@ func (s *search) outweighs(result, old place, r *reading) bool {
 	return hasWords(head+tail, 1) && (withinLine || isItem || c.growth() >= distinctAddition) || isMark || result.fitsBetter(old)
 }
 
+// hasOldDepth says whether lines that the change indents anew stand as the old text has them, units aside, and the result around them only from another margin.
+func (s *search) hasOldDepth(old, result place) bool {
+	return old.reading != nil && result.reading != nil && !strings.Contains(old.reading.updated, old.reading.old) &&
+		planOf(s.fitAt(old).indents) <= byFactor && planOf(s.fitAt(result).indents) >= byShift
+}
+
 // onlyResult returns the site of the new text if the places of the old one are only what an
 // earlier sending left behind: copies inside the new text, or twins farther from the Near line.
 func (s *search) onlyResult(places []place) *site {

@@ -112,6 +112,8 @@ func (s *search) siteAt(p place) *site {
 	case site.showsResult && r.change().onlyRepeats():
 		// In a list that repeats an item, one more of it may as well have been there before.
 		site.showsResult, site.added = false, echo{line: s.t.lineAt(site.new.start), decisive: true}
+	case site.showsResult && s.hasOldDepth(p, site.new.place):
+		site.removed = echo{line: s.t.lineAt(p.start), decisive: true}
 	case site.showsResult && p.reading != nil:
 		// A change that adds next to nothing shows only in that its old lines are gone.
 		if site.removed = s.t.blankEcho(r.change(), site.new.place); !site.removed.echoed() && r.change().growth() < distinctAddition {
