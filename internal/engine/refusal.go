@@ -136,8 +136,12 @@ func (s *search) refusal(at *site, ruled ruling, why objection) *edit.Refusal {
 			refusal.Next = s.say(confirm)
 		}
 	}
-	if s.resent && at.old.stands == byteForByte {
+	switch exact := at.old.stands == byteForByte; {
+	case exact && s.resent:
 		refusal.Next = SendAlone
+	case exact && refusal.Next == s.say(resend):
+		// To quote the candidate would be to send the same again.
+		refusal.Next = insist
 	}
 	refusal.Candidates = s.t.candidates(places[:min(len(places), maxCandidates)], old)
 	return refusal
@@ -188,6 +192,7 @@ const SendAlone = "Other changes of this request are applied already, and this o
 
 const (
 	resend      = "Send the edit again with old_string quoted from the candidate, keeping in new_string what the file has gained."
+	insist      = "Check whether the candidate has the change. If it does not, send the request again with force."
 	confirm     = "Check that the candidate is the place and that the change still holds there. If so, send the suggestion."
 	confirmHunk = "Check that the candidate is the place and that the change still holds there. If so, send the patch again, with the suggestion's lines as this hunk."
 	resendHunk  = "Send the patch again, with the context and removed lines of this hunk quoted from the candidate."

@@ -145,3 +145,22 @@ func TestACommentMarkBeyondABlankLineIsNotTheAddedOne(t *testing.T) {
 		t.Errorf("got %q, want %q", got, want)
 	}
 }
+
+func TestARefusedExactQuoteIsToldHowToGoOn(t *testing.T) {
+	for _, c := range []struct{ file, old, updated string }{
+		{"sizes = [\n  small,\n  small,\n  large,\n]\n", "  small,\n  large,", "  small,\n  small,\n  large,"},
+		{"pump(\n    rate=4,\n    direction=\"forward\",\n)\n", "pump(\n    rate=4,", "pump(\n  rate=4,\n  direction=\"forward\","},
+	} {
+		for _, hunk := range []bool{false, true} {
+			text, change := NewText("a.py", c.file), Change{Edit: edit.Edit{Old: c.old, New: c.updated}, Hunk: hunk}
+			if refusal := Decide(text, change, nil).Refusal; refusal == nil || !strings.Contains(refusal.Next, "force") {
+				t.Errorf("%q: got %+v, want a refusal that names force", c.old, refusal)
+			}
+			change.Force = true
+			got, err := edit.Apply(c.file, Decide(text, change, nil).Splices)
+			if want := strings.Replace(c.file, c.old, c.updated, 1); err != nil || got != want {
+				t.Errorf("forced: got %q, %v; want %q", got, err, want)
+			}
+		}
+	}
+}
