@@ -257,7 +257,7 @@ func (m *lineMap) arrivals(lines, near span, wanted []*linePrint) []*linePrint {
 		}
 		return slices.DeleteFunc(printsOf(span{keys.start, keys.end - 1}, t.lineText), func(p *linePrint) bool {
 			left[p.key]--
-			return left[p.key] >= 0 || !hasWords(p.key, 2)
+			return left[p.key] >= 0 || p.saysNothing()
 		})
 	}
 	lost, gained := only(m.was, span{above.a, below.a}, m.to[above.b:below.b]), only(m.now, span{above.b, below.b}, m.from[above.a:below.a])

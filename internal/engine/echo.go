@@ -82,8 +82,31 @@ func (s *search) echoOf(c *change, lines span, l *laying, kind echoKind) echo {
 			spare = s.t.linesAmong(spare, ours)
 		}
 		s.listen(&e, c, ours, spare, s.t.withNeighbors(lines), kind)
+		if kind == addedLines && !e.decisive && h.a.len() == 0 {
+			if at, ok := s.t.copyBeside(ours, lines); ok {
+				e.line, e.decisive = at, true
+			}
+		}
 	}
 	return e
+}
+
+// copyBeside returns where several added lines stand together, word for word, right above or below the quoted ones.
+// They may have been put on the other side of their context, which would then stand between two copies.
+func (t *Text) copyBeside(added []*linePrint, quoted span) (int, bool) {
+	want := keysOf(added)
+	if len(want) < 2 || len(strings.Join(want, "")) < 2*distinctText {
+		return 0, false
+	}
+	reach := added[len(added)-1].line - added[0].line + pushReach
+	above := slices.DeleteFunc(printsOf(span{max(0, quoted.start-reach), quoted.start}, t.lineText), (*linePrint).saysNothing)
+	below := slices.DeleteFunc(printsOf(span{quoted.end, min(len(t.lineStarts()), quoted.end+reach)}, t.lineText), (*linePrint).saysNothing)
+	for _, beside := range [][]*linePrint{above[max(0, len(above)-len(want)):], below[:min(len(below), len(want))]} {
+		if slices.Equal(keysOf(beside), want) {
+			return beside[0].line, true
+		}
+	}
+	return 0, false
 }
 
 // redefinition is the echo, from anywhere in the file, of a line with which c adds an outermost function or type, or starts a section.
@@ -105,9 +128,12 @@ func (t *Text) redefinition(c *change, resent bool) echo {
 	return echo{}
 }
 
+// saysNothing says whether a line is too slight to echo: a bracket is, and a rule of dashes is not.
+func (p *linePrint) saysNothing() bool { return !hasWords(p.key, 2) && len(p.key) < distinctLine }
+
 // fresh returns the lines that a hunk adds, if they say anything. Those that it only spaces anew count only if there are no others.
 func (c *change) fresh(h hunk) []*linePrint {
-	telling := slices.DeleteFunc(printsOf(h.b, func(n int) string { return c.newLines[n] }), func(p *linePrint) bool { return !hasWords(p.key, 2) && len(p.key) < distinctLine })
+	telling := slices.DeleteFunc(printsOf(h.b, func(n int) string { return c.newLines[n] }), (*linePrint).saysNothing)
 	newBy := func(key func(string) string) []*linePrint {
 		was := map[string]bool{}
 		for _, line := range c.removed(h) {

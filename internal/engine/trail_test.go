@@ -196,3 +196,13 @@ func TestADamagedQuoteIsHealedInTheVersionThatWasReadAndCarriedFromThere(t *test
 		}
 	}
 }
+
+func TestABannerThatHasComeInIsNotAddedAgain(t *testing.T) {
+	rule := "# " + strings.Repeat("=", 60) + "\n"
+	banner := rule + "# West\n" + rule + "\n"
+	e := edit.Edit{Old: north + west, New: north + banner + west}
+	now := north + "def oil(hinge):\n    hinge.drip(oil_can)\n\n" + banner + west
+	if got := outcome(t, now, e, readAs(north+west)); got != "no_match" && got != "already_applied" {
+		t.Errorf("got %q", got)
+	}
+}
