@@ -255,9 +255,9 @@ func (m *lineMap) arrivals(lines, near span, wanted []*linePrint) []*linePrint {
 		for _, key := range others {
 			left[key]++
 		}
-		return slices.DeleteFunc(printsOf(span{keys.start, keys.end - 1}, t.lineText), func(p *linePrint) bool {
+		return slices.DeleteFunc(tellingPrints(span{keys.start, keys.end - 1}, t.lineText), func(p *linePrint) bool {
 			left[p.key]--
-			return left[p.key] >= 0 || p.saysNothing()
+			return left[p.key] >= 0
 		})
 	}
 	lost, gained := only(m.was, span{above.a, below.a}, m.to[above.b:below.b]), only(m.now, span{above.b, below.b}, m.from[above.a:below.a])

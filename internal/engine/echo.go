@@ -99,8 +99,8 @@ func (t *Text) copyBeside(added []*linePrint, quoted span) (int, bool) {
 		return 0, false
 	}
 	reach := added[len(added)-1].line - added[0].line + pushReach
-	above := slices.DeleteFunc(printsOf(span{max(0, quoted.start-reach), quoted.start}, t.lineText), (*linePrint).saysNothing)
-	below := slices.DeleteFunc(printsOf(span{quoted.end, min(len(t.lineStarts()), quoted.end+reach)}, t.lineText), (*linePrint).saysNothing)
+	above := tellingPrints(span{max(0, quoted.start-reach), quoted.start}, t.lineText)
+	below := tellingPrints(span{quoted.end, min(len(t.lineStarts()), quoted.end+reach)}, t.lineText)
 	for _, beside := range [][]*linePrint{above[max(0, len(above)-len(want)):], below[:min(len(below), len(want))]} {
 		if slices.Equal(keysOf(beside), want) {
 			return beside[0].line, true
@@ -128,12 +128,14 @@ func (t *Text) redefinition(c *change, resent bool) echo {
 	return echo{}
 }
 
-// saysNothing says whether a line is too slight to echo: a bracket is, and a rule of dashes is not.
-func (p *linePrint) saysNothing() bool { return !hasWords(p.key, 2) && len(p.key) < distinctLine }
+// tellingPrints returns the prints of the lines that are enough to echo: a rule of dashes is, and a bracket is not.
+func tellingPrints(lines span, text func(int) string) []*linePrint {
+	return slices.DeleteFunc(printsOf(lines, text), func(p *linePrint) bool { return !hasWords(p.key, 2) && len(p.key) < distinctLine })
+}
 
 // fresh returns the lines that a hunk adds, if they say anything. Those that it only spaces anew count only if there are no others.
 func (c *change) fresh(h hunk) []*linePrint {
-	telling := slices.DeleteFunc(printsOf(h.b, func(n int) string { return c.newLines[n] }), (*linePrint).saysNothing)
+	telling := tellingPrints(h.b, func(n int) string { return c.newLines[n] })
 	newBy := func(key func(string) string) []*linePrint {
 		was := map[string]bool{}
 		for _, line := range c.removed(h) {

@@ -86,6 +86,9 @@ func (s *search) say(format string, args ...any) string {
 // refusal explains why the best site was not written to, and shows it.
 func (s *search) refusal(at *site, ruled ruling, why objection) *edit.Refusal {
 	refusal := &edit.Refusal{Code: edit.NoMatch, Next: s.say(resend)}
+	if at.old.stands == byteForByte {
+		refusal.Next = insist // to quote the candidate would be to send the same again
+	}
 	old := s.likeliest().old
 	var places []span
 	if at.old.stands >= inLayout {
@@ -136,12 +139,8 @@ func (s *search) refusal(at *site, ruled ruling, why objection) *edit.Refusal {
 			refusal.Next = s.say(confirm)
 		}
 	}
-	switch exact := at.old.stands == byteForByte; {
-	case exact && s.resent:
+	if s.resent && at.old.stands == byteForByte {
 		refusal.Next = SendAlone
-	case exact && refusal.Next == s.say(resend):
-		// To quote the candidate would be to send the same again.
-		refusal.Next = insist
 	}
 	refusal.Candidates = s.t.candidates(places[:min(len(places), maxCandidates)], old)
 	return refusal

@@ -202,7 +202,7 @@ func TestABannerThatHasComeInIsNotAddedAgain(t *testing.T) {
 	banner := rule + "# West\n" + rule + "\n"
 	e := edit.Edit{Old: north + west, New: north + banner + west}
 	now := north + "def oil(hinge):\n    hinge.drip(oil_can)\n\n" + banner + west
-	if got := outcome(t, now, e, readAs(north+west)); got != "no_match" && got != "already_applied" {
+	if got := outcome(t, now, e, readAs(north+west)); got != "already_applied" {
 		t.Errorf("got %q", got)
 	}
 }
