@@ -12,6 +12,7 @@ type objection string
 const (
 	inString      objection = "it changes a line whose spacing inside a string differs from the file's"
 	twoSeams      objection = "the file has more lines where the added ones go, so they could go in two places"
+	twoPairings   objection = "the quote has a changed line as context too, and does not show which of the two the file has altered"
 	strayBlanks   objection = "the file has blank lines beside those that are removed or moved, which may go with them or stay"
 	blanksCounted objection = "it changes only blank lines, and the file has others there than the quote"
 	joinsLines    objection = "the file has no blank line where the quote starts or stops, so two lines would be joined"

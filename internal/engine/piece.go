@@ -46,6 +46,9 @@ func (s *search) mergePieces(c *change, l *laying) ([]edit.Splice, objection) {
 	if why := s.t.swallowed(c, l); why != "" {
 		return nil, why
 	}
+	if c.pairsTwoWays(l) {
+		return nil, twoPairings
+	}
 	pieces := s.t.piecesOf(l)
 	runs := make([][]hunk, len(pieces))
 	for _, h := range c.runs() {
@@ -71,6 +74,26 @@ func (s *search) mergePieces(c *change, l *laying) ([]edit.Splice, objection) {
 		splices = append(splices, more...)
 	}
 	return splices, ""
+}
+
+// pairsTwoWays says whether a line of context that the file does not have repeats a changed one, so that a diff
+// could as well take it for that. The quote then does not say which of the two the file has altered.
+func (c *change) pairsTwoWays(l *laying) bool {
+	rest, altered := slices.Clone(c.oldLines), 0
+	for _, k := range c.context() {
+		line := c.oldLines[k.a]
+		if l.same[k.a] || source.IsEmpty(line) {
+			continue
+		}
+		beside := meeting(c.runs(), span{k.a, k.a + 1})
+		if slices.ContainsFunc(beside, func(h hunk) bool { return slices.Contains(c.added(h), line) || slices.Contains(c.removed(h), line) }) {
+			return true
+		}
+		if hasName(line) {
+			rest[k.a], altered = "\n", altered+1 // no line is that
+		}
+	}
+	return altered > 0 && len(common(rest, c.newLines)) > len(common(c.oldLines, c.newLines))-altered
 }
 
 // nestsAlike says whether the lines that agree are indented on one plan in the quote and in the file.
@@ -132,12 +155,6 @@ func (s *search) pieceFor(c *change, l *laying, pieces []span, h hunk) (int, obj
 	if openAbove && !s.holdsEdge(c, l, h, link{h.a.start, h.b.start}, -1) || openBelow && !s.holdsEdge(c, l, h, link{h.a.end - 1, h.b.end - 1}, 1) {
 		return 0, otherNeighbor
 	}
-	// If a neighbor repeats a changed line, the quote does not say which of the two the file has altered.
-	for _, n := range []int{above, below} {
-		if n >= 0 && !l.same[n] && c.touches(n) && (slices.Contains(c.added(h), c.oldLines[n]) || slices.Contains(c.removed(h), c.oldLines[n])) {
-			return 0, otherNeighbor
-		}
-	}
 	return i, s.t.objectAtEdges(c, l, pieces[i], h)
 }
 
@@ -151,6 +168,10 @@ func (s *search) holdsEdge(c *change, l *laying, h hunk, edge link, step int) bo
 	// A comma or backslash at its end is there for the line below, which is another in the file.
 	goesOn := func(line string) bool { return strings.HasSuffix(line, ",") || strings.HasSuffix(line, `\`) }
 	if !c.rewrites(edge.a, edge.b, h) || step > 0 && goesOn(s.t.lang.WithoutRemark(c.oldLines[edge.a])) != goesOn(s.t.lang.WithoutRemark(c.newLines[edge.b])) {
+		return false
+	}
+	// If another of the new lines is more like the old one, that is its version, and this one is added.
+	if old := newPrint(c.oldLines[edge.a]); old.similarity(newPrint(c.newLines[edge.b])) < old.closest(printsOfLines(c.added(h))) {
 		return false
 	}
 	beside := l.at[edge.a] + step
