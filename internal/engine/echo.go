@@ -30,7 +30,7 @@ func (e echo) objection(verb string) objection {
 	if verb == "removes" {
 		return objection(fmt.Sprintf("what the change removes may still be there, at line %d", e.line+1))
 	}
-	return objection(fmt.Sprintf("line %d already has some of what the change adds", e.line+1))
+	return objection(fmt.Sprintf("line %d is like what the change adds, so it may have been made", e.line+1))
 }
 
 // An echoKind says which lines of a change are listened for.
