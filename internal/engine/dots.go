@@ -1,6 +1,7 @@
 package engine
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
@@ -72,6 +73,7 @@ func (s *search) decideParts(parts []*part) Verdict {
 		return s.refusePart(refusal)
 	}
 	level, atMargin := slices.ContainsFunc(parts, (*part).showsFileIndents), slices.ContainsFunc(parts, (*part).showsFileMargin)
+	_, gone := s.origin(s.old)
 	var v Verdict
 	var all place
 	for _, part := range slices.DeleteFunc(slices.Clone(parts), func(p *part) bool { return p.old == p.updated }) {
@@ -81,7 +83,7 @@ func (s *search) decideParts(parts []*part) Verdict {
 			return s.refusePart(one.Refusal)
 		}
 		p := one.places[0]
-		if why := part.objectToPlace(p, parts); why != "" && !one.AlreadyApplied && (s.edit.Near == 0 || s.distance(p) > 0) {
+		if why := cmp.Or(gone, part.objectToPlace(p, parts)); why != "" && !one.AlreadyApplied && (s.edit.Near == 0 || s.distance(p) > 0) {
 			return s.refusePlace(p.span, why)
 		}
 		switch {

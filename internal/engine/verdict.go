@@ -34,7 +34,8 @@ package engine
 //
 // History outranks the text. Two twins look the same now, but a version that the
 // author read shows which was meant, unless the file has since become another one,
-// and the ledger shows what has been made.
+// and the ledger shows what has been made. A quote that no version has whole is held against
+// its likest place in each (origin.go): one that has changed since makes the site a twin.
 //
 // A wrong write and a false "already applied" are both worse than a refusal,
 // which costs one retry. So each needs all of its evidence, and anything in
