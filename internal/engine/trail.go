@@ -57,6 +57,9 @@ func (s *search) trail(places []place) *trail {
 			continue
 		}
 		if len(found) > 1 {
+			found = s.stillInScope(v, found)
+		}
+		if len(found) != 1 {
 			break
 		}
 		return s.trailFrom(v, found[0])

@@ -206,3 +206,20 @@ func TestABannerThatHasComeInIsNotAddedAgain(t *testing.T) {
 		t.Errorf("got %q", got)
 	}
 }
+
+func TestAScopeChoosesAmongTheTwinsOfAVersion(t *testing.T) {
+	twin := strings.Replace(north, "north", "east", 1)
+	base := north + twin + west
+	now := strings.Replace(base, "gate.unlock(key)", "open_padlock()", 1)
+	c := Change{
+		Edit:  edit.Edit{Old: "    gate.unlock(key)\n    gate.swing(90)\n", New: "    gate.unlock(key)\n    gate.swing(45)\n"},
+		Scope: Scope{FirstLine: 1, LastLine: 3},
+	}
+	res, err := Resolve(NewText("a.py", now), c, readAs(base))
+	if err != nil {
+		t.Fatal(err)
+	}
+	if got, _ := edit.Apply(now, res.Splices); got != strings.Replace(now, "90", "45", 1) {
+		t.Errorf("got %q", got)
+	}
+}
