@@ -185,7 +185,12 @@ func (s *search) besideTwins(at *site, trail *trail, hasTwins bool) {
 		at.history.objection = lostTwin
 	}
 	switch {
-	case at.showsResult && at.new.rung() < edit.Indent || s.named:
+	case s.named:
+	case at.showsResult && at.new.rung() < edit.Indent:
+		// A change of blanks alone adds nothing by which its result could be told from a twin that always had them.
+		if !at.history.isThePlace && s.readingAt(p).change().gained() == 0 {
+			at.rival = s.nearRival(p)
+		}
 	case at.history.isThePlace:
 		at.rival = s.nearRival(p)
 	case at.old.stands == byteForByte && !s.resent:
