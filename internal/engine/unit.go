@@ -66,7 +66,9 @@ func (r *reindenter) settleUnits(updated *block) {
 	}
 	r.ours, r.theirs = unitLike(r.ours, oursSeen), unitLike(r.theirs, theirsSeen)
 	sameBlank := oursSeen[0] == theirsSeen[0]
-	if sameBlank && (r.ours == "" || r.theirs == "" || len(r.levels) > 1 && isShift(r.levels)) {
+	// A block that hangs in a longer statement takes a step of two units.
+	isDoubleStep := !isMadeOf(updated.text, r.ours) && isMadeOf(updated.text, r.theirs)
+	if sameBlank && (r.ours == "" || r.theirs == "" || isDoubleStep || len(r.levels) > 1 && isShift(r.levels)) {
 		r.ours, r.theirs = "", ""
 		return
 	}
@@ -103,10 +105,10 @@ func (r *reindenter) scalesAlike() bool {
 	return false
 }
 
-// isMadeOf says whether each line that opens a block is indented by whole units.
+// isMadeOf says whether each line that opens or closes a block is indented by whole units.
 func isMadeOf(text, unit string) bool {
 	for line := range strings.Lines(text) {
-		if unit != "" && source.OpensBlock(line) && len(source.IndentOf(line))%len(unit) != 0 {
+		if unit != "" && (source.OpensBlock(line) || source.Closes(line)) && len(source.IndentOf(line))%len(unit) != 0 {
 			return false
 		}
 	}
