@@ -124,7 +124,7 @@ func (m *lineMap) accountsFor(lines span) bool {
 
 // echoes says whether a version of some lines of the other text has come in near the given ones, which the shift carries.
 func (m *lineMap) echoes(lines span, shift int, other *Text, theirs span) bool {
-	prints := slices.DeleteFunc(printsOf(theirs, other.lineText), func(p *linePrint) bool { return !hasWords(p.key, 2) })
+	prints := tellingPrints(theirs, other.lineText)
 	if len(prints) == 0 {
 		return false
 	}
