@@ -118,7 +118,7 @@ func (p *parser) checkNotCut(h *Hunk, header hunkHeader) error {
 	last := h.Lines[len(h.Lines)-1-h.Spacing].Op
 	lacksAdditions := h.Short && header.new.count-newCount > header.old.count-oldCount
 	switch {
-	case p.atBareLine() && (lacksAdditions || (p.fence != 0 && !header.numbered)): // it may be an added line
+	case p.atBareLine() && (lacksAdditions || (p.fence != 0 && !header.numbered) || last == Added && !startsSentence(p.line())): // it may be an added line
 		return p.unexpected(wantBodyLine)
 	case !p.isLastHunk():
 	case h.Short && (last == Removed || !h.Changes() || (p.done() && p.unterminated && lacksAdditions)):
@@ -134,6 +134,12 @@ func (p *parser) checkNotCut(h *Hunk, header hunkHeader) error {
 func (p *parser) atBareLine() bool {
 	line := p.line()
 	return line != "" && p.peek(-1) != "" && !isBodyLine(line) && !isFence(line) && !startsOtherText(line)
+}
+
+// startsSentence reports whether a line is more likely prose, or a tag around the patch, than code.
+func startsSentence(line string) bool {
+	first, _ := utf8.DecodeRuneInString(line)
+	return unicode.IsLetter(first) && !unicode.IsLower(first) || strings.HasPrefix(line, "</") || strings.HasPrefix(line, "**")
 }
 
 // startsOtherText recognizes what tools and shells put after a hunk.

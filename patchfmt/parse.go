@@ -1,6 +1,9 @@
 package patchfmt
 
 import (
+	"fmt"
+	"path"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -52,6 +55,8 @@ type parser struct {
 	fence int
 	// stray is the first skipped line that looks like a piece of a patch, or zero.
 	stray int
+	// mentioned are the files that the prose since the last part names.
+	mentioned []string
 }
 
 func (p *parser) parse() error {
@@ -97,6 +102,7 @@ func (p *parser) parsePart() error {
 // seek skips prose up to the next line that belongs to a patch and returns its
 // format, or "" at the end of the text.
 func (p *parser) seek() Format {
+	p.mentioned = nil
 	for ; !p.done(); p.at++ {
 		switch line := p.line(); {
 		case startsCommit(line):
@@ -121,9 +127,24 @@ func (p *parser) seek() Format {
 			if p.stray == 0 && p.looksLikePatch() {
 				p.stray = p.number()
 			}
+			p.mentioned = append(p.mentioned, fileName.FindAllString(line, -1)...)
 		}
 	}
 	return ""
+}
+
+// fileName matches what may be a file's name in prose.
+var fileName = regexp.MustCompile(`[\w./-]*\w\.\w+`)
+
+// checkInherited refuses a part that names no file and would get the last one, if the prose above it names only others of that type.
+func (p *parser) checkInherited(last string) error {
+	other := slices.IndexFunc(p.mentioned, func(name string) bool { return path.Ext(name) == path.Ext(last) })
+	if len(p.Files) == 0 || other < 0 || slices.ContainsFunc(p.mentioned, func(name string) bool { return strings.HasSuffix("/"+last, "/"+name) }) {
+		return nil
+	}
+	r := malformed(p.number(), fmt.Sprintf("this part names no file; the last one was %.80q, and the text between them speaks of %.80q", last, p.mentioned[other]))
+	r.Next = "Name the file right above each part."
+	return r
 }
 
 // marker returns the format that the current line gives away. The inner markers

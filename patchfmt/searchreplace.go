@@ -1,7 +1,6 @@
 package patchfmt
 
 import (
-	"cmp"
 	"fmt"
 	"path"
 	"slices"
@@ -38,6 +37,12 @@ func (p *parser) parseBlock() error {
 		return p.unexpected(`"<<<<<<< SEARCH" above it`)
 	}
 	name := p.blockPath()
+	if name == "" {
+		if err := p.checkInherited(p.path); err != nil {
+			return err
+		}
+		name = p.path
+	}
 	if name == "" {
 		return p.unexpected("the file's name on a line above it, or a path given with the patch")
 	}
@@ -108,7 +113,7 @@ func findDividers(body []string, width int) []int {
 }
 
 // blockPath returns the file of the block that starts at the current line: the
-// name above it, inside the fence or outside, or else that of the last block.
+// name above it, inside the fence or outside, or "".
 func (p *parser) blockPath() string {
 	name := ""
 	for n := -1; p.at+n >= 0 && name == ""; n-- {
@@ -123,7 +128,7 @@ func (p *parser) blockPath() string {
 			break
 		}
 	}
-	return cmp.Or(name, p.path)
+	return name
 }
 
 // nameIn returns the file that a line names, bare or dressed in Markdown, or "" if the line is prose.

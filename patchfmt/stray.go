@@ -14,8 +14,11 @@ var strayMarker = regexp.MustCompile(`(?i)^(` +
 // patch, is a piece of one all the same. To skip it would apply only the rest.
 func (p *parser) looksLikePatch() bool {
 	line, next := p.line(), p.peek(1)
+	if quoted, ok := strings.CutPrefix(line, "> "); ok {
+		return strayMarker.MatchString(quoted) || isFileHeader(quoted, strings.TrimPrefix(next, "> "))
+	}
 	switch trimmed := strings.TrimSpace(line); {
-	case strayMarker.MatchString(trimmed):
+	case strayMarker.MatchString(trimmed), strings.Contains(line, beginPatch+`\n`):
 		return true
 	case strings.HasPrefix(trimmed, "@@"):
 		return isBodyLine(next) || strings.HasPrefix(next, "@@")

@@ -27,6 +27,9 @@ func (p *parser) parseDiff() error {
 		return p.unexpected(`"+++ " directly below it`)
 	case len(p.Files) > 0:
 		last := len(p.Files) - 1
+		if err := p.checkInherited(p.Files[last].Path); err != nil {
+			return err
+		}
 		file, p.Files = p.Files[last], p.Files[:last]
 	case p.path == "":
 		return p.unexpected(`"--- " and "+++ " with the file's name above it, or a path given with the patch`)

@@ -30,10 +30,16 @@ func NearMisses(t *Text, lines string, scope Scope) (found []Match) {
 
 // rivalAtNear returns a near miss of either text that is clearly closer to the Near line than a place of the old one is, or nil.
 func (s *search) rivalAtNear(p place) *rival {
-	if s.edit.Near == 0 || s.edit.Force || s.edit.ReplaceAll || s.edit.Occurrence > 0 || s.distance(p) <= nearMargin {
+	if s.edit.Near == 0 || s.edit.Force || s.edit.ReplaceAll || s.edit.Occurrence > 0 || s.distance(p) <= 0 {
 		return nil
 	}
 	r := s.readingAt(p)
+	if n := s.edit.Near - 1; n < len(s.t.lineStarts()) && r.change().gained() > 0 && strings.HasPrefix(s.t.lf[s.t.line(n).start:], r.updated) && !r.survives() {
+		return &rival{span{n, n + 1}, objection(fmt.Sprintf("the result stands at line %d, where it is expected, so this may be only a twin", n+1))}
+	}
+	if s.distance(p) <= nearMargin {
+		return nil
+	}
 	for _, text := range []string{r.old, r.updated} {
 		for _, m := range NearMisses(s.t, text, Scope{FirstLine: s.edit.Near - LineSlack, LastLine: s.edit.Near + strings.Count(text, "\n") + LineSlack}) {
 			lines := span{m.StartLine - 1, m.EndLine}
