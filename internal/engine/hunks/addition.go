@@ -1,6 +1,7 @@
 package hunks
 
 import (
+	"fmt"
 	"slices"
 	"strings"
 
@@ -17,6 +18,9 @@ func (p *placer) placeAfter(h *hunk, headerLines []int) finding {
 	for i, n := range headerLines {
 		// Lines that are no deeper than the header cannot start its body, so they follow its block.
 		at := n + 1
+		if source.BraceOf(p.line(n), p.line(at)) {
+			at++
+		}
 		if end, opens := engine.BlockEnd(p.engine, n); opens && p.isSiblingOf(n, h.new) {
 			at = end
 			// A section ends with blank lines. An addition that starts with its own goes above those.
@@ -72,6 +76,9 @@ func indentedLike(first, lines string) string {
 func (p *placer) placeAtEnd(h *hunk) finding {
 	if p.Format != patchfmt.V4A && p.end() > 1 && (!p.holds(1, h.new) || p.end()-1 != h.newSize) {
 		return finding{refusal: blindInsertion("no line number")}
+	}
+	if i := h.index - 1; i >= 0 && !h.AtEnd && !p.hunks[i].Changes() && !strings.HasSuffix(source.Squeezed(p.raw), source.Squeezed(p.hunks[i].old)) {
+		return finding{refusal: blindInsertion(fmt.Sprintf("may be meant for the end of the file or to follow hunk %d", i+1))}
 	}
 	// If the patch is applied, the additions that follow this one in it follow it in the file too.
 	done := p.end() - p.toAppend

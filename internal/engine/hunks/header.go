@@ -9,6 +9,7 @@ import (
 	"github.com/darn/darn/edit"
 	"github.com/darn/darn/internal/engine"
 	"github.com/darn/darn/internal/text/source"
+	"github.com/darn/darn/patchfmt"
 )
 
 // A section is what a stack of headers names.
@@ -17,6 +18,22 @@ type section struct {
 	lines []int
 	// inside is what they open or precede, and around also admits a hunk that only touches that.
 	inside, around region
+}
+
+// headersFrom returns the headers that a hunk stands for, if it is only one line of context that starts a definition or section.
+// Models also invent such a line, so one that the file lacks is passed over if the next hunk has context of its own.
+func (p *placer) headersFrom(h, next patchfmt.Hunk) []string {
+	line := source.Trim(h.Old())
+	defines := source.OpensBlock(line) && !source.IsCondition(line) && source.OneOf(kindOf(line), "function type")
+	if h.Changes() || strings.Contains(line, "\n") || !defines && p.lang.SectionLevel(line) == 0 {
+		return nil
+	}
+	headers := append(slices.Clone(h.Headers), line)
+	isContext := func(l patchfmt.Line) bool { return l.Op == patchfmt.Context && len(source.Words(l.Text)) > 0 }
+	if under, _ := p.section(headers); under == nil && slices.ContainsFunc(next.Lines, isContext) {
+		return nil
+	}
+	return headers
 }
 
 // searchByHeaders finds a hunk by its text, in what its headers name.

@@ -4,7 +4,7 @@
 // Such a line is context that lost its space, or a line that lost its "+" or
 // "-". A reading counts only if the file holds a side of it exactly, since a
 // guess about a sign must not be combined with a guess about the place.
-// An indented line hides the loss (indented.go), and a space after each sign is its reverse (gap.go).
+// An indented line hides the loss (indented.go), as does a blank one (blank.go), and a space after each sign is its reverse (gap.go).
 package signs
 
 import (
@@ -26,7 +26,7 @@ func Missing(hunks []patchfmt.Hunk) bool {
 // has no reading in text, or two. The spaces that start a line are doubted only if indented is set.
 func Settle(text string, hunks []patchfmt.Hunk, format patchfmt.Format, indented bool) ([]patchfmt.Hunk, error) {
 	indented = indented && slices.ContainsFunc(hunks, func(h patchfmt.Hunk) bool {
-		return slices.ContainsFunc(h.Lines, looksShort) || slices.ContainsFunc(h.Lines, mayHaveGap)
+		return slices.ContainsFunc(h.Lines, looksShort) || slices.ContainsFunc(h.Lines, mayHaveGap) || len(blanksAmongAdded(h)) > 0
 	})
 	if !indented && !Missing(hunks) {
 		return hunks, nil
@@ -35,8 +35,9 @@ func Settle(text string, hunks []patchfmt.Hunk, format patchfmt.Format, indented
 	hunks = slices.Clone(hunks)
 	for i, h := range hunks {
 		if indented {
-			h = file.withIndents(file.withoutGaps(h))
+			h = file.withIndents(file.withoutGaps(file.withAddedBlanks(h)))
 		}
+		h.Unsigned = slices.DeleteFunc(slices.Clone(h.Unsigned), func(n int) bool { return isSkip(h.Lines, n) })
 		if hunks[i] = h; len(h.Unsigned) == 0 {
 			continue
 		}
@@ -51,6 +52,11 @@ func Settle(text string, hunks []patchfmt.Hunk, format patchfmt.Format, indented
 		hunks[i].Lines, hunks[i].Unsigned = fits[0], nil
 	}
 	return hunks, nil
+}
+
+// isSkip reports whether line n is an ellipsis below context, and so stands for more of that.
+func isSkip(lines []patchfmt.Line, n int) bool {
+	return n > 0 && lines[n-1].Op == patchfmt.Context && source.Canon(strings.TrimSpace(lines[n].Text)) == "..."
 }
 
 // readings returns the ways to sign the lines of h that fit the file.
