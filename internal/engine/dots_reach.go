@@ -50,7 +50,12 @@ func (s *part) find() bool {
 	return len(s.found) > 0
 }
 
-func (s *part) whyNotFound() *edit.Refusal { return s.refusal(&site{}, refuse, "") }
+func (s *part) whyNotFound() *edit.Refusal {
+	if len(s.found) > 0 {
+		return s.refusal(&site{old: sideAt(s.found[0])}, refuse, "that is outside the block or section in which the ellipsis stands")
+	}
+	return s.refusal(&site{}, refuse, "")
+}
 
 // quoted returns the lines of the part that are not blank.
 func (s *part) quoted() []string { return withText(strings.Split(s.old, "\n")) }
@@ -72,6 +77,10 @@ func floor(above, below *part) int {
 	outer := above.t.rank(head[0])
 	isOutside := func(line string) bool { return above.t.rank(line) <= outer }
 	opens := outer < 0 || source.OpensBlock(head[0]) && (outer > 0 || source.Defines(head[0]))
+	if len(above.found) == 1 && above.showsFileMargin() && !above.t.lang.IsRemark(head[0]) {
+		_, opensInFile := BlockEnd(above.t, above.t.lineAt(above.t.inner(above.found[0].span).start)+1)
+		opens = opens || opensInFile
+	}
 	if below.dots == 0 && opens && !slices.ContainsFunc(head[1:], isOutside) && (!isOutside(next) || source.IsCloser(next) && source.Depth(next) == outer) {
 		least = max(least, outer+1)
 	}
@@ -89,7 +98,7 @@ func (s *part) reach(p place, step, floor int) int {
 		floor = source.Depth(s.t.lineText(n)) + min(1, floor-source.Depth(ours))
 	}
 	for n += step; within.holds(n); n += step {
-		if line := s.t.lineText(n); !source.IsEmpty(line) && s.t.rank(line) < floor && !IsQuoted(s.t, n+1) && !source.IsAside(source.Trim(line)) {
+		if line := s.t.lineText(n); !source.IsEmpty(line) && s.t.rank(line) < floor && !IsQuoted(s.t, n+1) && (s.t.rank(line) < 0 || !source.IsAside(source.Trim(line))) {
 			break
 		}
 	}
@@ -98,16 +107,17 @@ func (s *part) reach(p place, step, floor int) int {
 
 // keepBelow confines the part to the reach of the one above, and says whether it stands there.
 func (s *part) keepBelow(above *part) bool {
-	scope := span{max(s.scope.start, above.found[0].end), s.scope.end}
+	scope, last := span{max(s.scope.start, above.found[0].end), s.scope.end}, len(s.t.lineStarts())
 	if !above.crowded {
-		last := above.reach(above.found[len(above.found)-1], 1, floor(above, s))
+		last = above.reach(above.found[len(above.found)-1], 1, floor(above, s))
 		scope.end = min(scope.end, s.t.bytesOf(span{0, min(last+s.height(), len(s.t.lineStarts()))}).end)
 		// Of several closing brackets, the one that ends the block is meant.
 		if len(above.found) == 1 && source.IsCloser(s.quoted()[0]) && floor(above, s) > source.Depth(s.quoted()[0]) {
 			s.edit.Near = cmp.Or(s.edit.Near, last+1)
 		}
 	}
-	return s.keepIn(scope)
+	// The scope has room for all of the part, which must start within reach.
+	return s.keepIn(scope) && s.t.lineAt(s.found[0].start) <= last
 }
 
 // keepAbove is keepBelow for the part below.

@@ -46,7 +46,13 @@ func (s *part) namesPlace(p place, parts []*part) bool {
 
 // isHead says whether a line starts a function, type, test or section.
 func (t *Text) isHead(line string) bool {
-	return source.Defines(line) || t.lang.OwnName(source.Trim(line)) != "" || t.lang.SectionLevel(line) > 0
+	return source.Defines(line) || isSignature(line) || t.lang.OwnName(source.Trim(line)) != "" || t.lang.SectionLevel(line) > 0
+}
+
+// isSignature says whether a line starts a method in a language that has no keyword for that.
+func isSignature(line string) bool {
+	head, _, _ := strings.Cut(line, "(")
+	return strings.HasSuffix(source.Squeezed(line), "){") && !source.IsCondition(line) && !strings.ContainsAny(head, "=.") && hasName(head)
 }
 
 // blockOf returns the lines of the block that line n opens.
