@@ -89,6 +89,9 @@ func (c *change) onlyRepeats() bool {
 	return len(c.newLines) > len(c.oldLines) && !c.onlyBlankLines() && slices.Equal(slices.Compact(slices.Clone(c.oldLines)), slices.Compact(slices.Clone(c.newLines)))
 }
 
+// growsInLine says whether the edit adds something to a line, if only "!" or "()", and adds no line.
+func (c *change) growsInLine() bool { return len(c.newLines) == len(c.oldLines) && c.growth() > 0 }
+
 // changesIndentStyle says whether one text is indented with tabs alone, and the other with spaces alone.
 func (c *change) changesIndentStyle() bool {
 	only := func(text, blank, other string) bool {

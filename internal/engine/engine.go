@@ -2,8 +2,8 @@
 // It does no I/O.
 //
 // Start with verdict.go, which says how a verdict is reached and why. The other
-// files find sites (site.go, loose.go, search.go, carry.go), measure them
-// (evidence.go, enclosing.go, words.go, skipped.go), fit a quote to the file's layout (align.go), merge
+// files find sites (site.go, loose.go, search.go, trail.go), measure them
+// (evidence.go, enclosing.go, words.go, skipped.go, origin.go), fit a quote to the file's layout (align.go), merge
 // (merge.go, piece.go, and depth.go for a quote that starts inside an indent), find the hazards
 // of a merge (merge_depth.go, edge.go, names.go, duplicate.go) and word refusals (refusal.go).
 package engine

@@ -25,7 +25,7 @@ func (s *search) bestLooseSite() *site {
 		return site
 	}
 	site.context = s.weigh(c, c.reliedOn(s.t.lang), site.old.laying, likes[1:])
-	s.weighOrigin(&site.context, r)
+	s.weighOrigin(&site.context, r, site.old.laying)
 	if site.rival = s.looseRival(r, likes, site.context); site.rival == nil {
 		site.rival = s.liveRival(site.old.place)
 	}

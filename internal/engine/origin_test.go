@@ -9,7 +9,7 @@ import (
 
 const (
 	harbor = "import tides\n\n\ndef berth(ship):\n    moor(ship)\n    pay(ship.dues)\n    log(ship.name)\n    return ship.berth\n\n\n" +
-		"def leave(ship):\n    cast_off(ship)\n"
+		"def leave(ship):\n    cast_off(ship)\n    sound(horn)\n\n\ndef flee(ship):\n    sound(horn)\n"
 	// skipping quotes berth without its second line.
 	skipping = "    moor(ship)\n    log(ship.name)\n    return ship.berth\n"
 )
@@ -24,7 +24,7 @@ func TestAQuoteOfWhatWasSeenMaySkipLines(t *testing.T) {
 		"never seen":               {nil, "no_match"},
 		"only in git":              {Known{{Text: harbor, Name: "git's HEAD"}}, "no_match"},
 		"read":                     {readAs(harbor), healed},
-		"read, changed elsewhere":  {readAs(harbor + "    sound(horn)\n"), healed},
+		"read, changed elsewhere":  {readAs(harbor + "    dim(lamps)\n"), healed},
 		"read before it was there": {readAs(strings.Replace(harbor, "    log(ship.name)\n", "", 1)), "no_match"},
 	} {
 		if got := outcome(t, harbor, e, c.past); got != c.want {

@@ -18,7 +18,7 @@ func (s *search) merge(site *site) (splices []edit.Splice, hazard objection) {
 	switch site.old.stands {
 	case byteForByte:
 		updated, why := s.asMeant(p)
-		if splices, hazard = s.replace(*p, updated), why; !s.resent {
+		if splices, hazard = s.replace(*p, updated), why; !s.resent && site.history.was == nil {
 			return splices, hazard
 		}
 	case inLayout:

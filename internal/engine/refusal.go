@@ -130,6 +130,10 @@ func (s *search) refusal(at *site, ruled ruling, why objection) *edit.Refusal {
 		places = slices.Insert(places, 1, span{at.added.line, at.added.line + 1})
 	case at.added.echoed() && !at.showsResult:
 		places[0] = span{min(places[0].start, at.added.line), max(places[0].end, at.added.line+1)}
+	case at.showsResult && at.old.stands == nowhere:
+		refusal.Next = s.say("Check whether the edit is made already. If it is not, send it again with old_string quoted from the file as it is.")
+	case why != "" && why == at.context.otherPlace:
+		refusal.Next = s.say("The candidate may be another place than is meant. Read the file, and send the edit again with old_string quoted from the right one.")
 	case why == lostTwin:
 		refusal.Code, refusal.Next = edit.Ambiguous, s.say("Send the edit again with more of the lines around the place that is meant.")
 	case why == unknownDepth:

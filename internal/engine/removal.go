@@ -36,7 +36,9 @@ func (t *Text) besideEcho(c *change, at place) echo {
 	}
 	has := func(h hunk, context []string, n int) echo {
 		isLeft := func(line string) bool {
-			return line == t.lineText(n) || at.forgave&forgaveIndent != 0 && source.Trim(line) == source.Trim(t.lineText(n))
+			// What is left of a mere removal stood there before, so a line that has only been changed or misquoted must not pass for gone.
+			return line == t.lineText(n) || at.forgave&forgaveIndent != 0 && source.Trim(line) == source.Trim(t.lineText(n)) ||
+				nextText(c.added(h), 0, 1) < 0 && (sharesName(line, t.lineText(n)) || newPrint(line).similarity(newPrint(t.lineText(n))) >= akin-lead)
 		}
 		return echo{line: n, decisive: !lines.holds(n) && !c.frames(context, h) && hasName(t.lineText(n)) && slices.ContainsFunc(c.removed(h), isLeft)}
 	}
@@ -120,6 +122,10 @@ func (t *Text) adjoiningEcho(c *change, h hunk, bytes span) echo {
 // blankEcho is the echo of the blanks that c changes, where its new text stands but for blanks: a line is as it was.
 func (t *Text) blankEcho(c *change, at place) echo {
 	lines := t.linesOf(t.inner(at.span))
+	// A change of marks and blanks alone may be meant to mend the very look-alikes that the file still has.
+	if at.forgave&forgaveUnicode != 0 && c.old != c.updated && slices.Equal(source.Words(c.old), source.Words(c.updated)) {
+		return echo{line: lines.start, decisive: true}
+	}
 	if last := c.oldLines[len(c.oldLines)-1]; last != "" && source.IsEmpty(last) {
 		lines.end = min(lines.end+1, len(t.lineStarts()))
 	}

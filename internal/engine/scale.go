@@ -12,7 +12,7 @@ const (
 	ownName                  // a unique line names a function or type at the margin, or is the title of a test
 	agreeingWord             // each word of the lines that agree
 	compoundWord             // and each of those that is made of several, as the names of a project are
-	asSeen                   // the author has seen the site as it is and nothing else like it, and the quote has only slips
+	excused                  // the quote has only slips, and is unlikely to be of another place (origin.go)
 
 	// What differs.
 	laterLine    // a line is there with a slip, or has only gained tokens, as lines do over time
@@ -49,7 +49,7 @@ type scale struct {
 var (
 	// unaided must tell a place from its twins in this file, and in any other that a change may have been meant for.
 	unaided = scale{[signs]int{
-		uniqueLine: 11, lesserLine: 7, framingLine: 11, changedLine: 5, ownName: 37, agreeingWord: 2, compoundWord: 3, asSeen: 35,
+		uniqueLine: 11, lesserLine: 7, framingLine: 11, changedLine: 5, ownName: 37, agreeingWord: 2, compoundWord: 3, excused: 35,
 		laterLine: 27, misspelt: 49, otherCode: -19, otherWord: -10, swappedWord: -7, strayWords: -2, skippedCode: -8,
 		openEnd: -19, otherCloser: -30, otherBeside: -71, otherSummary: -23,
 		knownWords: 2, unknownWord: -19, repeatsNear: -6, repeatsFile: -5, nested: -7,

@@ -122,9 +122,9 @@ func (s *search) siteAt(p place) *site {
 	case site.showsResult && site.new.forgave&(forgaveIndent|forgaveUneven) != 0:
 		// The quote is at the file's depth, so a line that has its old indent has not been changed.
 		site.removed = s.t.blankEcho(r.change(), place{span: site.new.span})
-	case site.showsResult, p.reading == nil && !s.resent:
+	case site.showsResult, p.reading == nil && !s.resent && (site.new.stands < byteForByte || !r.change().growsInLine()):
 	case (s.resent || site.new.forgave&forgaveOptional == 0) && s.mayBeDone(site) != nil:
-		// However little it adds, that stands there, and either the old text needs healing or its request is partly applied.
+		// However little it adds, that stands there, and the old text needs healing, its request is partly applied, or a mark would be doubled.
 		site.added = echo{line: s.t.lineAt(site.new.start), decisive: true}
 	default:
 		lines := s.t.linesOf(s.t.inner(p.span))
@@ -181,6 +181,9 @@ func (s *search) besideTwins(at *site, trail *trail, hasTwins bool) {
 	p := at.old.place
 	if trail != nil && trail.leadsTo(p) {
 		at.history = provenance{isThePlace: true, was: trail.was, objection: trail.objectToInert(p)}
+		if !at.showsResult && p.reading == nil {
+			at.history.objection = trail.objectToFragment(p)
+		}
 	} else if !at.showsResult && s.wasAnotherTwin(p, hasTwins) {
 		at.history.objection = lostTwin
 	}

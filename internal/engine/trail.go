@@ -92,54 +92,6 @@ func (s *search) in(v *known) *search {
 	return then
 }
 
-// leadsTo says whether a place of the old text is the one that it had.
-func (t *trail) leadsTo(p place) bool {
-	here := t.now.linesOf(t.now.inner(p.span))
-	if shift, ok := t.shiftOf(t.lines); ok {
-		return here.contains(t.lines.shifted(shift)) || t.lines.shifted(shift).contains(here)
-	}
-	// The blank line that the old text started with is gone, so its first newline now ends a line of text.
-	if p.reading == nil && t.s.old[0] == '\n' && t.from[t.lines.start+1] == "" && t.now.hasTextAt(t.now.lineAt(p.start)) {
-		return false
-	}
-	for n := t.lines.start; n < t.lines.end; n++ {
-		if shift, ok := t.shiftOf(span{n, n + 1}); ok && hasWords(t.from[n+1], distinctLine) {
-			return here.holds(n + shift)
-		}
-	}
-	// Every line has been laid out anew. The place must lie where the old one did, with no twin that was there before.
-	window := t.window(t.lines)
-	if !window.overlaps(here) {
-		return false
-	}
-	above, _ := nearestMarks(t.marks, span{t.lines.start + 1, t.lines.start + 2})
-	_, below := nearestMarks(t.marks, span{t.lines.end, t.lines.end + 1})
-	then := &search{t: t.was, wholeLines: t.s.wholeLines, maxRung: edit.Fuzzy}
-	rest := []span{{t.was.line(max(0, above.a-1)).start, t.was.line(t.lines.start).start}, {t.was.bytesOf(t.lines).end, t.was.bytesOf(span{0, min(below.a, len(t.from)-2)}).end}}
-	return !slices.ContainsFunc(rest, func(bytes span) bool {
-		return bytes.len() > 0 && len(then.fits(&reading{old: t.s.readingAt(p).old}, bytes)) > 0
-	})
-}
-
-// among returns those of the places that the trail leads to. Without a trail, that is all.
-func (t *trail) among(places []place) []place {
-	if t == nil {
-		return places
-	}
-	kept := slices.DeleteFunc(slices.Clone(places), func(p place) bool { return !t.leadsTo(p) })
-	// An exact match is given up only for a place that is still there to be seen.
-	if len(kept) == 0 && places[0].reading == nil && !t.showsVersion() {
-		return places
-	}
-	return kept
-}
-
-// showsVersion says whether something like the old text lies where the trail leads.
-func (t *trail) showsVersion() bool {
-	window := t.window(t.lines)
-	return window.len() > 0 && window.len() < maxWindowLines && t.s.likenessAround(t.quote.old, window).score >= akin
-}
-
 // hadResult says whether the new text stood in the version too, beside the old one, and as often as now. It is then a twin's.
 func (t *trail) hadResult() bool {
 	updated := t.quote.updated
@@ -247,7 +199,7 @@ func (t *trail) mayBeNewTwin(c *change, framed, changed span, shift int) bool {
 	short := weight(strings.Join(c.oldLines[framed.start:framed.end], "")) < 2*distinctText
 	hasText := func(line string) bool { return hasWords(line, 1) }
 	alone := !slices.ContainsFunc(c.oldLines[framed.start:changed.start], hasText) && !slices.ContainsFunc(c.oldLines[changed.end:framed.end], hasText) && c.contextLines() > 0
-	return !t.sameBlock(inner, shift) && (alone || short && !t.sameDepth(lines, shift)) || alone && t.hasPassed(lines, shift)
+	return t.leavesVersion(lines, shift) || !t.sameBlock(inner, shift) && (alone || short && !t.sameDepth(lines, shift)) || alone && t.hasPassed(lines, shift)
 }
 
 // hasPassed says whether the lines of a run, which the shift carries, have been moved past a line of their context.
@@ -258,54 +210,6 @@ func (t *trail) hasPassed(run span, shift int) bool {
 		}
 	}
 	return false
-}
-
-// leastEcho is how much the lines that have come in at a change's place must resemble those that it adds, to be a version of them.
-const leastEcho = 0.25
-
-// echoOf measures the lines that the change adds against those that have come in at its site since the version, besides the old text's own. Lines
-// that are changed one for one look like their neighbors, so then only the very lines count, unless they stand alone, without any context.
-func (t *trail) echoOf(at *site) echo {
-	c, here := t.quote.change(), t.now.linesOf(at.old.span)
-	own, alone := here, false
-	if l := at.old.laying; l != nil {
-		own, alone = span{}, !slices.ContainsFunc(c.context(), func(k link) bool { return l.same[k.a] && hasWords(c.oldLines[k.a], 1) })
-	}
-	for _, h := range c.hunks {
-		ours := c.fresh(h)
-		if len(ours) == 0 {
-			continue
-		}
-		reach := maxWindowLines + 2*h.b.len()
-		// Lines that replace others come in at their place. A mere addition may have been pushed any way off.
-		if hasName(strings.Join(c.removed(h), " ")) {
-			reach = h.b.len() + pushReach
-		}
-		gained := t.arrivals(h.a.shifted(t.lines.start), span{here.start - reach, here.end + reach}, ours)
-		gained = slices.DeleteFunc(gained, func(p *linePrint) bool { return own.holds(p.line) })
-		like, inPlace := compareLines(ours, gained), !alone && h.b.len() <= h.a.len()
-		if !inPlace && like.score >= leastEcho || len(like.equal) > 0 && like.score >= akin {
-			return echo{line: like.paired.start, decisive: true}
-		}
-		if i := slices.IndexFunc(ours, func(p *linePrint) bool { return t.hasArrived(p.text, at.old.span) }); i >= 0 {
-			return echo{line: t.now.copiesOf(ours[i].text).last, decisive: true}
-		}
-	}
-	return t.now.redefinition(c, false)
-}
-
-// hasArrived says whether an added line has come in where the landmarks do not show it. An import may have been sorted
-// in anywhere, and a line that has been moved next to the place, which takes the given bytes, is a landmark itself.
-func (t *trail) hasArrived(line string, place span) bool {
-	was, now := t.was.copiesOf(line), t.now.copiesOf(line)
-	if was.count == 0 && now.count > 0 && t.now.isImport(now.last) {
-		return source.Depth(line) == source.Depth(t.now.lineText(now.last))
-	}
-	if now.count != 1 || !t.now.withNeighbors(t.now.linesOf(place)).holds(now.last) {
-		return false
-	}
-	wasThere := was.count > 0 && t.was.withNeighbors(t.lines).holds(was.last) || strings.Contains(t.quote.old, source.Trim(line))
-	return !wasThere
 }
 
 // leavesScope says whether lines that go in above line n of the version, which the shift carries,

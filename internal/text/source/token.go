@@ -28,7 +28,7 @@ func IsSpaceByte(b byte) bool { return b == ' ' || b-'\t' < 5 }
 
 // IsInvisible says whether a reader of the text does not see r.
 func IsInvisible(r rune) bool {
-	return r == '\u00ad' || r == '\u2060' || r == '\ufeff' || r >= '\u200b' && r <= '\u200f' || IsPrivate(r)
+	return r == '\u00ad' || r == '\u2060' || r == '\ufeff' || r == '\ufe0e' || r == '\ufe0f' || r >= '\u200b' && r <= '\u200f' || IsPrivate(r)
 }
 
 // IsBlank says whether r is white space or invisible.
