@@ -2,6 +2,7 @@ package patchfmt
 
 import (
 	"fmt"
+	"regexp"
 	"slices"
 	"strings"
 	"unicode"
@@ -118,7 +119,7 @@ func (p *parser) checkNotCut(h *Hunk, header hunkHeader) error {
 	last := h.Lines[len(h.Lines)-1-h.Spacing].Op
 	lacksAdditions := h.Short && header.new.count-newCount > header.old.count-oldCount
 	switch {
-	case p.atBareLine() && (lacksAdditions || (p.fence != 0 && !header.numbered) || last == Added && !startsSentence(p.line())): // it may be an added line
+	case p.atBareLine() && (lacksAdditions || (p.fence != 0 && !header.numbered) || last == Added && statement.MatchString(p.line())): // it may be an added line
 		return p.unexpected(wantBodyLine)
 	case !p.isLastHunk():
 	case h.Short && (last == Removed || !h.Changes() || (p.done() && p.unterminated && lacksAdditions)):
@@ -136,11 +137,8 @@ func (p *parser) atBareLine() bool {
 	return line != "" && p.peek(-1) != "" && !isBodyLine(line) && !isFence(line) && !startsOtherText(line)
 }
 
-// startsSentence reports whether a line is more likely prose, or a tag around the patch, than code.
-func startsSentence(line string) bool {
-	first, _ := utf8.DecodeRuneInString(line)
-	return unicode.IsLetter(first) && !unicode.IsLower(first) || strings.HasPrefix(line, "</") || strings.HasPrefix(line, "**")
-}
+// statement matches the start of a line that is more likely code than prose.
+var statement = regexp.MustCompile(`^(?:[a-z_\t})\]]|[\w.]+(?: = |\())`)
 
 // startsOtherText recognizes what tools and shells put after a hunk.
 func startsOtherText(line string) bool {

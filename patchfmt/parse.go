@@ -26,7 +26,7 @@ func Parse(text, path string) (*Patch, error) {
 	if lines := strings.Count(text, "\n"); lines > maxLines {
 		return nil, edit.Refuse(edit.TooLarge, "the patch has %d lines; the limit is %d", lines, maxLines)
 	}
-	p := &parser{scanner: newScanner(text), path: path, updates: map[string]int{}}
+	p := &parser{scanner: newScanner(text), path: path, hasPath: path != "", updates: map[string]int{}}
 	if err := p.parse(); err != nil {
 		return nil, err
 	}
@@ -46,6 +46,8 @@ type parser struct {
 	Patch
 	// path is the file of a hunk or block that names none.
 	path string
+	// hasPath says that the caller has given one.
+	hasPath bool
 	// updates holds the operation that takes the blocks of each file.
 	updates map[string]int
 	// commit counts the commits seen, and inMessage says that the last one's diff has not begun.
@@ -136,10 +138,15 @@ func (p *parser) seek() Format {
 // fileName matches what may be a file's name in prose.
 var fileName = regexp.MustCompile(`[\w./-]*\w\.\w+`)
 
+// product matches a name such as Node.js.
+var product = regexp.MustCompile(`^[A-Z][a-z]+\.js$`)
+
 // checkInherited refuses a part that names no file and would get the last one, if the prose above it names only others of that type.
 func (p *parser) checkInherited(last string) error {
-	other := slices.IndexFunc(p.mentioned, func(name string) bool { return path.Ext(name) == path.Ext(last) })
-	if len(p.Files) == 0 || other < 0 || slices.ContainsFunc(p.mentioned, func(name string) bool { return strings.HasSuffix("/"+last, "/"+name) }) {
+	other := slices.IndexFunc(p.mentioned, func(name string) bool {
+		return last != "" && path.Ext(name) == path.Ext(last) && !product.MatchString(name)
+	})
+	if p.hasPath || other < 0 || slices.ContainsFunc(p.mentioned, func(name string) bool { return strings.HasSuffix("/"+last, "/"+name) }) {
 		return nil
 	}
 	r := malformed(p.number(), fmt.Sprintf("this part names no file; the last one was %.80q, and the text between them speaks of %.80q", last, p.mentioned[other]))

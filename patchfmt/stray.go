@@ -15,7 +15,8 @@ var strayMarker = regexp.MustCompile(`(?i)^(` +
 func (p *parser) looksLikePatch() bool {
 	line, next := p.line(), p.peek(1)
 	if quoted, ok := strings.CutPrefix(line, "> "); ok {
-		return strayMarker.MatchString(quoted) || isFileHeader(quoted, strings.TrimPrefix(next, "> "))
+		next = strings.TrimPrefix(next, "> ")
+		return strayMarker.MatchString(quoted) || strings.HasPrefix(quoted, "@@") && isBodyLine(next)
 	}
 	switch trimmed := strings.TrimSpace(line); {
 	case strayMarker.MatchString(trimmed), strings.Contains(line, beginPatch+`\n`):

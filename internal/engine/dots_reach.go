@@ -77,7 +77,7 @@ func floor(above, below *part) int {
 	outer := above.t.rank(head[0])
 	isOutside := func(line string) bool { return above.t.rank(line) <= outer }
 	opens := outer < 0 || source.OpensBlock(head[0]) && (outer > 0 || source.Defines(head[0]))
-	if len(above.found) == 1 && above.showsFileMargin() && !above.t.lang.IsRemark(head[0]) {
+	if len(above.found) == 1 && above.showsFileMargin() && hasName(head[0]) && !source.IsCondition(head[0]) && !above.t.lang.IsRemark(head[0]) {
 		_, opensInFile := BlockEnd(above.t, above.t.lineAt(above.t.inner(above.found[0].span).start)+1)
 		opens = opens || opensInFile
 	}

@@ -20,8 +20,8 @@ func (t *Text) duplicate(c *change, splices []edit.Splice, at *site) objection {
 	var added []string
 	for _, h := range c.hunks {
 		for _, line := range c.added(h) {
-			// The author of a quote that fits has seen the block, unless it has changed since, and may mean an overload. Then only the very line is a repeat.
-			if name := t.lang.SoleName(line); name != "" && (at.old.stands == loosely || at.history.was != nil || t.copiesOf(line).count > 0) {
+			// The author of a quote that fits has seen the block, and may mean an overload. Then only the very line is a repeat.
+			if name := t.lang.SoleName(line); name != "" && (at.old.stands == loosely || t.copiesOf(line).count > 0) {
 				added = append(added, name)
 			}
 		}

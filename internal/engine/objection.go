@@ -28,6 +28,7 @@ const (
 	blockGoesOn   objection = "the block goes on below in the file, and the change would cut off the rest of it"
 	strayEscape   objection = `the new text has \n or \" outside any string, so it may be escaped once too often`
 	lostTwin      objection = "its places have changed since the file was last seen, so this may be a twin of the one that is meant"
+	fragment      objection = "the line has changed since the file was last seen, and that is now only a part of a name, value or comment"
 	mergeUnsure   objection = "the change cannot be fitted into the file's layout with certainty"
 )
 

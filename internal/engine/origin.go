@@ -40,17 +40,17 @@ func (k *known) wasSeenAs(t *Text) bool {
 	return k.Seen && k.Name != "" && k.Name != beforeRequest && (k.Text == t.raw || k.mapTo(t).kinship() >= leastKinship)
 }
 
-// weighOrigin adds the origin of a reading to the context of its likeliest place. Having seen that excuses a quote for what it skips, for its
-// comments and for one misspelt name. Other code may be from another file, and a quote may skip on to a copy of what it changes.
-// In a file that does not repeat itself, a twin is so rare that mere skips around a changed line need no more excuse.
+// weighOrigin adds the origin of a reading to the context of its likeliest place. Having seen that excuses a quote for what it
+// skips, and for one misspelt name. Other lines may be from another file, and a quote may skip on to a copy of what it changes.
+// In a file that does not repeat itself, a twin is so rare that skips around a changed line need no more excuse.
 func (s *search) weighOrigin(c *context, r *reading, l *laying) {
 	isSeen, why := s.origin(r.old)
 	c.otherPlace = cmp.Or(c.otherPlace, why)
 	dropped := r.change().dropped()
 	changesSoleLine := slices.ContainsFunc(dropped, func(line string) bool { return s.t.copiesOf(line).count == 1 })
-	isSlip := c.seen[otherCode] == c.seen[skippedCode] || c.seen[misspelt] > 0
-	onlySkips := c.seen[skippedCode] > 0 && l.agreeing() == weight(r.old)
-	if isSeen && isSlip && (changesSoleLine || len(dropped) == 0) || onlySkips && changesSoleLine && c.seen[repeatsFile] == 0 {
+	onlySkips := l.agreeing() == weight(r.old)
+	if isSeen && (onlySkips || c.seen[misspelt] > 0) && (changesSoleLine || len(dropped) == 0) ||
+		onlySkips && c.seen[skippedCode] > 0 && changesSoleLine && c.seen[repeatsFile] == 0 {
 		c.seen[excused] = 1
 	}
 }

@@ -134,6 +134,8 @@ func (s *search) refusal(at *site, ruled ruling, why objection) *edit.Refusal {
 		refusal.Next = s.say("Check whether the edit is made already. If it is not, send it again with old_string quoted from the file as it is.")
 	case why != "" && why == at.context.otherPlace:
 		refusal.Next = s.say("The candidate may be another place than is meant. Read the file, and send the edit again with old_string quoted from the right one.")
+	case why == fragment:
+		refusal.Next = s.say(resend)
 	case why == lostTwin:
 		refusal.Code, refusal.Next = edit.Ambiguous, s.say("Send the edit again with more of the lines around the place that is meant.")
 	case why == unknownDepth:

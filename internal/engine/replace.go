@@ -74,9 +74,9 @@ func (s *search) asMeant(p *place) (string, objection) {
 	return updated, ""
 }
 
-// withRealBreaks decodes a new text of one line that has \n outside any string, where code can have no such thing, or with the indent of its line after it.
+// withRealBreaks decodes a new text of one line that has \n outside any string, where code can have no such thing.
 func (t *Text) withRealBreaks(p place, old, updated string) string {
-	if !mayEscapeBreaks(old, updated) || !t.codeHasNoEscapes() && !t.indentFollowsBreak(p, updated) {
+	if !t.codeHasNoEscapes() || !mayEscapeBreaks(old, updated) {
 		return updated
 	}
 	preceding := t.preceding(p.start)
@@ -84,14 +84,6 @@ func (t *Text) withRealBreaks(p place, old, updated string) string {
 		return updated
 	}
 	return unescape(updated, escaping{letters: "nt", sparesStrings: true})
-}
-
-// indentFollowsBreak says whether a new text of code has the indent of its line after its first \n.
-func (t *Text) indentFollowsBreak(p place, updated string) bool {
-	_, rest, _ := strings.Cut(updated, `\n`)
-	indent := source.IndentOf(t.lineText(t.lineAt(t.inner(p.span).start)))
-	isCode := t.lang.Name != "" && t.lang.Wrap != source.WrapProse
-	return isCode && source.Width(indent) > 1 && strings.HasPrefix(strings.ReplaceAll(rest, `\t`, "\t"), indent)
 }
 
 // mayEscapeBreaks says whether only the new text has \n, and has no real line break.

@@ -181,8 +181,8 @@ func (s *search) besideTwins(at *site, trail *trail, hasTwins bool) {
 	p := at.old.place
 	if trail != nil && trail.leadsTo(p) {
 		at.history = provenance{isThePlace: true, was: trail.was, objection: trail.objectToInert(p)}
-		if !at.showsResult && p.reading == nil {
-			at.history.objection = trail.objectToFragment(p)
+		if !at.showsResult && p.reading == nil && trail.isFragment(p) {
+			at.history.objection = fragment
 		}
 	} else if !at.showsResult && s.wasAnotherTwin(p, hasTwins) {
 		at.history.objection = lostTwin

@@ -2,6 +2,7 @@ package engine
 
 import (
 	"fmt"
+	"strings"
 
 	"github.com/darn/darn/internal/text/source"
 )
@@ -22,6 +23,8 @@ func (w *weighing) weighSkipped() {
 		switch code := w.t.lang.WithoutRemark(w.t.lineText(n)); {
 		case w.around()[n]:
 			w.contradiction = objection(fmt.Sprintf("line %d opens a block around the change, and the quote skips it", n+1))
+		case n < w.l.nextPaired(w.c.changed().end-1, -1) && w.startsPart(n):
+			w.contradiction = objection(fmt.Sprintf("line %d starts another part of the file, and the quote skips it", n+1))
 		case code == "":
 		case w.t.lang.Has(source.Preprocessor) && code[0] == '#', source.DirectiveOf(code) != source.NoDirective:
 			w.contradiction = objection(fmt.Sprintf("the quote skips the directive at line %d", n+1))
@@ -30,6 +33,14 @@ func (w *weighing) weighSkipped() {
 			w.seen[otherCode]++
 		}
 	}
+}
+
+// startsPart says whether line n starts a part of a file that has no indents to show one. It may if it
+// starts as the first line of the quote does, such as the next Host of an ssh configuration.
+func (w *weighing) startsPart(n int) bool {
+	line := w.t.lineText(n)
+	word, _, _ := strings.Cut(w.t.lineText(w.here.start), " ")
+	return w.t.lang.Heads(line) || line == "---" || !w.t.lang.Has(source.FreeIndent) && hasName(word) && strings.HasPrefix(line, word+" ")
 }
 
 // openersOfRuns returns the file's lines that open a block, section, comment or string around a run of changed lines.

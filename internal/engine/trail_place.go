@@ -51,24 +51,22 @@ func (m *lineMap) leavesVersion(lines span, shift int) bool {
 	return compareLines(ours, m.arrivals(lines, between, ours)).score >= leastSimilarity
 }
 
-// objectToFragment objects to an exact match where the trail leads, if a line that it changes has since
-// become a part of something else: of a longer name or value, or of a comment.
-func (t *trail) objectToFragment(p place) objection {
+// isFragment says whether, at an exact match where the trail leads, a line that it changes has
+// since become a part of something else: of a longer name or value, or of a comment.
+func (t *trail) isFragment(p place) bool {
 	at := strings.Index(t.was.lf, t.s.old)
 	if at < 0 {
-		return ""
+		return false
 	}
 	c := t.s.asChange()
 	then, now := t.was.inner(span{at, at + len(t.s.old)}), t.now.inner(p.span)
-	startsInside := func(t *Text, bytes span) bool {
-		return source.SplitsWord(t.lf, bytes.start) || t.layout().Between(bytes.start) == source.LineComment
+	startsInside := func(t *Text, start int) bool {
+		return source.SplitsWord(t.lf, start) || strings.HasSuffix(t.lf[:start], "-") || t.layout().Between(start).IsComment()
 	}
-	endsInside := func(t *Text, bytes span) bool { return source.SplitsWord(t.lf, bytes.end) || t.goesOn(bytes.end) }
+	hasGrown := source.SplitsWord(t.now.lf, now.end) && !source.SplitsWord(t.was.lf, then.end) ||
+		!c.endsAlike() && source.EndsLine(t.was.lf, then.end) && t.now.goesOn(now.end)
 	changesFirst, changesLast := !c.untouched()[max(0, nextText(c.oldLines, 0, 1))], !c.untouched()[max(0, lastText(c.oldLines))]
-	if changesFirst && startsInside(t.now, now) && !startsInside(t.was, then) || changesLast && endsInside(t.now, now) && !endsInside(t.was, then) {
-		return objection("that is only a part of what the line has become since " + t.version.Name)
-	}
-	return ""
+	return changesFirst && startsInside(t.now, now.start) && !startsInside(t.was, then.start) || changesLast && hasGrown
 }
 
 // among returns those of the places that the trail leads to. Without a trail, that is all.

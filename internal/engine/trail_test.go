@@ -226,12 +226,13 @@ func TestAScopeChoosesAmongTheTwinsOfAVersion(t *testing.T) {
 
 func TestAnExactMatchIsRefusedIfWhatWasReadHasBecomeSomethingElse(t *testing.T) {
 	for name, c := range map[string]struct{ path, base, now, old, new string }{
-		"a longer value": {"a.toml", "workers = 4\n", "workers = 48\n", "workers = 4", "workers = 8"},
-		"a longer tag":   {"a.yml", "image: postgres:15\n", "image: postgres:15.4\n", "postgres:15", "postgres:16"},
-		"a longer name":  {"a.py", "timeout = 5\n", "connect_timeout = 5\n", "timeout = 5", "timeout = 30"},
-		"a comment":      {"a.sh", "npm run build\n", "# npm run build\npnpm build\n", "npm run build", "npm run bundle"},
-		"a new twin":     {"a.yml", "web:\n  replicas: 2\n  image: web\n", "web:\n  replicas: 3\n  image: web\nworker:\n  replicas: 2\n", "  replicas: 2", "  replicas: 6"},
-		"a key came in":  {"a.yml", "web:\n  image: web\n  port: 80\n", "web:\n  init: false\n  image: web\n  port: 80\n", "  port: 80\n", "  port: 80\n  init: true\n"},
+		"a longer value":    {"a.toml", "workers = 4\n", "workers = 48\n", "workers = 4", "workers = 8"},
+		"a longer tag":      {"a.yml", "image: postgres:15\n", "image: postgres:15.4\n", "postgres:15", "postgres:16"},
+		"a longer name":     {"a.py", "timeout = 5\n", "connect_timeout = 5\n", "timeout = 5", "timeout = 30"},
+		"a hyphenated name": {"a.css", "a {\n  width: 10px;\n}\n", "a {\n  max-width: 10px;\n}\n", "width: 10px", "width: 20px"},
+		"a comment":         {"a.sh", "npm run build\n", "# npm run build\npnpm build\n", "npm run build", "npm run bundle"},
+		"a new twin":        {"a.yml", "web:\n  replicas: 2\n  image: web\n", "web:\n  replicas: 3\n  image: web\nworker:\n  replicas: 2\n", "  replicas: 2", "  replicas: 6"},
+		"a key came in":     {"a.yml", "web:\n  image: web\n  port: 80\n", "web:\n  init: true\n  image: web\n  port: 80\n", "  port: 80\n", "  port: 80\n  init: true\n"},
 	} {
 		e := edit.Edit{Old: c.old, New: c.new}
 		if got := outcomeIn(t, c.path, c.now, e, readAs(c.base)); got != "no_match" {

@@ -77,7 +77,7 @@ func (p *placer) placeAtEnd(h *hunk) finding {
 	if p.Format != patchfmt.V4A && p.end() > 1 && (!p.holds(1, h.new) || p.end()-1 != h.newSize) {
 		return finding{refusal: blindInsertion("no line number")}
 	}
-	if i := h.index - 1; i >= 0 && !h.AtEnd && !p.hunks[i].Changes() && !strings.HasSuffix(source.Squeezed(p.raw), source.Squeezed(p.hunks[i].old)) {
+	if i := h.index - 1; i >= 0 && !h.AtEnd && !p.hunks[i].Changes() && !p.leadsToEnd(p.hunks[i], h) {
 		return finding{refusal: blindInsertion(fmt.Sprintf("may be meant for the end of the file or to follow hunk %d", i+1))}
 	}
 	// If the patch is applied, the additions that follow this one in it follow it in the file too.
@@ -89,6 +89,23 @@ func (p *placer) placeAtEnd(h *hunk) finding {
 		}
 	}
 	return finding{spots: []spot{exactSpot(p.end(), 0, false)}}
+}
+
+// leadsToEnd reports whether the file ends with a hunk of context, or with the block that it opens.
+// Lines that are added at the margin may also follow the outermost block that it lies in.
+func (p *placer) leadsToEnd(context, added *hunk) bool {
+	if len(context.spots) == 0 {
+		return false
+	}
+	s := context.spots[len(context.spots)-1]
+	end, _ := engine.BlockEnd(p.engine, s.start)
+	atMargin := source.Depth(strings.TrimLeft(added.new, "\r\n")) == 0
+	for n := max(end, s.end); n < p.end(); n++ {
+		if line := p.line(n); !source.IsEmpty(line) && (!atMargin || source.Depth(line) == 0 && !source.Ends(line)) {
+			return false
+		}
+	}
+	return true
 }
 
 // appends reports whether h is added lines with nothing to say where they go.

@@ -154,8 +154,8 @@ func newPlacer(content string, op patchfmt.File, opts Options) *placer {
 		sections: map[string]*section{}, found: map[lookup][]spot{}, searched: map[question]finding{},
 	}
 	for i, h := range op.Hunks {
-		if i > 0 && !inSequence(opts.Format) && h.Changes() && len(h.Headers) == 0 && h.OldLine == 0 {
-			h.Headers = p.headersFrom(op.Hunks[i-1], h)
+		if i > 0 && !inSequence(opts.Format) && len(h.Headers) == 0 && h.OldLine == 0 {
+			h.Headers = p.headersFrom(p.hunks[i-1].Hunk, h)
 		}
 		if p.hunks = append(p.hunks, newHunk(i, h)); p.hunks[i].appends() {
 			p.toAppend += h.Count(patchfmt.Added)

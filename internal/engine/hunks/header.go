@@ -20,20 +20,24 @@ type section struct {
 	inside, around region
 }
 
-// headersFrom returns the headers that a hunk stands for, if it is only one line of context that starts a definition or section.
-// Models also invent such a line, so one that the file lacks is passed over if the next hunk has context of its own.
+// headersFrom returns the headers that h stands for, if it is only one line of context that starts a definition or section. Models
+// also invent such a line, or mean only "below this", so it is passed over if the next hunk has context and does not fit there.
 func (p *placer) headersFrom(h, next patchfmt.Hunk) []string {
 	line := source.Trim(h.Old())
 	defines := source.OpensBlock(line) && !source.IsCondition(line) && source.OneOf(kindOf(line), "function type")
-	if h.Changes() || strings.Contains(line, "\n") || !defines && p.lang.SectionLevel(line) == 0 {
+	if h.Changes() || strings.Contains(line, "\n") || !defines && p.lang.SectionLevel(line) == 0 || source.IsEmpty(next.Old()) {
 		return nil
 	}
 	headers := append(slices.Clone(h.Headers), line)
 	isContext := func(l patchfmt.Line) bool { return l.Op == patchfmt.Context && len(source.Words(l.Text)) > 0 }
-	if under, _ := p.section(headers); under == nil && slices.ContainsFunc(next.Lines, isContext) {
-		return nil
+	isMember := !next.Changes() && source.Depth(next.Old()) > source.Depth(h.Old())
+	if isMember || !slices.ContainsFunc(next.Lines, isContext) {
+		return headers
 	}
-	return headers
+	if under, _ := p.section(headers); under != nil && next.Changes() && len(p.find(next.Old(), edit.Exact, under.around)) > 0 {
+		return headers
+	}
+	return nil
 }
 
 // searchByHeaders finds a hunk by its text, in what its headers name.

@@ -216,7 +216,7 @@ func (l *Language) SoleName(line string) string {
 		return match[1]
 	case l.Wrap == WrapGo && field().MatchString(code) && !token.IsKeyword(FirstToken(code)):
 		return FirstToken(code)
-	case setting().MatchString(line), OneOf(FirstToken(code), "const let"), definition().MatchString(code):
+	case setting().MatchString(line), FirstToken(code) == "const", FirstToken(code) == "let" && l.Name != "Rust", definition().MatchString(code):
 		return l.Declared(code)
 	}
 	return l.OwnName(line)
