@@ -1,6 +1,7 @@
 package engine
 
 import (
+	"fmt"
 	"strings"
 	"testing"
 
@@ -65,5 +66,25 @@ func TestALooseQuoteOfWhatIsGoneTakesNoTwin(t *testing.T) {
 				t.Errorf("a quote that %s, with %s: got %q", name, past[0].Name, got)
 			}
 		}
+	}
+}
+
+func BenchmarkManySkips(b *testing.B) {
+	for _, size := range []int{300, 3_000} {
+		var text strings.Builder
+		var changes []Change
+		for n := range size {
+			head, tail := fmt.Sprintf("def berth_%d(ship):\n    moor_%d(ship)\n", n, n), fmt.Sprintf("    log_%d(ship)\n    return quay_%d\n", n, n)
+			fmt.Fprintf(&text, "%s    pay_%d(ship)\n%s\n\n", head, n, tail)
+			changes = append(changes, Change{Edit: edit.Edit{Old: head + tail, New: head + strings.Replace(tail, "quay", "pier", 1)}})
+		}
+		b.Run(fmt.Sprint(size), func(b *testing.B) {
+			b.ReportAllocs()
+			for b.Loop() {
+				if _, outcomes := ResolveAll(NewText("a.py", text.String()+"main()\n"), changes, readAs(text.String())); outcomes[size-1].Err != nil {
+					b.Fatal(outcomes[size-1].Err)
+				}
+			}
+		})
 	}
 }
