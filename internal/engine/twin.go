@@ -93,11 +93,11 @@ func isPartOf(text []string, n int, line string) bool {
 	return (isEnd || isStart) && hasWords(text[n], 1)
 }
 
-// isSpacedAs says whether two lines have the same gaps between their words.
+// isSpacedAs says whether two lines are the same but for their indent, or have the same gaps and either columns or one other token.
 func isSpacedAs(a, b string) bool {
 	a, b = source.Trim(a), source.Trim(b)
 	isText := func(r rune) bool { return !source.IsBlank(r) }
-	return slices.Equal(strings.FieldsFunc(a, isText), strings.FieldsFunc(b, isText))
+	return a == b || (strings.Contains(a, "  ") || isOneTokenOff(a, b)) && slices.Equal(strings.FieldsFunc(a, isText), strings.FieldsFunc(b, isText))
 }
 
 // oneLineOff returns the lines from the given one on, if they are the text, blank lines included, but for one line
