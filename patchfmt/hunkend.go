@@ -5,6 +5,7 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+	"sync"
 	"unicode"
 	"unicode/utf8"
 )
@@ -119,7 +120,7 @@ func (p *parser) checkNotCut(h *Hunk, header hunkHeader) error {
 	last := h.Lines[len(h.Lines)-1-h.Spacing].Op
 	lacksAdditions := h.Short && header.new.count-newCount > header.old.count-oldCount
 	switch {
-	case p.atBareLine() && (lacksAdditions || (p.fence != 0 && !header.numbered) || last == Added && statement.MatchString(p.line())): // it may be an added line
+	case p.atBareLine() && (lacksAdditions || (p.fence != 0 && !header.numbered) || last == Added && statement().MatchString(p.line())): // it may be an added line
 		return p.unexpected(wantBodyLine)
 	case !p.isLastHunk():
 	case h.Short && (last == Removed || !h.Changes() || (p.done() && p.unterminated && lacksAdditions)):
@@ -138,7 +139,7 @@ func (p *parser) atBareLine() bool {
 }
 
 // statement matches the start of a line that is more likely code than prose.
-var statement = regexp.MustCompile(`^(?:[a-z_\t})\]]|[\w.]+(?: = |\())`)
+var statement = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^(?:[a-z_\t})\]]|[\w.]+(?: = |\())`) })
 
 // startsOtherText recognizes what tools and shells put after a hunk.
 func startsOtherText(line string) bool {

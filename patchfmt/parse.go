@@ -6,6 +6,7 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/darn/darn/edit"
 )
@@ -57,8 +58,8 @@ type parser struct {
 	fence int
 	// stray is the first skipped line that looks like a piece of a patch, or zero.
 	stray int
-	// mentioned are the files that the prose since the last part names.
-	mentioned []string
+	// prose are the lines that were skipped since the last part.
+	prose []string
 }
 
 func (p *parser) parse() error {
@@ -104,7 +105,7 @@ func (p *parser) parsePart() error {
 // seek skips prose up to the next line that belongs to a patch and returns its
 // format, or "" at the end of the text.
 func (p *parser) seek() Format {
-	p.mentioned = nil
+	p.prose = nil
 	for ; !p.done(); p.at++ {
 		switch line := p.line(); {
 		case startsCommit(line):
@@ -129,27 +130,29 @@ func (p *parser) seek() Format {
 			if p.stray == 0 && p.looksLikePatch() {
 				p.stray = p.number()
 			}
-			p.mentioned = append(p.mentioned, fileName.FindAllString(line, -1)...)
+			p.prose = append(p.prose, line)
 		}
 	}
 	return ""
 }
 
 // fileName matches what may be a file's name in prose.
-var fileName = regexp.MustCompile(`[\w./-]*\w\.\w+`)
+var fileName = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`[\w./-]*\w\.\w+`) })
 
 // product matches a name such as Node.js.
-var product = regexp.MustCompile(`^[A-Z][a-z]+\.js$`)
+var product = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^[A-Z][a-z]+\.js$`) })
 
 // checkInherited refuses a part that names no file and would get the last one, if the prose above it names only others of that type.
 func (p *parser) checkInherited(last string) error {
-	other := slices.IndexFunc(p.mentioned, func(name string) bool {
-		return last != "" && path.Ext(name) == path.Ext(last) && !product.MatchString(name)
-	})
-	if p.hasPath || other < 0 || slices.ContainsFunc(p.mentioned, func(name string) bool { return strings.HasSuffix("/"+last, "/"+name) }) {
+	if p.hasPath || last == "" {
 		return nil
 	}
-	r := malformed(p.number(), fmt.Sprintf("this part names no file; the last one was %.80q, and the text between them speaks of %.80q", last, p.mentioned[other]))
+	mentioned := fileName().FindAllString(strings.Join(p.prose, "\n"), -1)
+	other := slices.IndexFunc(mentioned, func(name string) bool { return path.Ext(name) == path.Ext(last) && !product().MatchString(name) })
+	if other < 0 || slices.ContainsFunc(mentioned, func(name string) bool { return strings.HasSuffix("/"+last, "/"+name) }) {
+		return nil
+	}
+	r := malformed(p.number(), fmt.Sprintf("this part names no file; the last one was %.80q, and the text between them speaks of %.80q", last, mentioned[other]))
 	r.Next = "Name the file right above each part."
 	return r
 }

@@ -23,9 +23,12 @@ type section struct {
 // headersFrom returns the headers that h stands for, if it is only one line of context that starts a definition or section. Models
 // also invent such a line, or mean only "below this", so it is passed over if the next hunk has context and does not fit there.
 func (p *placer) headersFrom(h, next patchfmt.Hunk) []string {
+	if h.Changes() {
+		return nil
+	}
 	line := source.Trim(h.Old())
 	defines := source.OpensBlock(line) && !source.IsCondition(line) && source.OneOf(kindOf(line), "function type")
-	if h.Changes() || strings.Contains(line, "\n") || !defines && p.lang.SectionLevel(line) == 0 || source.IsEmpty(next.Old()) {
+	if strings.Contains(line, "\n") || !defines && p.lang.SectionLevel(line) == 0 || source.IsEmpty(next.Old()) {
 		return nil
 	}
 	headers := append(slices.Clone(h.Headers), line)
